@@ -1,0 +1,81 @@
+import type { EventEmitter } from 'node:events';
+import type {
+  ActionResult,
+  Controller,
+  Demonstration,
+  PageElement,
+  PodAction,
+  PodEventBody,
+  PodRecording,
+  PodSecret,
+  ReadRecordingRequest,
+} from '@watch-and-learn/contracts';
+import type { BrowserContext, Page } from 'playwright-core';
+
+export interface OpenDialog {
+  page: Page;
+  type: string;
+  message: string;
+}
+
+export interface TabEvents {
+  /** Another tab or popup came to the front, by anyone's doing. */
+  switched: [page: Page];
+  dialogOpened: [dialog: OpenDialog];
+  /** Answered by anyone, in Chromium's own dialog too. */
+  dialogClosed: [dialog: OpenDialog, answer: { accept: boolean; value?: string }];
+}
+
+export interface Tabs {
+  readonly context: BrowserContext;
+  readonly events: EventEmitter<TabEvents>;
+  /** The tab or popup in front. There is always one. */
+  current(): Page;
+  select(page: Page): Promise<void>;
+  /** In the current tab. Throws an `ActionFailure` that says in plain words why an address did not open. */
+  navigate(url: string, signal: AbortSignal): Promise<void>;
+  /** While one is open, its page runs no script: anything evaluated there hangs. */
+  dialog(): OpenDialog | undefined;
+  answerDialog(accept: boolean, value?: string): Promise<void>;
+}
+
+export interface Frame {
+  jpeg: Buffer;
+  capturedAt: number;
+}
+
+export interface Screen {
+  /** What was on the screen at that time (as `Date.now()`), unmasked; nothing beyond the ring buffer. */
+  frameAt(time: number): Promise<Frame | undefined>;
+}
+
+export type Performed = Omit<ActionResult, 'page'>;
+export type StepRequest = Extract<PodAction, { kind: 'step' }>;
+export type ToolRequest = Extract<PodAction, { kind: 'tool' }>;
+
+export interface StepsOptions {
+  tabs: Tabs;
+  screen: Screen;
+  controller: () => Controller;
+  emit: (event: PodEventBody) => void;
+}
+
+/** All that reads pages as steps, or plays steps on them. */
+export interface Steps {
+  /** Never throws for what a page does: that is a `failure`. Returns promptly once `signal` aborts. */
+  perform(request: StepRequest, signal: AbortSignal): Promise<Performed>;
+  /** Runs a browser tool through `call`, records it as steps, and adds its `action` and `frame` to the result. */
+  witness(request: ToolRequest, call: () => Promise<Performed>): Promise<Performed>;
+  elements(): Promise<PageElement[]>;
+  /** Emits what the person has half done, such as text still being typed. */
+  flush(): Promise<void>;
+  recording(): PodRecording | undefined;
+  startRecording(): Promise<PodRecording>;
+  readRecording(request: ReadRecordingRequest): Promise<Demonstration>;
+  endRecording(): void;
+  keepSecrets(secrets: PodSecret[]): void;
+  /** Removes known secret values, and what secret fields hold now. For all text that leaves the process. */
+  redact(text: string): Promise<string>;
+  /** The screen now, with secret fields masked, in base64. */
+  maskedScreenshot(): Promise<string | undefined>;
+}

@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import { Id, Timestamp } from './common.ts';
+import { Run, RunStep } from './runs.ts';
+import { Session } from './sessions.ts';
+import { ShownStep } from './steps.ts';
+
+/**
+ * Everything that happens in a session. Read in order from the first, these give its whole state:
+ * a session, run or step replaces the one with the same id.
+ */
+export const EventBody = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('session.updated'), session: Session }),
+  z.object({ type: z.literal('message'), role: z.enum(['user', 'assistant']), text: z.string(), runId: Id }),
+  z.object({ type: z.literal('run.updated'), run: Run.omit({ steps: true }) }),
+  z.object({ type: z.literal('run.step'), runId: Id, step: RunStep }),
+  /** Something done by hand outside a recording. */
+  z.object({ type: z.literal('person.step'), step: ShownStep }),
+  z.object({ type: z.literal('recording.started'), recordingId: Id, startUrl: z.string() }),
+  z.object({ type: z.literal('recording.step'), recordingId: Id, step: ShownStep }),
+  /** A `person.step` or `recording.step` turned out to be part of another, as the click that focuses a field. */
+  z.object({ type: z.literal('step.withdrawn'), stepId: Id }),
+  /** With no `routine`, it was discarded. */
+  z.object({
+    type: z.literal('recording.ended'),
+    recordingId: Id,
+    routine: z.object({ id: Id, description: z.string() }).optional(),
+  }),
+]);
+export type EventBody = z.infer<typeof EventBody>;
+
+/** `seq` counts from 1 with no gaps. Clients skip types they do not know. */
+export const SessionEvent = z
+  .intersection(z.object({ seq: z.number().int(), at: Timestamp }), EventBody)
+  .meta({ id: 'SessionEvent' });
+export type SessionEvent = z.infer<typeof SessionEvent>;

@@ -1,0 +1,159 @@
+/**
+ * The protocol between the agent service and a browser process. Every route but `GET /healthz`
+ * needs `Authorization: Bearer` with a short-lived EdDSA JWT whose audience is the process's UID.
+ * Refusals are problems.
+ *
+ *   GET    /healthz              PodHealth
+ *   GET    /state                PodState
+ *   WS     /events?after=N       PodEvent
+ *   WS     /stream               JPEGs
+ *   GET    /frame?ago=MS         a JPEG
+ *   WS     /vnc                  RFB; opening it gives the person the controls
+ *   DELETE /control              takes them back; ControlTakenBack
+ *   GET    /tools                Tool[]
+ *   GET    /observation          Observation
+ *   GET    /elements             PageElement[]
+ *   POST   /actions              ActionRequest, ActionResult; or person_has_controls, stale_epoch
+ *   POST   /fence                Fence; 204
+ *   POST   /secrets              PodSecret[]; 204
+ *   POST   /recording            201 PodRecording; or already_recording
+ *   POST   /recording/read       ReadRecordingRequest, Demonstration; or not_recording
+ *   DELETE /recording            204; or not_recording
+ */
+import { z } from 'zod';
+import { Id, PageInfo, Timestamp } from './common.ts';
+import { Failure } from './runs.ts';
+import { Controller } from './sessions.ts';
+import { Action, Step, Target, Template } from './steps.ts';
+
+export const podProtocolVersion = 1;
+export const podTokenAlgorithm = 'EdDSA';
+
+/** Served by the browser process itself, so the same in every session. */
+export const startPageUrl = 'http://start.localhost/';
+
+/** Base64, of the whole screen, with secret fields masked. */
+const MaskedJpeg = z.string();
+
+export const PodHealth = z.object({ protocol: z.number().int() });
+export type PodHealth = z.infer<typeof PodHealth>;
+
+/** The one line that a browser process prints on standard output, once it is usable. */
+export const PodReady = z.object({ port: z.number().int() });
+export type PodReady = z.infer<typeof PodReady>;
+
+export const PodRecording = z.object({ id: Id, startUrl: z.string(), startedAt: Timestamp });
+export type PodRecording = z.infer<typeof PodRecording>;
+
+export const PodState = z.object({ controller: Controller, page: PageInfo, recording: PodRecording.optional() });
+export type PodState = z.infer<typeof PodState>;
+
+export const PodEventBody = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('control'), controller: Controller }),
+  z.object({ type: z.literal('page'), page: PageInfo }),
+  /** Replaces a step with the same id. Outside a recording only the person's steps are sent, with no frame. */
+  z.object({
+    type: z.literal('step'),
+    step: Step,
+    by: Controller,
+    recordingId: Id.optional(),
+    frame: MaskedJpeg.optional(),
+  }),
+  z.object({ type: z.literal('step-withdrawn'), stepId: Id }),
+]);
+export type PodEventBody = z.infer<typeof PodEventBody>;
+
+export const PodEvent = z.intersection(z.object({ seq: z.number().int() }), PodEventBody);
+export type PodEvent = z.infer<typeof PodEvent>;
+
+/** The reply of `DELETE /control`: the person's last step is among the events up to `seq`. */
+export const ControlTakenBack = z.object({ seq: z.number().int() });
+export type ControlTakenBack = z.infer<typeof ControlTakenBack>;
+
+/** A browser tool, as MCP lists it, cut down to the arguments that are allowed. */
+export const Tool = z.object({
+  name: z.string(),
+  description: z.string(),
+  inputSchema: z.record(z.string(), z.unknown()),
+});
+export type Tool = z.infer<typeof Tool>;
+
+export const Observation = z.object({
+  page: PageInfo,
+  tabs: z.array(PageInfo.extend({ index: z.number().int(), current: z.boolean() })),
+  dialog: z.object({ type: z.string(), message: z.string() }).optional(),
+  /** The accessibility snapshot with references, capped; it says so where it was cut. */
+  snapshot: z.string(),
+  screenshot: MaskedJpeg.optional(),
+});
+export type Observation = z.infer<typeof Observation>;
+
+/** Something on the current tab that can be clicked or typed into, in reading order. */
+export const PageElement = z.object({
+  /** Stands for this very element until it leaves the page. */
+  handle: z.string(),
+  target: Target,
+  editable: z.boolean(),
+  disabled: z.boolean(),
+  focused: z.boolean(),
+  /** A password, one-time code or card field. */
+  secret: z.boolean(),
+  /** The roles of the landmarks and dialogs around it: `main`, `navigation`, `search`, `dialog`. */
+  landmarks: z.array(z.string()),
+});
+export type PageElement = z.infer<typeof PageElement>;
+
+export const PodAction = z.discriminatedUnion('kind', [
+  /** Find the target (or take `handle`), act, and wait for the effects. */
+  z.object({
+    kind: z.literal('step'),
+    step: Step,
+    handle: z.string().optional(),
+    /** Starts a replay: the current tab becomes tab 0, and what came before is no effect of it. */
+    first: z.boolean().optional(),
+  }),
+  z.object({ kind: z.literal('tool'), name: z.string(), arguments: z.record(z.string(), z.unknown()) }),
+]);
+export type PodAction = z.infer<typeof PodAction>;
+
+/** From now on, this run's actions with a lower epoch are refused, and one in flight is cancelled. */
+export const Fence = z.object({ runId: Id, epoch: z.number().int() });
+export type Fence = z.infer<typeof Fence>;
+
+/** A repeated `id` gets the first result, whatever has happened since. */
+export const ActionRequest = Fence.extend({ id: Id, action: PodAction });
+export type ActionRequest = z.infer<typeof ActionRequest>;
+
+export const ActionResult = z.object({
+  /** Absent when the action was done and its effects came. */
+  failure: Failure.optional(),
+  /** False only if the page was certainly left alone, so that trying again is safe. */
+  acted: z.boolean(),
+  /** A tool's answer, or a remark on a step. */
+  text: z.string().optional(),
+  /** What was done, with the target as it was found and no secret value. */
+  action: Action.optional(),
+  /** From just before the action. */
+  frame: MaskedJpeg.optional(),
+  page: PageInfo,
+});
+export type ActionResult = z.infer<typeof ActionResult>;
+
+export const PodSecret = z.object({ name: z.string(), value: z.string() });
+export type PodSecret = z.infer<typeof PodSecret>;
+
+export const ReadRecordingRequest = z.object({
+  description: z.string(),
+  /** For saving: wait for the last step's effects, and include the frames. */
+  final: z.boolean(),
+});
+export type ReadRecordingRequest = z.infer<typeof ReadRecordingRequest>;
+
+export const Demonstration = PodRecording.extend({
+  /** A secret that the description repeats is a slot, named as in the step that typed it. */
+  description: Template,
+  /** The screen when the recording began. */
+  startFrame: MaskedJpeg.optional(),
+  steps: z.array(z.object({ step: Step, frame: MaskedJpeg.optional() })),
+});
+export type Demonstration = z.infer<typeof Demonstration>;

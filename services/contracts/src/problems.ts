@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import { openEnum } from './common.ts';
+
+export const problemStatuses = {
+  invalid_request: 400,
+  unauthenticated: 401,
+  forbidden: 403,
+  not_found: 404,
+  session_not_ready: 409,
+  session_over: 409,
+  session_busy: 409,
+  run_not_waiting: 409,
+  already_recording: 409,
+  not_recording: 409,
+  email_taken: 409,
+  request_in_progress: 409,
+  person_has_controls: 409,
+  stale_epoch: 409,
+  too_large: 413,
+  unsupported_media_type: 415,
+  invalid_arguments: 422,
+  empty_recording: 422,
+  idempotency_key_reused: 422,
+  too_many_sessions: 429,
+  internal: 500,
+  browser_unreachable: 503,
+} as const;
+export type ProblemCode = keyof typeof problemStatuses;
+
+/** RFC 9457. Programs branch on `code`; `detail` is for people. */
+export const Problem = z
+  .object({
+    type: z.string(),
+    title: z.string(),
+    status: z.number().int(),
+    code: openEnum(Object.keys(problemStatuses) as [ProblemCode, ...ProblemCode[]]),
+    detail: z.string(),
+  })
+  .meta({ id: 'Problem' });
+export type Problem = z.infer<typeof Problem>;
+
+export class ProblemError extends Error {
+  readonly code: ProblemCode;
+
+  constructor(code: ProblemCode, detail: string, options?: ErrorOptions) {
+    super(detail, options);
+    this.code = code;
+  }
+
+  toProblem(): Problem {
+    const words = this.code.replaceAll('_', ' ');
+    return {
+      type: `urn:watch-and-learn:problem:${this.code}`,
+      title: words.charAt(0).toUpperCase() + words.slice(1),
+      status: problemStatuses[this.code],
+      code: this.code,
+      detail: this.message,
+    };
+  }
+}

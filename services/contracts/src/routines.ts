@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { Id, ListQuery, Timestamp } from './common.ts';
+import { limits } from './limits.ts';
+import { ShownStep, Template } from './steps.ts';
+
+export const Parameter = z
+  .object({
+    name: z.string().regex(/^[A-Za-z_]\w{0,63}$/),
+    /** What the page calls it. */
+    label: z.string(),
+    secret: z.boolean(),
+    /** One that is not required takes its `example` when a run leaves it out. */
+    required: z.boolean(),
+    /** The taught value. A secret has none. */
+    example: z.string().optional(),
+  })
+  .meta({ id: 'Parameter' });
+export type Parameter = z.infer<typeof Parameter>;
+
+/** What is learned from one demonstration. */
+export const Lesson = z.object({
+  description: z.string(),
+  /** The messages that run it. The first is the description with slots. */
+  wordings: z.array(Template),
+  parameters: z.array(Parameter),
+  steps: z.array(ShownStep),
+});
+export type Lesson = z.infer<typeof Lesson>;
+
+export const Routine = Lesson.extend({
+  id: Id,
+  ownerId: Id,
+  version: z.number().int(),
+  tags: z.array(z.string()),
+  createdAt: Timestamp,
+  updatedAt: Timestamp,
+}).meta({ id: 'Routine' });
+export type Routine = z.infer<typeof Routine>;
+
+export const Recording = z
+  .object({ id: Id, startUrl: z.string(), startedAt: Timestamp, steps: z.array(ShownStep) })
+  .meta({ id: 'Recording' });
+export type Recording = z.infer<typeof Recording>;
+
+const Description = z.string().trim().min(1).max(limits.descriptionCharacters);
+const Tags = z.array(z.string().trim().min(1).max(limits.tagCharacters)).max(limits.tags);
+const RequiredNames = z.array(z.string()).describe('Parameters to require although the description leaves them out.');
+
+export const PreviewRecordingRequest = z.strictObject({
+  description: z.string().trim().max(limits.descriptionCharacters),
+  required: RequiredNames.optional(),
+});
+export type PreviewRecordingRequest = z.infer<typeof PreviewRecordingRequest>;
+
+export const SaveRecordingRequest = z.strictObject({
+  description: Description,
+  tags: Tags.optional(),
+  required: RequiredNames.optional(),
+});
+export type SaveRecordingRequest = z.infer<typeof SaveRecordingRequest>;
+
+export const EditRoutineRequest = z.strictObject({
+  description: Description.optional(),
+  tags: Tags.optional(),
+  required: RequiredNames.optional(),
+});
+export type EditRoutineRequest = z.infer<typeof EditRoutineRequest>;
+
+export const RoutineQuery = ListQuery.extend({
+  q: z
+    .string()
+    .max(limits.descriptionCharacters)
+    .optional()
+    .describe('Words to search for; the best match comes first.'),
+});
+export type RoutineQuery = z.infer<typeof RoutineQuery>;
+
+export const RunRoutineRequest = z.strictObject({
+  arguments: z.record(z.string(), z.union([z.string().max(limits.argumentCharacters), z.number()])).default({}),
+  sessionId: Id.optional(),
+});
+export type RunRoutineRequest = z.infer<typeof RunRoutineRequest>;

@@ -1,0 +1,134 @@
+import { z } from 'zod';
+import { Id, ListQuery, openEnum, Timestamp } from './common.ts';
+import { limits } from './limits.ts';
+import { Action } from './steps.ts';
+
+export const RunStatus = openEnum(['queued', 'running', 'waiting', 'succeeded', 'failed', 'stopped']);
+export type RunStatus = z.infer<typeof RunStatus>;
+
+export function isRunOver(run: { status: RunStatus }): boolean {
+  return run.status === 'succeeded' || run.status === 'failed' || run.status === 'stopped';
+}
+
+export const Failure = z
+  .object({
+    code: openEnum([
+      'target_not_found',
+      'target_ambiguous',
+      'target_blocked',
+      'stale_reference',
+      'option_not_found',
+      'effect_missing',
+      'navigation_failed',
+      'dialog_open',
+      'secret_unavailable',
+      'invalid_action',
+      'action_failed',
+      'cancelled',
+      'browser_lost',
+      'no_model',
+      'model_key_rejected',
+      'model_quota_spent',
+      'model_unavailable',
+      'model_refused',
+      'model_no_answer',
+      'too_many_iterations',
+      'too_many_retries',
+      'task_not_done',
+      'wording_ambiguous',
+      'nobody_answered',
+      'internal',
+    ]),
+    message: z.string(),
+  })
+  .meta({ id: 'Failure' });
+export type Failure = z.infer<typeof Failure>;
+
+export const WaitingFor = z
+  .object({
+    /** `control`: the person took the controls. `help`: the run cannot go on alone. `value`: it lacks a parameter. */
+    reason: openEnum(['control', 'help', 'value']),
+    message: z.string(),
+    parameter: z.string().optional(),
+    /** The answer is a secret: it is never stored or shown. */
+    secret: z.boolean().optional(),
+  })
+  .meta({ id: 'WaitingFor' });
+export type WaitingFor = z.infer<typeof WaitingFor>;
+
+export const RunStep = z
+  .object({
+    id: Id,
+    summary: z.string(),
+    /** `unknown`: it was sent, and whether it happened cannot be told. Nothing retries it. */
+    status: openEnum(['running', 'done', 'failed', 'skipped', 'unknown']),
+    /** What was done, with the target as it was found. */
+    action: Action.optional(),
+    /** The browser tool that the model called. */
+    tool: z.string().optional(),
+    frameId: Id.optional(),
+    error: Failure.optional(),
+    startedAt: Timestamp,
+    finishedAt: Timestamp.optional(),
+  })
+  .meta({ id: 'RunStep' });
+export type RunStep = z.infer<typeof RunStep>;
+
+export const Usage = z.object({
+  modelCalls: z.number().int(),
+  inputTokens: z.number().int(),
+  outputTokens: z.number().int(),
+  /** The model that last answered, by its own account: providers reroute old names. */
+  model: z.string().optional(),
+});
+export type Usage = z.infer<typeof Usage>;
+
+export const RoutineUse = z.object({
+  id: Id,
+  version: z.number().int(),
+  description: z.string(),
+  /** Without the secret ones. */
+  arguments: z.record(z.string(), z.string()),
+  /** Taught values that stood in for parameters which the run left out. */
+  reused: z.record(z.string(), z.string()),
+});
+export type RoutineUse = z.infer<typeof RoutineUse>;
+
+export const Suggestion = z.object({ routineId: Id, description: z.string() });
+export type Suggestion = z.infer<typeof Suggestion>;
+
+export const Run = z
+  .object({
+    id: Id,
+    sessionId: Id,
+    status: RunStatus,
+    /** The way it began. */
+    via: openEnum(['routine', 'command', 'agent']),
+    /** What was asked. */
+    text: z.string(),
+    /** The reply; empty until there is one. */
+    message: z.string(),
+    steps: z.array(RunStep),
+    outputs: z.record(z.string(), z.unknown()),
+    usage: Usage,
+    routine: RoutineUse.optional(),
+    /** The nearest routines, when nothing could answer the message. */
+    suggestions: z.array(Suggestion).optional(),
+    waitingFor: WaitingFor.optional(),
+    error: Failure.optional(),
+    createdAt: Timestamp,
+    finishedAt: Timestamp.optional(),
+  })
+  .meta({ id: 'Run' });
+export type Run = z.infer<typeof Run>;
+
+export const MessageRequest = z.strictObject({
+  text: z.string().max(limits.messageCharacters).regex(/\S/, 'must not be empty'),
+});
+export type MessageRequest = z.infer<typeof MessageRequest>;
+
+export const ResumeRequest = z.strictObject({ text: z.string().max(limits.messageCharacters).optional() });
+export type ResumeRequest = z.infer<typeof ResumeRequest>;
+
+export const RunQuery = ListQuery.extend({ sessionId: Id.optional(), routineId: Id.optional() });
+export type RunQuery = z.infer<typeof RunQuery>;

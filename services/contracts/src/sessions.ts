@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { Id, ListQuery, openEnum, PageInfo, Timestamp } from './common.ts';
+
+export const SessionStatus = openEnum(['starting', 'ready', 'ended', 'failed']);
+export type SessionStatus = z.infer<typeof SessionStatus>;
+
+export const Controller = z.enum(['agent', 'person']);
+export type Controller = z.infer<typeof Controller>;
+
+export const Session = z
+  .object({
+    id: Id,
+    status: SessionStatus,
+    reason: z
+      .string()
+      .optional()
+      .describe(
+        'Why it is not ready, as one word: Deleted, ServiceStopped, BrowserLost, BrowserFailedToStart or a later one.',
+      ),
+    detail: z.string().optional().describe('The reason, for people.'),
+    /** The start of its first message. */
+    title: z.string().optional(),
+    controller: Controller,
+    page: PageInfo.optional(),
+    /** The run that a message would steer. */
+    activeRunId: Id.optional(),
+    createdAt: Timestamp,
+    endedAt: Timestamp.optional(),
+  })
+  .meta({ id: 'Session' });
+export type Session = z.infer<typeof Session>;
+
+export function isSessionOver(session: { status: SessionStatus }): boolean {
+  return session.status === 'ended' || session.status === 'failed';
+}
+
+export const CreateSessionRequest = z.strictObject({ profile: z.string().max(100).optional() });
+export type CreateSessionRequest = z.infer<typeof CreateSessionRequest>;
+
+export const SessionQuery = ListQuery.extend({ status: SessionStatus.optional() });
+export type SessionQuery = z.infer<typeof SessionQuery>;
+
+/** On the reply of `GET /sessions/:id/frame`: when the picture was taken, in ISO 8601. */
+export const capturedAtHeader = 'x-captured-at';

@@ -1,0 +1,129 @@
+import { z } from 'zod';
+
+export function commaList<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[], string> {
+  return z
+    .string()
+    .transform((text): unknown[] => text.split(/[\s,]+/).filter(Boolean))
+    .pipe(z.array(item) as z.ZodType<z.output<Item>[], unknown[]>);
+}
+
+export const Port = z.coerce.number().int().min(0).max(65535);
+export const Networks = commaList(z.union([z.cidrv4(), z.cidrv6()]));
+const HttpUrl = z.url({ protocol: /^https?$/ });
+const HeaderSafe = z.string().regex(/^[\x21-\x7e]+$/);
+const notYet = z.never().optional();
+
+/** `expects` is quoted when a value is wrong; `description` goes into the reference. */
+export const Settings = z.object({
+  WL_HOST: z
+    .union([z.ipv4(), z.ipv6(), z.hostname()])
+    .default('127.0.0.1')
+    .meta({ expects: 'an IP address or host name', description: 'The address to listen on.' }),
+  WL_PORT: Port.default(3000).meta({
+    expects: 'a port number from 0 to 65535',
+    description: 'The port to listen on; 0 picks a free one.',
+  }),
+  WL_PUBLIC_URL: HttpUrl.regex(/^https?:\/\/[^/?#]+\/?$/i)
+    .optional()
+    .meta({
+      expects: 'an http or https address with no path, such as https://watch.example.com',
+      description: 'The address that people use, when it is not the one listened on.',
+    }),
+  WL_DATA_DIR: z.string().optional().meta({
+    expects: 'a folder',
+    description: 'Where data is kept. By default `watch-and-learn` under `$XDG_DATA_HOME` or `~/.local/share`.',
+  }),
+  WL_ADMIN_TOKEN: HeaderSafe.optional().meta({
+    expects: 'printable ASCII with no spaces',
+    secret: true,
+    description:
+      "The first administrator's bearer token. When unset, one is generated and kept in `admin-token` in the data folder.",
+  }),
+  WL_ADMIN_EMAIL: z
+    .email()
+    .default('admin@example.com')
+    .meta({ expects: 'an email address', description: "The first administrator's email address." }),
+  WL_ALLOWED_NETWORKS: Networks.default([]).meta({
+    expects: 'CIDRs separated by commas, such as 10.0.0.0/8,192.168.1.0/24',
+    description: 'Private networks that pages may reach once the product listens beyond loopback or has a public URL.',
+  }),
+  WL_MAX_SESSIONS: z.coerce
+    .number()
+    .int()
+    .min(1)
+    .default(20)
+    .meta({ expects: 'a whole number, 1 or more', description: 'How many sessions may be live at once.' }),
+  WL_WARM_BROWSERS: z.coerce.number().int().min(0).max(10).default(1).meta({
+    expects: 'a whole number from 0 to 10',
+    description: 'Browsers kept ready, so that a session starts at once.',
+  }),
+  WL_CHROMIUM_PATH: z
+    .string()
+    .optional()
+    .meta({
+      expects: 'the path of a Chromium executable',
+      description: 'The browser. By default `chromium` on the `PATH`.',
+    }),
+  WL_SITES_FILE: z.string().optional().meta({
+    expects: 'the path of a JSON file',
+    description: 'Replaces the site names and the search engine that commands know.',
+  }),
+  WL_LOG_LEVEL: z
+    .enum(['silent', 'error', 'warn', 'info', 'debug'])
+    .default('warn')
+    .meta({ expects: 'silent, error, warn, info or debug', description: 'How much the service logs, as JSON lines.' }),
+  GEMINI_API_KEY: HeaderSafe.optional().meta({
+    expects: 'a key with no spaces',
+    secret: true,
+    description: 'Turns the agent on. Routines and commands need no key.',
+  }),
+  GEMINI_MODEL: z
+    .string()
+    .regex(/^[\w./-]+$/)
+    .default('gemini-3.8-flash')
+    .meta({ expects: 'a model name, such as gemini-3.8-flash', description: "The agent's model." }),
+  GOOGLE_GEMINI_BASE_URL: HttpUrl.optional().meta({
+    expects: 'an http or https address',
+    description: "Another address for Gemini's API, with no version path.",
+  }),
+  VOYAGE_API_KEY: HeaderSafe.optional().meta({
+    expects: 'a key with no spaces',
+    secret: true,
+    description: 'Finds similar routines by meaning. Without it they are found by keyword.',
+  }),
+  VOYAGE_BASE_URL: HttpUrl.optional().meta({
+    expects: 'an http or https address',
+    description: "Another address for Voyage's API, including `/v1`.",
+  }),
+  DEMO_ENABLED: z
+    .stringbool()
+    .default(false)
+    .meta({ expects: 'true or false', description: 'Gives the model the images in `./demo/` as context.' }),
+  MONGODB_URI: notYet.meta({ expects: 'no value: this release keeps its data in SQLite only', secret: true }),
+  REDIS_URL: notYet.meta({ expects: 'no value: this release runs as one process', secret: true }),
+});
+export type Settings = z.infer<typeof Settings>;
+
+export class SettingsError extends Error {}
+
+/** An empty value counts as unset, as in a copied `.env.example`. */
+export function parseSettings<Schema extends z.ZodObject>(
+  schema: Schema,
+  environment: Record<string, string | undefined>,
+): z.infer<Schema> {
+  const given = Object.fromEntries(
+    Object.entries(environment)
+      .map(([name, value]) => [name, value?.trim()])
+      .filter(([, value]) => value),
+  ) as Record<string, string>;
+  const result = schema.safeParse(given);
+  if (result.success) return result.data;
+
+  const complaints = result.error.issues.map((issue) => {
+    const name = String(issue.path[0]);
+    const meta = (schema.shape[name] as z.ZodType).meta();
+    const found = meta?.secret ? 'is wrong' : name in given ? `is ${JSON.stringify(given[name])}` : 'is not set';
+    return `${name} ${found}. ${typeof meta?.expects === 'string' ? `Expected ${meta.expects}` : issue.message}.`;
+  });
+  throw new SettingsError([...new Set(complaints)].join('\n'));
+}

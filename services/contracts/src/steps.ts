@@ -1,0 +1,133 @@
+import { z } from 'zod';
+import { Bounds, Id, openEnum } from './common.ts';
+
+/** Text with slots. A list, so that braces in a user's own text never become a slot. */
+export const Template = z
+  .array(
+    z.union([
+      z.string(),
+      z.object({
+        parameter: z.string(),
+        /** How the value is spelled in this place; as given when absent. */
+        encoding: openEnum(['url', 'form']).optional(),
+      }),
+    ]),
+  )
+  .meta({ id: 'Template' });
+export type Template = z.infer<typeof Template>;
+
+/** An element as it was at the moment of the event. No single field has to survive a redesign. */
+export const Target = z
+  .object({
+    tag: z.string(),
+    role: z.string().optional(),
+    /** The accessible name. */
+    name: z.string().optional(),
+    label: z.string().optional(),
+    placeholder: z.string().optional(),
+    text: z.string().optional(),
+    /** Those likely to last: id, name, type, href, autocomplete, test ids and the like. */
+    attributes: z.record(z.string(), z.string()),
+    classes: z.array(z.string()).optional(),
+    neighbours: z
+      .object({ before: z.string().optional(), after: z.string().optional(), heading: z.string().optional() })
+      .optional(),
+    row: z
+      .object({
+        /** The texts of the row or card around the element, one per cell. */
+        texts: z.array(z.string()),
+        /** The one of them that tells this row from the others. Replay insists on it. */
+        identity: z.string().optional(),
+      })
+      .optional(),
+    /** Its place among the elements that look the same, from 0. */
+    position: z.object({ index: z.number().int(), count: z.number().int() }).optional(),
+    /** CSS, from its own document or shadow root. */
+    path: z.string().optional(),
+    /** CSS of each shadow host around it, outermost first. */
+    shadowHosts: z.array(z.string()).optional(),
+    /** The frames around it, outermost first. */
+    frames: z.array(z.object({ url: z.string(), name: z.string().optional(), path: z.string().optional() })).optional(),
+    bounds: Bounds.optional(),
+  })
+  .meta({ id: 'Target' });
+export type Target = z.infer<typeof Target>;
+
+export const ScrollDirection = z.enum(['up', 'down', 'left', 'right']);
+export const ScrollAmount = z.enum(['little', 'page', 'all']);
+
+export const Action = z
+  .discriminatedUnion('type', [
+    z.object({ type: z.literal('navigate'), url: z.string() }),
+    z.object({ type: z.literal('history'), move: z.enum(['back', 'forward', 'reload']) }),
+    z.object({
+      type: z.literal('click'),
+      target: Target,
+      button: z.enum(['left', 'middle', 'right']).optional(),
+      count: z.number().int().min(1).max(3).optional(),
+      modifiers: z.array(z.enum(['Alt', 'Control', 'Meta', 'Shift'])).optional(),
+    }),
+    z.object({
+      type: z.literal('type'),
+      target: Target,
+      /** What the field holds afterwards. Empty for a secret. */
+      value: z.string(),
+      /** Names a value that only the browser process holds, and the one origin where it may be typed. */
+      secret: z.object({ name: z.string(), origin: z.string().optional() }).optional(),
+    }),
+    /** `key` as Playwright spells it: `Enter`, `Control+s`. */
+    z.object({ type: z.literal('press'), key: z.string(), target: Target.optional() }),
+    /** `values` are the options' labels. */
+    z.object({ type: z.literal('select'), target: Target, values: z.array(z.string()) }),
+    z.object({ type: z.literal('check'), target: Target, checked: z.boolean() }),
+    z.object({ type: z.literal('hover'), target: Target }),
+    z.object({ type: z.literal('drag'), target: Target, destination: Target }),
+    z.object({ type: z.literal('scroll'), direction: ScrollDirection, amount: ScrollAmount }),
+    z.object({
+      type: z.literal('dialog'),
+      accept: z.boolean(),
+      message: z.string().optional(),
+      /** The answer to a prompt. */
+      value: z.string().optional(),
+    }),
+    z.object({
+      type: z.literal('tab'),
+      operation: z.enum(['open', 'select', 'close']),
+      /** Which tab, in the order in which the routine met them, from 0. */
+      tab: z.number().int().optional(),
+      title: z.string().optional(),
+    }),
+  ])
+  .meta({ id: 'Action', description: 'Open union: later releases may add types.' });
+export type Action = z.infer<typeof Action>;
+export type ActionOf<Type extends Action['type']> = Extract<Action, { type: Type }>;
+
+/** What a step caused when it was taught. Replay waits for each, and fails the step without it. */
+export const Effect = z
+  .discriminatedUnion('type', [
+    z.object({ type: z.literal('navigation'), url: z.string() }),
+    z.object({ type: z.literal('request'), method: z.string(), url: z.string(), status: z.number().int().optional() }),
+    z.object({ type: z.literal('dialog'), message: z.string() }),
+    z.object({ type: z.literal('popup'), url: z.string() }),
+    z.object({ type: z.literal('text'), text: z.string() }),
+  ])
+  .meta({ id: 'Effect', description: 'Open union: later releases may add types.' });
+export type Effect = z.infer<typeof Effect>;
+
+/**
+ * A place in a step that a parameter fills. `path` leads from the step to a string, such as
+ * `action.value`, `action.target.row.identity` or `effects.0.url`. A target's field with a slot
+ * must match exactly at replay.
+ */
+export const Slot = z.object({ path: z.string(), template: Template });
+export type Slot = z.infer<typeof Slot>;
+
+/** One intent, holding the values it was taught with; `slots` say where new ones go. */
+export const Step = z
+  .object({ id: Id, action: Action, effects: z.array(Effect), slots: z.array(Slot).optional() })
+  .meta({ id: 'Step' });
+export type Step = z.infer<typeof Step>;
+
+/** A step as people see it: in words, with the picture from just before it. */
+export const ShownStep = Step.extend({ summary: z.string(), frameId: Id.optional() }).meta({ id: 'ShownStep' });
+export type ShownStep = z.infer<typeof ShownStep>;
