@@ -1,0 +1,85 @@
+import { execFileSync } from 'node:child_process';
+import { mkdir, rename, writeFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { build, type BuildOptions } from 'esbuild';
+import { root } from '../root.js';
+
+export interface Target {
+  name: string;
+  group: 'services' | 'web';
+  /** Globs, from the root, of all that the output is made from. */
+  inputs: string[];
+  output: string;
+  build(): Promise<void> | void;
+}
+
+const sharedInputs = ['package-lock.json', 'tsconfig.base.json', 'scripts/build/*', 'services/contracts/src/**'];
+
+export const pageBundle = {
+  absWorkingDir: root,
+  entryPoints: ['services/browser/src/page/index.ts'],
+  outfile: 'services/browser/dist/page.js',
+  bundle: true,
+  format: 'iife',
+} satisfies BuildOptions;
+
+/** Renames each output into place, so that a running product never starts a browser from half a file. */
+async function bundle(options: BuildOptions): Promise<void> {
+  const { outputFiles } = await build({ ...options, write: false, logLevel: 'silent' });
+  for (const { path, contents } of outputFiles) {
+    const draft = `${path}.${process.pid}`;
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(draft, contents);
+    await rename(draft, path);
+  }
+}
+
+function service(name: string): Target {
+  const output = `services/${name}/dist/main.js`;
+  return {
+    name,
+    group: 'services',
+    inputs: [...sharedInputs, `services/${name}/{src,assets}/**`],
+    output,
+    build: () =>
+      bundle({
+        absWorkingDir: root,
+        entryPoints: [`services/${name}/src/main.ts`],
+        outfile: output,
+        bundle: true,
+        format: 'esm',
+        platform: 'node',
+        target: 'node24',
+        packages: 'external',
+        // An installed package has no workspaces to import the contracts from.
+        alias: { '@watch-and-learn/contracts': './services/contracts/src/index.ts' },
+      }),
+  };
+}
+
+const page: Target = {
+  name: 'page',
+  group: 'services',
+  inputs: [...sharedInputs, 'services/browser/src/**'],
+  output: pageBundle.outfile,
+  build: () => bundle(pageBundle),
+};
+
+const web: Target = {
+  name: 'web',
+  group: 'web',
+  inputs: [...sharedInputs, 'web/*.{json,ts,mjs,js}', 'web/{src,public}/**'],
+  output: 'web/out/index.html',
+  build(): void {
+    console.log('Building the UI…');
+    const next = createRequire(join(root, 'web/')).resolve('next/dist/bin/next');
+    execFileSync(process.execPath, [next, 'build'], {
+      cwd: join(root, 'web'),
+      env: { ...process.env, NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' },
+      stdio: ['ignore', 'inherit', 'inherit'],
+    });
+  },
+};
+
+export const targets = [page, service('browser'), service('agent'), service('cli'), web];
