@@ -6,7 +6,7 @@ export default defineConfig({
       {
         test: {
           name: 'unit',
-          include: ['{services/*,web}/src/**/*.test.ts', 'scripts/**/*.test.ts'],
+          include: ['{services/*,web}/src/**/*.test.ts', '{scripts,bench}/**/*.test.ts'],
           testTimeout: 30_000,
         },
       },
@@ -20,6 +20,17 @@ export default defineConfig({
           fileParallelism: false,
           testTimeout: 90_000,
           hookTimeout: 90_000,
+          expect: { poll: { timeout: 20_000, interval: 50 } },
+        },
+      },
+      {
+        test: {
+          name: 'slow',
+          include: ['test/slow/**/*.test.ts'],
+          fileParallelism: false,
+          // These install from the registry and build from nothing.
+          testTimeout: 900_000,
+          hookTimeout: 900_000,
           expect: { poll: { timeout: 20_000, interval: 50 } },
         },
       },

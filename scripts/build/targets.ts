@@ -1,9 +1,8 @@
-import { execFileSync } from 'node:child_process';
 import { mkdir, rename, writeFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { build, type BuildOptions } from 'esbuild';
 import { root } from '../root.js';
+import { runTool } from '../tools.ts';
 
 export interface Target {
   name: string;
@@ -11,7 +10,7 @@ export interface Target {
   /** Globs, from the root, of all that the output is made from. */
   inputs: string[];
   output: string;
-  build(): Promise<void> | void;
+  build(): Promise<void>;
 }
 
 const sharedInputs = ['package-lock.json', 'tsconfig.base.json', 'scripts/build/*', 'services/contracts/src/**'];
@@ -71,13 +70,12 @@ const web: Target = {
   group: 'web',
   inputs: [...sharedInputs, 'web/*.{json,ts,mjs,js}', 'web/{src,public}/**'],
   output: 'web/out/index.html',
-  build(): void {
-    console.log('Building the UI…');
-    const next = createRequire(join(root, 'web/')).resolve('next/dist/bin/next');
-    execFileSync(process.execPath, [next, 'build'], {
-      cwd: join(root, 'web'),
-      env: { ...process.env, NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' },
-      stdio: ['ignore', 'inherit', 'inherit'],
+  async build(): Promise<void> {
+    console.error('Building the UI…');
+    await runTool('next', ['build', 'web'], {
+      env: { ...process.env, NODE_ENV: 'production' },
+      // Standard output is left to `npm pack`, which prints its result there.
+      stdio: ['ignore', process.stderr, process.stderr],
     });
   },
 };

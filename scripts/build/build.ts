@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { existsSync, globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { CommandError } from '../../services/cli/src/command.ts';
 import { root } from '../root.js';
-import type { Target } from './targets.ts';
+import { targets, type Target } from './targets.ts';
 
 /** Content, not times: a checkout or a copy touches files without changing them. */
 function fingerprint(globs: string[]): string {
@@ -14,7 +15,7 @@ function fingerprint(globs: string[]): string {
   return hash.digest('hex');
 }
 
-export async function buildUnlessCurrent(target: Target): Promise<void> {
+async function buildUnlessCurrent(target: Target): Promise<void> {
   const stamp = join(root, 'node_modules/.cache/watch-and-learn', target.name);
   const current = fingerprint(target.inputs);
   const built = existsSync(join(root, target.output)) && existsSync(stamp) && readFileSync(stamp, 'utf8');
@@ -24,4 +25,18 @@ export async function buildUnlessCurrent(target: Target): Promise<void> {
   await target.build();
   mkdirSync(dirname(stamp), { recursive: true });
   writeFileSync(stamp, current);
+}
+
+/** Builds one group of targets, or all. One failure does not hide the others. */
+export async function build(group?: string): Promise<void> {
+  const chosen = targets.filter((target) => group === undefined || target.group === group);
+  const failures = chosen.length > 0 ? [] : [`Nothing is called "${group}". Build services, web, or by default both.`];
+  for (const target of chosen) {
+    try {
+      await buildUnlessCurrent(target);
+    } catch (error) {
+      failures.push(`Could not build ${target.output}: ${(error as Error).message}`);
+    }
+  }
+  if (failures.length > 0) throw new CommandError(failures.join('\n'));
 }

@@ -1,0 +1,49 @@
+import { Settings } from '@watch-and-learn/contracts';
+
+interface Setting {
+  name: string;
+  expects: string;
+  /** Absent for a name that is refused. */
+  description: string | undefined;
+  fallback: string;
+}
+
+const all: Setting[] = Object.entries(Settings.shape).map(([name, schema]) => {
+  const { expects, description } = schema.meta() as { expects: string; description?: string };
+  return { name, expects, description, fallback: String(schema.parse(undefined) ?? '') };
+});
+const usable = all.filter((setting): setting is Setting & { description: string } => Boolean(setting.description));
+const refused = all.filter(({ description }) => !description);
+
+export function envExample(): string {
+  const entries = usable.map(
+    ({ name, expects, description, fallback }) =>
+      `# ${description.replaceAll('`', '')}\n# Takes ${expects}.${fallback && ` Default: ${fallback}`}\n${name}=\n`,
+  );
+  const header =
+    '# Copy this to .env and fill in what you need: every setting is optional.\n# Made by npm run generate.\n';
+  return [header, ...entries].join('\n');
+}
+
+export function settingsPage(): string {
+  const rows = usable.map(
+    ({ name, expects, description, fallback }) =>
+      `| \`${name}\` | ${description} | ${expects} | ${fallback && `\`${fallback}\``} |`,
+  );
+  return `<!-- Made by npm run generate from services/contracts/src/settings.ts. -->
+
+# Settings
+
+Every setting is optional. They come from the environment and from \`.env\` in the working directory, and the environment
+wins. An empty value means the default, so \`cp .env.example .env\` changes nothing until you fill it in. A wrong value
+stops the start with the setting's name and what is expected.
+
+| Name | Meaning | Takes | Default |
+| --- | --- | --- | --- |
+${rows.join('\n')}
+
+These names are reserved, and stop the start if they are set:
+
+${refused.map(({ name, expects }) => `- \`${name}\` takes ${expects}.`).join('\n')}
+`;
+}

@@ -1,0 +1,20 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { plainLine, plainText } from './plain-text.ts';
+
+test('escape sequences go, and the words around them stay', () => {
+  expect(plainText('a\x1b[2Jb\x1b]0;title\x07c\rd\u202ee\x9b1mf')).toBe('abcdef');
+});
+
+test('any script, emoji, tabs and new lines stay', () => {
+  const text = 'é € Привет 日本 👨‍👩‍👧\n\tمرحبا';
+  expect(plainText(text)).toBe(text);
+});
+
+test('no control character survives in a line', () => {
+  const unit = fc.oneof(fc.constantFrom('\x1b', '[', ']', '\x07', '\x9b', '\n'), fc.string({ unit: 'binary-ascii' }));
+  fc.assert(
+    fc.property(fc.string({ unit }), (text) => !/\p{Cc}/u.test(plainLine(text))),
+    { seed: 1 },
+  );
+});

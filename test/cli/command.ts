@@ -1,0 +1,78 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { expect, onTestFinished } from 'vitest';
+
+export const root = resolve(import.meta.dirname, '../..');
+export const cli = [process.execPath, join(root, 'bin/watch-and-learn.js')];
+
+export function temporaryFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'wl-cli-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** The same command on a terminal of its own. */
+export function onTerminal(command: string[]) {
+  const quoted = command.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
+  return ['/usr/bin/script', '--quiet', '--return', '--command', `exec ${quoted}`, '/dev/null'];
+}
+
+interface Options {
+  cwd?: string;
+  env?: Record<string, string | undefined>;
+}
+
+/** Starts a command as a shell would, in its own process group, and with none of the developer's settings. */
+export function launch([program, ...args]: string[], { cwd = temporaryFolder(), env }: Options = {}) {
+  const inherited = Object.entries(process.env).filter(
+    ([name]) =>
+      name === 'WL_CHROMIUM_PATH' || !/^(WL_|GEMINI_|GOOGLE_|VOYAGE_|MONGODB_|REDIS_|DEMO_|NODE_ENV|VITEST)/.test(name),
+  );
+  const child = spawn(program, args, {
+    cwd,
+    env: { ...Object.fromEntries(inherited), SHELL: '/bin/sh', XDG_DATA_HOME: temporaryFolder(), ...env },
+    detached: true,
+  });
+  let raw = '';
+  let seen = 0;
+  for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', (text) => (raw += text));
+  const output = () => stripVTControlCharacters(raw).replaceAll('\r', '');
+  let over = false;
+  const ended = once(child, 'close').then(([code]) => {
+    over = true;
+    return { code, output: output() };
+  });
+  onTestFinished(async () => {
+    child.kill('SIGTERM');
+    await ended;
+  });
+
+  return {
+    child,
+    ended,
+    output,
+    rawOutput: () => raw,
+    type: (text: string) => child.stdin.write(text),
+    /** Waits for more output that matches, after what the last call matched. */
+    async shows(pattern: RegExp, timeout = 40_000) {
+      await expect
+        .poll(() => over || pattern.test(output().slice(seen)), { timeout })
+        .toBe(true)
+        .catch(() => {});
+      expect(output().slice(seen)).toMatch(pattern);
+      const match = pattern.exec(output().slice(seen));
+      seen += match.index + match[0].length;
+      return match;
+    },
+  };
+}
+
+export function run(command: string[], { input = '', ...options }: Options & { input?: string } = {}) {
+  const { child, ended } = launch(command, options);
+  child.stdin.end(input);
+  return ended;
+}
