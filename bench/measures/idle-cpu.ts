@@ -1,0 +1,22 @@
+import { once } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
+import { cpuSeconds } from '../processes.ts';
+import type { Measure } from './measure.ts';
+
+/** A watched session on a still page, with the service that relays its stream. */
+export const idleCpu: Measure = {
+  name: 'idle_cpu',
+  unit: '% of a core',
+  async take({ stack, effort, viewer }): Promise<number[]> {
+    await Promise.all([
+      once(viewer, 'frame', { signal: AbortSignal.timeout(30_000) }),
+      stack.watch((jpeg) => viewer.emit('frame', jpeg, performance.now())),
+    ]);
+    await delay(effort.settleSeconds * 1000);
+
+    const spent = (): number => cpuSeconds([...stack.sessionProcesses(), ...stack.sharedProcesses()]);
+    const before = spent();
+    await delay(effort.windowSeconds * 1000);
+    return [(100 * (spent() - before)) / effort.windowSeconds];
+  },
+};

@@ -1,0 +1,43 @@
+import { readdirSync, readFileSync } from 'node:fs';
+
+export interface Process {
+  pid: number;
+  parent: number;
+  name: string;
+  /** User and system time, its finished children's included. */
+  cpuSeconds: number;
+}
+
+const ticksPerSecond = 100;
+
+/** Empty once the process has gone. */
+export function readProcessFile(pid: number, name: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${name}`, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+export function livingProcesses(): Process[] {
+  const pids = readdirSync('/proc').map(Number).filter(Boolean);
+  return pids.flatMap((pid) => {
+    const [, name, rest] = /\((.*)\) (.*)/s.exec(readProcessFile(pid, 'stat')) ?? [];
+    if (name === undefined || !rest || rest.startsWith('Z')) return [];
+    const fields = rest.split(' ').map(Number);
+    const ticks = fields.slice(11, 15).reduce((sum, part) => sum + part);
+    return { pid, parent: fields[1] ?? 0, name, cpuSeconds: ticks / ticksPerSecond };
+  });
+}
+
+/** These processes and all that descend from them. */
+export function processTrees(roots: (number | undefined)[]): Process[] {
+  const all = livingProcesses();
+  const found = all.filter(({ pid }) => roots.includes(pid));
+  for (const { pid } of found) found.push(...all.filter(({ parent }) => parent === pid));
+  return found;
+}
+
+export function cpuSeconds(processes: Process[]): number {
+  return processes.reduce((sum, each) => sum + each.cpuSeconds, 0);
+}

@@ -1,0 +1,48 @@
+import { once } from 'node:events';
+import { createServer, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+
+export interface Site extends AsyncDisposable {
+  /** A form and a table of 20 rows, with no caret and no script. */
+  stillUrl: string;
+  /** The same, with a background that follows `paint`. */
+  paintedUrl: string;
+  /** Resolves once a browser on the painted page is listening. */
+  painterReady: Promise<unknown>;
+  paint(colour: string): void;
+}
+
+const rows = Array.from({ length: 20 }, (_, row) => `<tr><td>Order ${row}<td>Customer ${row * 7}<td>${row * 13}.50`);
+const stillPage = `<!doctype html><title>Orders</title><h1>Orders</h1>
+  <form><label>Name <input></label> <label>City <input></label> <button>Add</button></form>
+  <table>${rows.join('')}</table>`;
+const paintedPage = `${stillPage}
+  <script>new EventSource('/colours').onmessage = ({ data }) => (document.body.style.background = data)</script>`;
+
+export async function startSite(): Promise<Site> {
+  const listening = Promise.withResolvers<void>();
+  let painter: ServerResponse | undefined;
+  const server = createServer((request, response) => {
+    if (request.url === '/colours') {
+      painter = response.writeHead(200, { 'content-type': 'text/event-stream' });
+      painter.flushHeaders();
+      listening.resolve();
+    } else {
+      response
+        .writeHead(200, { 'content-type': 'text/html' })
+        .end(request.url === '/painted' ? paintedPage : stillPage);
+    }
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+
+  return {
+    stillUrl: `${origin}/still`,
+    paintedUrl: `${origin}/painted`,
+    painterReady: listening.promise,
+    paint: (colour): void => void painter?.write(`data: ${colour}\n\n`),
+    async [Symbol.asyncDispose](): Promise<void> {
+      server.close().closeAllConnections();
+    },
+  };
+}

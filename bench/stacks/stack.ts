@@ -1,0 +1,14 @@
+import type { Process } from '../processes.ts';
+
+/** A browser with its stream and its tools, and whatever serves them. */
+export interface Stack extends AsyncDisposable {
+  /** Gets a browser, and returns once it has opened this address. */
+  openSession(url: string): Promise<void>;
+  navigate(url: string): Promise<void>;
+  /** Hands each JPEG of the stream to a viewer. */
+  watch(onFrame: (jpeg: Buffer) => void): Promise<void>;
+  /** The processes that exist for this session alone. */
+  sessionProcesses(): Process[];
+  /** The processes that serve it among others. */
+  sharedProcesses(): Process[];
+}
