@@ -1,0 +1,74 @@
+import type { AgentTask, Routine } from '@watch-and-learn/contracts';
+import type { Model } from '../model/index.ts';
+import type { Retrieval } from '../retrieval/index.ts';
+import type { Progress, RunContext } from '../runs/context.ts';
+import { askModel } from './ask-model.ts';
+import { nextCall } from './conversation.ts';
+import type { DemoImage } from './demo-images.ts';
+import { makeCall, type RoutineReader } from './make-call.ts';
+import { createRoutineFrames, type FrameSource } from './pictures.ts';
+import type { SimilarRoutine } from './request.ts';
+import { routineToolName } from './routine-tools.ts';
+
+export { newAgentTask, resumeAgent, steerAgent } from './conversation.ts';
+export { loadDemoImages } from './demo-images.ts';
+
+export interface Agent {
+  /** Takes one step: the search for similar routines, one model call, or one tool call. */
+  advance(task: AgentTask, context: RunContext): Promise<Progress<AgentTask>>;
+}
+
+interface AgentParts {
+  model: Model | undefined;
+  retrieval: Pick<Retrieval, 'similar'>;
+  routines: RoutineReader;
+  frames: FrameSource;
+  demoImages: DemoImage[];
+}
+
+function withoutModel(nearest: Routine[]): Progress<AgentTask> {
+  const offer =
+    nearest.length > 0
+      ? `The nearest routines are ${new Intl.ListFormat('en-GB').format(nearest.map(({ description }) => `“${description}”`))}.`
+      : 'You can teach it to me by doing it once.';
+  const message =
+    `That fits no routine and no plain command, and I have no model to work it out with. ${offer} ` +
+    'To turn the agent on, set GEMINI_API_KEY in .env or the environment and start again; ' +
+    'keys are at https://aistudio.google.com/apikey.';
+  return {
+    status: 'failed',
+    error: { code: 'no_model', message },
+    suggestions: nearest.map(({ id, description }) => ({ routineId: id, description })),
+  };
+}
+
+export function createAgent({ model, retrieval, routines, frames, demoImages }: AgentParts): Agent {
+  const framesOf = createRoutineFrames(frames);
+
+  async function loadSimilar(task: AgentTask, ownerId: string): Promise<SimilarRoutine[]> {
+    const loaded = await Promise.all(
+      (task.similar ?? []).map(async ({ routineId, tool }) => {
+        const routine = await routines.get(ownerId, routineId);
+        return routine ? [{ routine, tool, frames: await framesOf(routine) }] : [];
+      }),
+    );
+    return loaded.flat();
+  }
+
+  async function advance(task: AgentTask, context: RunContext): Promise<Progress<AgentTask>> {
+    if (!model || !task.similar) {
+      const nearest = await retrieval.similar(context.ownerId, task.goal, context.signal);
+      if (!model) return withoutModel(nearest);
+      const similar = nearest.map((routine, index) => ({
+        routineId: routine.id,
+        tool: routineToolName(routine, index),
+      }));
+      return { status: 'continue', task: { ...task, similar } };
+    }
+    const call = nextCall(task);
+    if (call) return makeCall(task, call, context, routines);
+    return askModel(task, context, model, { demoImages, similar: await loadSimilar(task, context.ownerId) });
+  }
+
+  return { advance };
+}

@@ -1,0 +1,113 @@
+import type { AgentCall, AgentTask, CallResult, Routine, RoutineTask } from '@watch-and-learn/contracts';
+import { z } from 'zod';
+import { advanceRoutine, planRoutine } from '../routines/replay/index.ts';
+import type { Progress, RunContext } from '../runs/context.ts';
+import { describeResult } from './browser-tools.ts';
+import { clip } from './clip.ts';
+import { answerCall, skipCalls } from './conversation.ts';
+import { judgeFinish, settleCall } from './endings.ts';
+import { AskPerson, Finish, TakeNote } from './own-tools.ts';
+import { routineArguments } from './routine-tools.ts';
+
+const longestReport = 4_000;
+
+export interface RoutineReader {
+  get(ownerId: string, id: string): Promise<Routine | undefined>;
+}
+
+type Outcome = Progress<AgentTask> | Promise<Progress<AgentTask>>;
+
+function failed(text: string, quoted?: string): CallResult {
+  return { status: 'failed', text, quoted: quoted && clip(quoted, longestReport) };
+}
+
+function withArguments<Given>(
+  task: AgentTask,
+  call: AgentCall,
+  schema: z.ZodType<Given>,
+  use: (given: Given) => Outcome,
+): Outcome {
+  const parsed = schema.safeParse(call.arguments);
+  if (parsed.success) return use(parsed.data);
+  return settleCall(task, failed('Not done: its arguments are wrong.', z.prettifyError(parsed.error)));
+}
+
+function askPerson(task: AgentTask, question: string): Progress<AgentTask> {
+  const asked = answerCall(task, { status: 'done', text: 'Asked. What they said or did, if anything, is told above.' });
+  return {
+    status: 'waiting',
+    task: skipCalls(asked, 'the person was asked first'),
+    waitingFor: { reason: 'help', message: question },
+  };
+}
+
+/** Saved before its first step, so that the keys of its actions last. */
+function startRoutine(task: AgentTask, call: AgentCall, routine: Routine | undefined): Outcome {
+  if (!routine) return settleCall(task, failed('Not done: that routine has been deleted.'));
+  return withArguments(task, call, routineArguments(routine), (given) => {
+    const values = Object.entries(given).flatMap(([name, value]) =>
+      value === undefined ? [] : [[name, value] as const],
+    );
+    return { status: 'continue', task: { ...task, routine: planRoutine(routine, Object.fromEntries(values)).task } };
+  });
+}
+
+async function continueRoutine(
+  task: AgentTask,
+  routine: RoutineTask,
+  context: RunContext,
+): Promise<Progress<AgentTask>> {
+  const progress = await advanceRoutine(routine, context);
+  const advice = 'Calling it again would repeat the steps that it has done. Go on from the page as it is.';
+  switch (progress.status) {
+    case 'continue':
+    case 'waiting':
+      return { ...progress, task: { ...task, routine: progress.task } };
+    case 'succeeded':
+      return settleCall(task, {
+        status: 'done',
+        text: 'All its steps were done.',
+        quoted: clip(progress.message, longestReport),
+      });
+    case 'stuck':
+      return settleCall(task, failed(`The routine got stuck. ${advice}`, progress.note));
+    case 'failed':
+      return settleCall(task, failed(`The routine failed. ${advice}`, progress.error.message));
+  }
+}
+
+async function useBrowser(task: AgentTask, call: AgentCall, context: RunContext): Promise<Progress<AgentTask>> {
+  const tools = await context.tools();
+  if (!tools.some(({ name }) => name === call.name)) return settleCall(task, failed('There is no such tool.'));
+
+  const key = `${task.id}.${task.iterations}.${task.turns.at(-1)?.calls.indexOf(call)}`;
+  const result = await context.act(key, call.summary, { kind: 'tool', name: call.name, arguments: call.arguments });
+  if (result.failure?.code === 'browser_lost') return { status: 'failed', error: result.failure };
+  return settleCall(task, describeResult(call, result));
+}
+
+/** Makes the model's next call, or takes one step of the routine that it called. */
+export async function makeCall(
+  task: AgentTask,
+  call: AgentCall,
+  context: RunContext,
+  routines: RoutineReader,
+): Promise<Progress<AgentTask>> {
+  if (task.routine) return continueRoutine(task, task.routine, context);
+  const similar = task.similar?.find(({ tool }) => tool === call.name);
+  if (similar) return startRoutine(task, call, await routines.get(context.ownerId, similar.routineId));
+
+  switch (call.name) {
+    case 'finish':
+      return withArguments(task, call, Finish, (finish) => judgeFinish(task, finish, () => context.observe()));
+    case 'ask_person':
+      return withArguments(task, call, AskPerson, ({ question }) => askPerson(task, question));
+    case 'take_note':
+      return withArguments(task, call, TakeNote, () => ({
+        status: 'continue',
+        task: answerCall(task, { status: 'done', text: 'Noted.' }),
+      }));
+    default:
+      return useBrowser(task, call, context);
+  }
+}

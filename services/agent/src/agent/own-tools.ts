@@ -1,0 +1,31 @@
+import type { Tool } from '@watch-and-learn/contracts';
+import { z } from 'zod';
+
+export const Finish = z
+  .object({
+    outcome: z
+      .enum(['done', 'could_not'])
+      .describe('done: all of the task is done, or the question is answered. could_not: anything less.'),
+    message: z.string().trim().min(1).describe('Your reply to the person: the answer, what was done, or why not.'),
+    evidence: z
+      .string()
+      .optional()
+      .describe('If you acted: a few words, copied exactly from the newest snapshot, that show the task is done.'),
+  })
+  .describe('End the run with your reply. Call it alone, after you have seen the page that your last action led to.');
+export type Finish = z.infer<typeof Finish>;
+
+export const AskPerson = z
+  .object({ question: z.string().trim().min(1).describe('What you need them to tell you, or to do by hand.') })
+  .describe('Pause until the person answers, or takes the controls and hands them back.');
+
+export const TakeNote = z
+  .object({ note: z.string().min(1) })
+  .describe('Keep facts from this page that you will need after leaving it. Call it together with your next action.');
+
+export const ownTools: Tool[] = Object.entries({ finish: Finish, ask_person: AskPerson, take_note: TakeNote }).map(
+  ([name, schema]) => {
+    const { description = '', ...inputSchema } = z.toJSONSchema(schema);
+    return { name, description, inputSchema };
+  },
+);

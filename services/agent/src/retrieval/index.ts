@@ -1,0 +1,109 @@
+import type { Routine, Settings } from '@watch-and-learn/contracts';
+import type { Logger } from 'pino';
+import { searchByKeyword, similarByKeyword } from './keywords.ts';
+import { createVoyage, embeddingModel, type Voyage } from './voyage.ts';
+
+const similarCount = 3;
+const candidatesOfEachKind = 15;
+const embeddingBatch = 32;
+
+export interface Embedding {
+  model: string;
+  vector: number[];
+}
+
+export interface RoutineSource {
+  list(ownerId: string): Promise<Routine[]>;
+  nearest(ownerId: string, embedding: Embedding, limit: number): Promise<Routine[]>;
+  lackingEmbedding(model: string, limit: number, ownerId?: string): Promise<Routine[]>;
+  saveEmbedding(routine: Routine, embedding: Embedding): Promise<void>;
+}
+
+export interface Retrieval {
+  /** At most three, best first. By meaning, or by keyword when Voyage has no key or does not answer. */
+  similar(ownerId: string, text: string, signal: AbortSignal): Promise<Routine[]>;
+  /** By keyword, best first. */
+  search(ownerId: string, words: string): Promise<Routine[]>;
+  /** Embeds the routines that lack an embedding. Never throws: what fails is left for the next call. */
+  embedPending(): Promise<void>;
+}
+
+interface RetrievalParts {
+  settings: Settings;
+  routines: RoutineSource;
+  log: Logger;
+}
+
+function asDocument({ description, tags, steps }: Routine): string {
+  return [description, tags.join(', '), ...steps.map(({ summary }) => summary)].filter(Boolean).join('\n');
+}
+
+/** The first of each list, then the second of each, and so on, with no routine twice. */
+function interleave(lists: Routine[][]): Routine[] {
+  const ranked = lists.flatMap((list) =>
+    list.slice(0, candidatesOfEachKind).map((routine, rank) => ({ routine, rank })),
+  );
+  const ordered = ranked.toSorted((one, other) => one.rank - other.rank);
+  return [...new Map(ordered.map(({ routine }) => [routine.id, routine])).values()];
+}
+
+export function createRetrieval({ settings, routines, log }: RetrievalParts): Retrieval {
+  const voyage = createVoyage(settings);
+  let embedding = Promise.resolve();
+  let embeddingQueued = false;
+
+  async function similar(ownerId: string, text: string, signal: AbortSignal): Promise<Routine[]> {
+    const owned = await routines.list(ownerId);
+    const byKeyword = similarByKeyword(owned, text);
+    if (!voyage || owned.length === 0) return byKeyword.slice(0, similarCount);
+
+    let best = byKeyword;
+    try {
+      signal.throwIfAborted();
+      const vector = await voyage.embedQuery(text, signal);
+      const nearest = await routines.nearest(ownerId, { model: embeddingModel, vector }, candidatesOfEachKind);
+      best = interleave([nearest, byKeyword]);
+      const unembedded = await routines.lackingEmbedding(embeddingModel, candidatesOfEachKind, ownerId);
+      const candidates = interleave([nearest, byKeyword, unembedded]);
+      signal.throwIfAborted();
+      const order = await voyage.rerank(text, candidates.map(asDocument), similarCount, signal);
+      best = order.flatMap((index) => candidates[index] ?? []);
+    } catch (error) {
+      signal.throwIfAborted();
+      log.warn({ reason: String(error) }, 'Voyage did not answer; similar routines were found without it');
+    }
+    return best.slice(0, similarCount);
+  }
+
+  async function embedAll(client: Voyage): Promise<void> {
+    let batch: Routine[];
+    do {
+      batch = await routines.lackingEmbedding(embeddingModel, embeddingBatch);
+      if (batch.length === 0) return;
+      const vectors = await client.embedDocuments(batch.map(asDocument));
+      for (const [index, routine] of batch.entries()) {
+        const vector = vectors[index];
+        if (vector) await routines.saveEmbedding(routine, { model: embeddingModel, vector });
+      }
+    } while (batch.length === embeddingBatch);
+  }
+
+  /** A pass under way may have missed the newest routine, so one more waits behind it, shared by all callers. */
+  function embedPending(): Promise<void> {
+    if (!voyage || embeddingQueued) return embedding;
+    embeddingQueued = true;
+    embedding = embedding
+      .then(() => {
+        embeddingQueued = false;
+        return embedAll(voyage);
+      })
+      .catch((error: unknown) => log.warn({ reason: String(error) }, 'Routines will be embedded later'));
+    return embedding;
+  }
+
+  return {
+    similar,
+    search: async (ownerId, words) => searchByKeyword(await routines.list(ownerId), words),
+    embedPending,
+  };
+}
