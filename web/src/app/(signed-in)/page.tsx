@@ -1,0 +1,5 @@
+import type { Metadata } from 'next';
+
+export { HomePage as default } from '../../home/home-page.tsx';
+
+export const metadata: Metadata = { title: 'Home' };

@@ -1,0 +1,5 @@
+import type { Metadata } from 'next';
+
+export { RoutinePage as default } from '../../../routines/routine-page.tsx';
+
+export const metadata: Metadata = { title: 'Routine' };

@@ -1,0 +1,87 @@
+import { Check, CircleDashed, CirclePause, CircleX, Square, Workflow } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import type { RunState } from '../session/history.ts';
+import { routineAddress } from '../shell/addresses.ts';
+import { type BadgeLook, EnumBadge } from '../ui/badge.tsx';
+import { count, duration } from '../ui/format.ts';
+import { ErrorNote } from '../ui/states.tsx';
+import { Suggestion } from './suggestion.tsx';
+
+const statuses: Record<string, BadgeLook> = {
+  queued: { label: 'Queued', icon: CircleDashed },
+  running: { label: 'Running', tone: 'accent', icon: CircleDashed },
+  waiting: { label: 'Waiting', tone: 'warn', icon: CirclePause },
+  succeeded: { label: 'Done', tone: 'good', icon: Check },
+  failed: { label: 'Failed', tone: 'bad', icon: CircleX },
+  stopped: { label: 'Stopped', icon: Square },
+};
+
+const ways: Record<string, string> = { routine: 'Routine', command: 'Command', agent: 'Agent' };
+
+export function RunStatusBadge({ status }: { status: string }): ReactNode {
+  return <EnumBadge value={status} looks={statuses} />;
+}
+
+function costOf({ usage }: RunState): string {
+  if (usage.modelCalls === 0) return 'No model calls';
+  return `${count(usage.modelCalls, 'model call')} · ${count(usage.inputTokens + usage.outputTokens, 'token')}`;
+}
+
+export function RunOutcome({
+  run,
+  onSuggest,
+}: {
+  run: RunState;
+  onSuggest: ((text: string) => void) | undefined;
+}): ReactNode {
+  const way = ways[run.via] ?? run.via;
+  const unsaid = run.error && !run.message.includes(run.error.message) ? run.error.message : undefined;
+  const offerRoutines = onSuggest && run.suggestions && run.suggestions.length > 0;
+
+  return (
+    <div className="space-y-2.5">
+      <ErrorNote message={unsaid} />
+      <Values title="Results" values={run.outputs} />
+      <Values title="Reused as taught" values={run.routine?.reused ?? {}} />
+      {offerRoutines && (
+        <div role="group" aria-label="Nearest routines" className="space-y-1.5">
+          {run.suggestions?.map(({ routineId, description }) => (
+            <Suggestion key={routineId} icon={Workflow} text={description} onChoose={onSuggest} />
+          ))}
+        </div>
+      )}
+      <p data-testid="outcome" className="flex flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted">
+        <RunStatusBadge status={run.status} />
+        <span title={run.usage.model}>
+          {run.routine ? (
+            <Link href={routineAddress(run.routine.id)} title={run.routine.description} className="link">
+              {way}
+            </Link>
+          ) : (
+            way
+          )}
+          {` · ${costOf(run)}`}
+          {run.finishedAt && ` · ${duration(run.createdAt, run.finishedAt)}`}
+        </span>
+      </p>
+    </div>
+  );
+}
+
+function Values({ title, values }: { title: string; values: Record<string, unknown> }): ReactNode {
+  if (Object.keys(values).length === 0) return null;
+  return (
+    <div role="group" aria-label={title} className="rounded-lg bg-canvas px-3 py-2 text-xs">
+      <p className="mb-1 font-medium">{title}</p>
+      <dl className="grid grid-cols-[fit-content(40%)_1fr] gap-x-3 gap-y-0.5 wrap-anywhere">
+        {Object.entries(values).map(([name, value]) => (
+          <div key={name} className="contents">
+            <dt className="text-muted">{name}</dt>
+            <dd className="max-h-24 overflow-y-auto">{typeof value === 'string' ? value : JSON.stringify(value)}</dd>
+          </div>
+        ))}
+      </dl>
+    </div>
+  );
+}

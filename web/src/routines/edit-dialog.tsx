@@ -1,0 +1,58 @@
+import type { Routine } from '@watch-and-learn/contracts';
+import { type ReactNode, useState } from 'react';
+import { path, request } from '../api/client.ts';
+import { useAction } from '../api/use-action.ts';
+import { Button } from '../ui/button.tsx';
+import { Dialog, DialogActions } from '../ui/dialog.tsx';
+import { ErrorNote } from '../ui/states.tsx';
+import { type RoutineDraft, RoutineFields } from './routine-fields.tsx';
+import { isInWording } from './wording.tsx';
+
+function draftOf(routine: Routine): RoutineDraft {
+  const chosen = routine.parameters.filter(
+    ({ name, required, secret }) => required && !secret && !isInWording(routine, name),
+  );
+  return { description: routine.description, tags: routine.tags, required: chosen.map(({ name }) => name) };
+}
+
+export function EditDialog({
+  routine,
+  onSaved,
+  onClose,
+}: {
+  routine: Routine;
+  onSaved: (routine: Routine) => void;
+  onClose: () => void;
+}): ReactNode {
+  const [draft, setDraft] = useState(() => draftOf(routine));
+  const save = useAction(async () => {
+    const description = draft.description === routine.description ? undefined : draft.description;
+    onSaved(await request<Routine>('PATCH', path`/routines/${routine.id}`, { ...draft, description }));
+    onClose();
+  }, 'inline');
+
+  return (
+    <Dialog
+      title="Edit routine"
+      description="When you save a new description, its parameters are found again."
+      onClose={onClose}
+    >
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          save.start();
+        }}
+      >
+        <RoutineFields draft={draft} onChange={setDraft} lesson={routine}>
+          <ErrorNote message={save.error?.message} />
+        </RoutineFields>
+        <DialogActions>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" variant="primary" pending={save.pending}>
+            Save changes
+          </Button>
+        </DialogActions>
+      </form>
+    </Dialog>
+  );
+}

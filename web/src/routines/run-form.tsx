@@ -1,0 +1,93 @@
+import type { Parameter, Routine, Run, Session } from '@watch-and-learn/contracts';
+import { Play } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import { type ReactNode, useState } from 'react';
+import { create, path } from '../api/client.ts';
+import { useAction } from '../api/use-action.ts';
+import { useList } from '../api/use-list.ts';
+import { titleOf } from '../sessions/session-row.tsx';
+import { sessionAddress } from '../shell/addresses.ts';
+import { Button } from '../ui/button.tsx';
+import { Field, submitOnEnter } from '../ui/field.tsx';
+import { ErrorNote } from '../ui/states.tsx';
+
+const ownBrowser = '';
+
+function hintFor({ secret, required }: Parameter): string | undefined {
+  if (secret) return 'Used for this run only, and never stored.';
+  return required ? undefined : 'Leave it empty to reuse the taught value.';
+}
+
+export function RunForm({ routine }: { routine: Routine }): ReactNode {
+  const router = useRouter();
+  const [values, setValues] = useState(new Map<string, string>());
+  const [chosenId, setChosenId] = useState(ownBrowser);
+  const idle =
+    useList<Session>('/sessions', { status: 'ready' }).items?.filter(({ activeRunId }) => !activeRunId) ?? [];
+  const sessionId = idle.find(({ id }) => id === chosenId)?.id;
+
+  const run = useAction(async () => {
+    const given = [...values].filter(
+      ([name, value]) => value && routine.parameters.some((known) => known.name === name),
+    );
+    const started = await create<Run>(path`/routines/${routine.id}/runs`, {
+      arguments: Object.fromEntries(given),
+      sessionId,
+    });
+    router.push(sessionAddress(started.sessionId));
+  }, 'inline');
+
+  return (
+    <form
+      className="card space-y-4 p-4"
+      onSubmit={(event) => {
+        event.preventDefault();
+        run.start();
+      }}
+    >
+      {routine.parameters.map((parameter) => {
+        const { name, label, secret, required, example } = parameter;
+        const input = {
+          required,
+          placeholder: example,
+          value: values.get(name) ?? '',
+          onChange: (event: { target: { value: string } }): void =>
+            setValues(new Map(values).set(name, event.target.value)),
+        };
+        return (
+          <Field key={name} label={label} hint={hintFor(parameter)}>
+            {(control) =>
+              secret ? (
+                <input {...control} {...input} type="password" autoComplete="off" />
+              ) : (
+                <textarea
+                  {...control}
+                  {...input}
+                  rows={1}
+                  className="field block field-sizing-content max-h-40 resize-none"
+                  onKeyDown={submitOnEnter}
+                />
+              )
+            }
+          </Field>
+        );
+      })}
+      <Field label="Run in" hint={sessionId ? undefined : 'It closes when the run is over.'}>
+        {(control) => (
+          <select {...control} value={sessionId ?? ownBrowser} onChange={(event) => setChosenId(event.target.value)}>
+            <option value={ownBrowser}>A browser of its own</option>
+            {idle.map((session) => (
+              <option key={session.id} value={session.id}>
+                {titleOf(session)}
+              </option>
+            ))}
+          </select>
+        )}
+      </Field>
+      <ErrorNote message={run.error?.message} />
+      <Button type="submit" variant="primary" icon={Play} className="w-full" pending={run.pending}>
+        Run routine
+      </Button>
+    </form>
+  );
+}

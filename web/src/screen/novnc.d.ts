@@ -1,0 +1,11 @@
+declare module '@novnc/novnc' {
+  export default class RFB extends EventTarget {
+    constructor(target: HTMLElement, socket: WebSocket);
+    background: string;
+    focusOnClick: boolean;
+    qualityLevel: number;
+    scaleViewport: boolean;
+    showDotCursor: boolean;
+    sendKey(keysym: number, code: null, down: boolean): void;
+  }
+}

@@ -1,0 +1,15 @@
+import { path } from '../api/client.ts';
+
+export function sessionAddress(id: string): string {
+  return path`/session/?id=${id}`;
+}
+
+export function routineAddress(id: string): string {
+  return path`/routine/?id=${id}`;
+}
+
+/** Where to go after signing in: `next` if it is a page of this product, else home. */
+export function returnAddress(next: string | null, origin: string): string {
+  const url = URL.parse(next ?? '/', origin);
+  return url?.origin === origin ? url.href : '/';
+}

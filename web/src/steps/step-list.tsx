@@ -1,0 +1,67 @@
+import { clsx } from 'clsx';
+import { Check, CircleHelp, CircleMinus, CircleX, LoaderCircle, type LucideIcon } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { StepPicture } from './step-picture.tsx';
+import type { StepView } from './step-view.ts';
+import { StepViewer } from './step-viewer.tsx';
+
+interface StatusLook {
+  icon: LucideIcon;
+  label: string;
+  className: string;
+}
+
+const statuses: Record<string, StatusLook> = {
+  running: { icon: LoaderCircle, label: 'Running', className: 'text-accent-ink motion-safe:animate-spin' },
+  done: { icon: Check, label: 'Done', className: 'text-good' },
+  failed: { icon: CircleX, label: 'Failed', className: 'text-bad' },
+  skipped: { icon: CircleMinus, label: 'Skipped', className: 'text-muted' },
+  unknown: { icon: CircleHelp, label: 'It is not known whether this happened', className: 'text-warn' },
+};
+
+function StepStatus({ status }: { status: string }): ReactNode {
+  const {
+    icon: Icon,
+    label,
+    className,
+  } = statuses[status] ?? { icon: CircleHelp, label: status, className: 'text-muted' };
+  return (
+    <span role="img" aria-label={label} title={label}>
+      <Icon className={className} />
+    </span>
+  );
+}
+
+export function StepList({ label, steps, roomy }: { label: string; steps: StepView[]; roomy?: boolean }): ReactNode {
+  const [openId, setOpenId] = useState<string>();
+  const openIndex = steps.findIndex(({ id }) => id === openId);
+
+  return (
+    <>
+      <ol aria-label={label} className={roomy ? 'divide-y' : 'p-1'}>
+        {steps.map((step, index) => (
+          <li key={step.id}>
+            <button
+              type="button"
+              aria-haspopup="dialog"
+              onClick={() => setOpenId(step.id)}
+              className={clsx(
+                'flex w-full items-center text-left -outline-offset-2 transition-colors hover:bg-sunken/60',
+                roomy ? 'gap-4 px-4 py-3' : 'gap-2.5 rounded-lg p-1.5 pr-2 text-[13px]',
+              )}
+            >
+              {roomy && <span className="min-w-4 text-xs text-muted tabular-nums">{index + 1}</span>}
+              <StepPicture step={step} thumbnail className={roomy ? 'w-24 sm:w-36' : 'w-16'} />
+              <span className="min-w-0 flex-1 leading-snug wrap-anywhere">
+                <span className="line-clamp-3">{step.summary}</span>
+                {step.error && <span className="mt-0.5 line-clamp-2 text-xs text-bad">{step.error.message}</span>}
+              </span>
+              {step.status && <StepStatus status={step.status} />}
+            </button>
+          </li>
+        ))}
+      </ol>
+      <StepViewer steps={steps} index={openIndex} onShow={setOpenId} />
+    </>
+  );
+}

@@ -1,0 +1,63 @@
+import { Check, CircleDot } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { create, path, request } from '../api/client.ts';
+import { useAction } from '../api/use-action.ts';
+import type { OpenRecording } from '../session/history.ts';
+import { Button } from '../ui/button.tsx';
+import { ConfirmDialog } from '../ui/dialog.tsx';
+import { count } from '../ui/format.ts';
+import { useStored } from '../ui/use-stored.ts';
+import { RecordingLight } from './recording-card.tsx';
+import { SaveDialog } from './save-dialog.tsx';
+
+interface TeachButtonsProps {
+  sessionId: string;
+  ready: boolean;
+  recording: OpenRecording | undefined;
+  onStarted: () => void;
+}
+
+export function TeachButtons({ sessionId, ready, recording, onStarted }: TeachButtonsProps): ReactNode {
+  const teach = useAction(() => create(path`/sessions/${sessionId}/recording`).then(onStarted));
+  if (ready && recording) return <RecordingButtons key={recording.id} sessionId={sessionId} recording={recording} />;
+  return (
+    <Button
+      variant="primary"
+      size="small"
+      icon={CircleDot}
+      disabled={!ready}
+      pending={teach.pending}
+      onClick={() => teach.start()}
+    >
+      Teach
+    </Button>
+  );
+}
+
+function RecordingButtons({ sessionId, recording }: { sessionId: string; recording: OpenRecording }): ReactNode {
+  const [saving, setSaving] = useStored(`saving:${recording.id}`, false);
+  const [discarding, setDiscarding] = useState(false);
+  return (
+    <>
+      <span className="mr-1 max-sm:hidden">
+        <RecordingLight />
+      </span>
+      <Button variant="quiet" size="small" onClick={() => setDiscarding(true)}>
+        Discard
+      </Button>
+      <Button variant="primary" size="small" icon={Check} onClick={() => setSaving(true)}>
+        Finish
+      </Button>
+      {saving && <SaveDialog sessionId={sessionId} recording={recording} onClose={() => setSaving(false)} />}
+      {discarding && (
+        <ConfirmDialog
+          title="Discard this recording?"
+          description={`You will lose ${count(recording.steps.length, 'recorded step')}. What you did on the page is not undone.`}
+          confirmLabel="Discard recording"
+          onConfirm={() => request('DELETE', path`/sessions/${sessionId}/recording`)}
+          onClose={() => setDiscarding(false)}
+        />
+      )}
+    </>
+  );
+}

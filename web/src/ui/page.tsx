@@ -1,0 +1,95 @@
+import type { ReactNode } from 'react';
+import type { PagedList } from '../api/use-list.ts';
+import { Button } from './button.tsx';
+import { ErrorNote, ErrorState } from './states.tsx';
+
+export function Page({ children }: { children: ReactNode }): ReactNode {
+  return <div className="mx-auto w-full max-w-5xl space-y-6 px-4 py-6 md:px-8 md:py-10">{children}</div>;
+}
+
+export function PageHeader({
+  title,
+  text,
+  children,
+}: {
+  title: string;
+  text: string;
+  children?: ReactNode;
+}): ReactNode {
+  return (
+    <header className="flex flex-wrap items-end justify-between gap-4">
+      <div>
+        <h1 className="text-2xl font-semibold tracking-tight">{title}</h1>
+        <p className="mt-1 text-muted">{text}</p>
+      </div>
+      {children}
+    </header>
+  );
+}
+
+export function Section({
+  title,
+  action,
+  children,
+}: {
+  title: string;
+  action?: ReactNode;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <section aria-label={title} className="min-w-0">
+      <div className="mb-2.5 flex items-center justify-between">
+        <h2 className="font-semibold">{title}</h2>
+        {action}
+      </div>
+      {children}
+    </section>
+  );
+}
+
+interface ListCardProps<Item> {
+  list: PagedList<Item>;
+  empty: ReactNode;
+  children: (item: Item) => ReactNode;
+}
+
+export function ListCard<Item extends { id: string }>({ list, empty, children }: ListCardProps<Item>): ReactNode {
+  const { items, error, loadMore } = list;
+  if (!items) {
+    return (
+      <div className="card">
+        {error ? <ErrorState title="This list did not load" error={error} onRetry={list.reload} /> : <RowsLoading />}
+      </div>
+    );
+  }
+  return (
+    <div className="space-y-3">
+      <ErrorNote message={error && `This list may be out of date. ${error.message}`} />
+      <div className="card overflow-hidden">
+        {items.length === 0 && empty}
+        <ul className="divide-y">
+          {items.map((item) => (
+            <li key={item.id}>{children(item)}</li>
+          ))}
+        </ul>
+      </div>
+      {loadMore && <Button onClick={loadMore}>Show more</Button>}
+    </div>
+  );
+}
+
+export const rowLink = 'flex min-w-0 flex-1 items-center gap-3.5 rounded-xl px-4 py-3 -outline-offset-2';
+export const row = 'flex items-center transition-colors hover:bg-sunken/50';
+
+function RowsLoading(): ReactNode {
+  return (
+    <div role="status" aria-label="Loading" className="divide-y motion-safe:animate-pulse">
+      {['w-2/5', 'w-3/5', 'w-1/3'].map((width) => (
+        <div key={width} className="space-y-2 px-4 py-4">
+          <div className={`h-3.5 rounded bg-sunken ${width}`} />
+          <div className="h-3 w-1/4 rounded bg-sunken" />
+        </div>
+      ))}
+    </div>
+  );
+}
