@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Id, Timestamp } from './common.ts';
 import { Run, RunStep } from './runs.ts';
-import { Session } from './sessions.ts';
+import { Controller, Session } from './sessions.ts';
 import { ShownStep } from './steps.ts';
 
 /**
@@ -16,7 +16,7 @@ export const EventBody = z.discriminatedUnion('type', [
   /** Something done by hand outside a recording. */
   z.object({ type: z.literal('person.step'), step: ShownStep }),
   z.object({ type: z.literal('recording.started'), recordingId: Id, startUrl: z.string() }),
-  z.object({ type: z.literal('recording.step'), recordingId: Id, step: ShownStep }),
+  z.object({ type: z.literal('recording.step'), recordingId: Id, step: ShownStep, by: Controller.optional() }),
   /** A `person.step` or `recording.step` turned out to be part of another, as the click that focuses a field. */
   z.object({ type: z.literal('step.withdrawn'), stepId: Id }),
   /** With no `routine`, it was discarded. */

@@ -35,7 +35,6 @@ export const Failure = z
       'too_many_iterations',
       'too_many_retries',
       'task_not_done',
-      'wording_ambiguous',
       'nobody_answered',
       'internal',
     ]),

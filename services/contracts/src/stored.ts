@@ -1,6 +1,94 @@
 import { z } from 'zod';
-import { Id } from './common.ts';
+import { Id, Timestamp } from './common.ts';
+import { SessionEvent } from './events.ts';
 import { Routine } from './routines.ts';
+import { Run, WaitingFor } from './runs.ts';
+import { Session } from './sessions.ts';
+import { Task } from './tasks.ts';
 
-export const StoredRoutine = Routine.extend({ embeddedWith: Id.optional() });
+/** Raise it, with a migration, for any change that stored documents do not already fit. */
+export const storeFormatVersion = 1;
+
+/** Its `id` is made from the browser's UID, since the public id (`name`) can recur. */
+export const StoredSession = Session.extend({
+  name: Id,
+  ownerId: Id,
+  /** The last event of the browser process that has been copied. */
+  podSeq: z.number().int(),
+  /** It is over, and its last event is written. */
+  closed: z.boolean(),
+});
+export type StoredSession = z.infer<typeof StoredSession>;
+
+/** Something said to a run that it has not read yet. */
+export const InboxItem = z.object({
+  text: z.string().optional(),
+  /** The routine or commands that the text fits. */
+  task: Task.optional(),
+  /** Present if this ended a wait. */
+  waitedFor: WaitingFor.optional(),
+});
+export type InboxItem = z.infer<typeof InboxItem>;
+
+export const StoredRun = Run.extend({
+  ownerId: Id,
+  sessionKey: Id,
+  routineId: Id.optional(),
+  /** The session was made for this run, and ends with it. */
+  ownsSession: z.boolean(),
+  epoch: z.number().int(),
+  /** The first is under way. */
+  tasks: z.array(Task),
+  inbox: z.array(InboxItem),
+  /** What its finished tasks had to say. */
+  replies: z.array(z.string()),
+  /** The session's last event before this run. */
+  startSeq: z.number().int(),
+  /** It has been told what the person did by hand up to this event. */
+  handSeq: z.number().int(),
+  waitingSince: Timestamp.optional(),
+});
+export type StoredRun = z.infer<typeof StoredRun>;
+
+export const StoredEvent = z.object({ id: Id, ownerId: Id, sessionKey: Id, type: z.string(), event: SessionEvent });
+export type StoredEvent = z.infer<typeof StoredEvent>;
+
+export const StoredRoutine = Routine.extend({
+  /** The model of its current embedding; null while it has none. */
+  embeddedWith: z.string().nullable(),
+});
 export type StoredRoutine = z.infer<typeof StoredRoutine>;
+
+export const StoredToken = z.object({
+  id: Id,
+  ownerId: Id,
+  /** A `link` only signs in; it is no bearer token. */
+  kind: z.enum(['api', 'link']),
+  name: z.string(),
+  /** SHA-256, in hex. */
+  hash: z.string(),
+  createdAt: Timestamp,
+  expiresAt: Timestamp.optional(),
+});
+export type StoredToken = z.infer<typeof StoredToken>;
+
+/** A request that came with an `Idempotency-Key`. */
+export const StoredRequest = z.object({
+  id: Id,
+  ownerId: Id,
+  fingerprint: z.string(),
+  /** Encrypted, since it may hold a token. Absent while the request is being served. */
+  reply: z.string().optional(),
+  expiresAt: Timestamp,
+});
+export type StoredRequest = z.infer<typeof StoredRequest>;
+
+export const storedDocuments = {
+  sessions: StoredSession,
+  runs: StoredRun,
+  events: StoredEvent,
+  routines: StoredRoutine,
+  tokens: StoredToken,
+  requests: StoredRequest,
+};
+export type StoredDocuments = { [Name in keyof typeof storedDocuments]: z.infer<(typeof storedDocuments)[Name]> };

@@ -1,0 +1,26 @@
+import { limits, ProblemError } from '@watch-and-learn/contracts';
+import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
+
+function asProblemError(error: FastifyError): ProblemError {
+  if (error instanceof ProblemError) return error;
+  if (error.validation) {
+    const complaints = error.validation.map(({ instancePath, message }) => {
+      const field = instancePath.split('/').filter(Boolean).join('.');
+      return `${field || `The ${error.validationContext}`}: ${message}`;
+    });
+    return new ProblemError('invalid_request', complaints.slice(0, 10).join('; '));
+  }
+  const status = error.statusCode ?? 500;
+  if (status === 413)
+    return new ProblemError('too_large', `A request body may have up to ${limits.requestBytes} bytes.`);
+  if (status === 415) return new ProblemError('unsupported_media_type', 'Send the body as application/json.');
+  if (status < 500) return new ProblemError('invalid_request', error.message);
+  return new ProblemError('internal', "Something went wrong. The service's log has the cause.");
+}
+
+export function sendProblem(error: FastifyError, request: FastifyRequest, reply: FastifyReply): void {
+  const problem = asProblemError(error).toProblem();
+  if (problem.code === 'internal') request.log.error({ err: error }, 'A request failed.');
+  if (problem.status === 401) void reply.header('www-authenticate', 'Bearer');
+  void reply.code(problem.status).type('application/problem+json').send(problem);
+}

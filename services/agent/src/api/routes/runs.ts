@@ -1,0 +1,95 @@
+import {
+  listOf,
+  MessageRequest,
+  ResumeRequest,
+  Run,
+  RunQuery,
+  RunRoutineRequest,
+  WaitSeconds,
+} from '@watch-and-learn/contracts';
+import { z } from 'zod';
+import { createOnce } from '../idempotency.ts';
+import type { Api, Services } from '../services.ts';
+import { waitSignal } from '../waiting.ts';
+import { IdParams } from './schemas.ts';
+
+export function runRoutes(api: Api, services: Services): void {
+  const { runs, runRecords, endings, sessionRecords, library } = services;
+
+  api.post(
+    '/sessions/:id/messages',
+    {
+      schema: {
+        summary: 'Send a message: it starts a run, or steers the one under way',
+        params: IdParams,
+        body: MessageRequest,
+        response: { 202: Run },
+      },
+    },
+    async (request, reply) => {
+      const { user, params, body } = request;
+      const session = await sessionRecords.owned(user.id, params.id);
+      const id = await createOnce(services, request, async () => (await runs.send(session.id, body.text)).id);
+      return reply.code(202).send(await runRecords.owned(user.id, id));
+    },
+  );
+
+  api.post(
+    '/routines/:id/runs',
+    { schema: { summary: 'Run a routine', params: IdParams, body: RunRoutineRequest, response: { 202: Run } } },
+    async (request, reply) => {
+      const { user, params, body } = request;
+      const routine = await library.owned(user.id, params.id);
+      const values = Object.fromEntries(Object.entries(body.arguments).map(([name, value]) => [name, String(value)]));
+      const id = await createOnce(
+        services,
+        request,
+        async () => (await runs.runRoutine(user, routine, values, body.sessionId)).id,
+      );
+      return reply.code(202).send(await runRecords.owned(user.id, id));
+    },
+  );
+
+  api.get(
+    '/runs',
+    { schema: { summary: 'List runs, newest first', querystring: RunQuery, response: { 200: listOf(Run) } } },
+    ({ user, query }) => runRecords.list(user.id, query),
+  );
+
+  api.get(
+    '/runs/:id',
+    {
+      schema: {
+        summary: 'Read a run, waiting while it is queued or running',
+        params: IdParams,
+        querystring: z.object({ wait: WaitSeconds.default(0) }),
+        response: { 200: Run },
+      },
+    },
+    async ({ user, params, query }, reply) =>
+      runRecords.whenSettled(await runRecords.owned(user.id, params.id), waitSignal(query.wait, reply)),
+  );
+
+  api.post(
+    '/runs/:id/stop',
+    { schema: { summary: 'Stop a run; one that has ended stays as it is', params: IdParams, response: { 200: Run } } },
+    async ({ user, params }) => endings.stop(await runRecords.owned(user.id, params.id)),
+  );
+
+  api.post(
+    '/runs/:id/resume',
+    {
+      schema: {
+        summary: 'Give the controls back to a run, with an answer if it asked for one',
+        params: IdParams,
+        body: ResumeRequest,
+        response: { 200: Run },
+      },
+    },
+    async (request) => {
+      const run = await runRecords.owned(request.user.id, request.params.id);
+      await createOnce(services, request, async () => (await runs.resume(run, request.body.text)).id);
+      return runRecords.owned(run.ownerId, run.id);
+    },
+  );
+}

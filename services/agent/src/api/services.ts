@@ -1,0 +1,64 @@
+import type { Me, User } from '@watch-and-learn/contracts';
+import type {
+  FastifyBaseLogger,
+  FastifyInstance,
+  RawReplyDefaultExpression,
+  RawRequestDefaultExpression,
+  RawServerDefault,
+} from 'fastify';
+import type { ZodTypeProvider } from 'fastify-type-provider-zod';
+import type { Auth } from '../accounts/auth.ts';
+import type { Tokens } from '../accounts/tokens.ts';
+import type { Users } from '../accounts/users.ts';
+import type { Bus } from '../bus/bus.ts';
+import type { Retrieval } from '../retrieval/index.ts';
+import type { Library } from '../routines/library.ts';
+import type { Teaching } from '../routines/teaching.ts';
+import type { RunEndings } from '../runs/run-endings.ts';
+import type { RunRecords } from '../runs/run-records.ts';
+import type { Runs } from '../runs/runs.ts';
+import type { EventLog } from '../sessions/event-log.ts';
+import type { SessionRecords } from '../sessions/session-records.ts';
+import type { Sessions } from '../sessions/sessions.ts';
+import type { Store } from '../store/store.ts';
+
+export type Api = FastifyInstance<
+  RawServerDefault,
+  RawRequestDefaultExpression,
+  RawReplyDefaultExpression,
+  FastifyBaseLogger,
+  ZodTypeProvider
+>;
+
+/** All that routes may call. */
+export interface Services {
+  store: Store;
+  bus: Bus;
+  auth: Auth;
+  users: Users;
+  tokens: Tokens;
+  events: EventLog;
+  sessionRecords: SessionRecords;
+  sessions: Sessions;
+  runRecords: RunRecords;
+  runs: Runs;
+  endings: RunEndings;
+  library: Library;
+  teaching: Teaching;
+  retrieval: Retrieval;
+  embedSoon: () => void;
+  features: Me['features'];
+  publicUrl: string | undefined;
+  /** The installation's own secret, from which keys are derived. */
+  secret: string;
+}
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    user: User;
+  }
+  interface FastifyContextConfig {
+    /** Needs no sign-in. */
+    public?: boolean;
+  }
+}

@@ -1,0 +1,127 @@
+import type { KeyObject } from 'node:crypto';
+import {
+  type ActionRequest,
+  ActionResult,
+  capturedAtHeader,
+  ControlTakenBack,
+  Demonstration,
+  type Fence,
+  Observation,
+  PageElement,
+  PodRecording,
+  type PodSecret,
+  PodState,
+  podTokenAlgorithm,
+  type Problem,
+  ProblemError,
+  type ReadRecordingRequest,
+  Tool,
+} from '@watch-and-learn/contracts';
+import { SignJWT } from 'jose';
+import { WebSocket } from 'ws';
+import type { Route } from '../bus/bus.ts';
+
+/** Longer than any deadline inside the browser process, so this only catches one that hangs. */
+const requestMilliseconds = 120_000;
+
+/** The agent service's side of the protocol in the contracts' `pod.ts`. */
+export class PodClient {
+  readonly #route: Route;
+  readonly #signingKey: KeyObject;
+
+  constructor(route: Route, signingKey: KeyObject) {
+    this.#route = route;
+    this.#signingKey = signingKey;
+  }
+
+  async state(signal?: AbortSignal): Promise<PodState> {
+    return PodState.parse(await this.#json('GET', '/state', undefined, signal));
+  }
+
+  async observe(signal: AbortSignal): Promise<Observation> {
+    return Observation.parse(await this.#json('GET', '/observation', undefined, signal));
+  }
+
+  async elements(signal: AbortSignal): Promise<PageElement[]> {
+    return PageElement.array().parse(await this.#json('GET', '/elements', undefined, signal));
+  }
+
+  async tools(signal: AbortSignal): Promise<Tool[]> {
+    return Tool.array().parse(await this.#json('GET', '/tools', undefined, signal));
+  }
+
+  async act(request: ActionRequest): Promise<ActionResult> {
+    return ActionResult.parse(await this.#json('POST', '/actions', request));
+  }
+
+  async fence(fence: Fence): Promise<void> {
+    await this.#request('POST', '/fence', fence);
+  }
+
+  async takeControlsBack(): Promise<ControlTakenBack> {
+    return ControlTakenBack.parse(await this.#json('DELETE', '/control'));
+  }
+
+  async keepSecrets(secrets: PodSecret[]): Promise<void> {
+    await this.#request('POST', '/secrets', secrets);
+  }
+
+  async startRecording(): Promise<PodRecording> {
+    return PodRecording.parse(await this.#json('POST', '/recording'));
+  }
+
+  async readRecording(request: ReadRecordingRequest): Promise<Demonstration> {
+    return Demonstration.parse(await this.#json('POST', '/recording/read', request));
+  }
+
+  async endRecording(): Promise<void> {
+    await this.#request('DELETE', '/recording');
+  }
+
+  async frame(ago: number): Promise<{ jpeg: Buffer; capturedAt: string }> {
+    const response = await this.#request('GET', `/frame?ago=${ago}`);
+    return {
+      jpeg: Buffer.from(await response.arrayBuffer()),
+      capturedAt: response.headers.get(capturedAtHeader) ?? '',
+    };
+  }
+
+  /** Still connecting, so that the caller's listeners miss nothing. */
+  async socket(path: string): Promise<WebSocket> {
+    return new WebSocket(this.#route.url + path, {
+      headers: { authorization: await this.#authorization() },
+      perMessageDeflate: false,
+      handshakeTimeout: requestMilliseconds,
+    });
+  }
+
+  async #authorization(): Promise<string> {
+    const token = new SignJWT()
+      .setProtectedHeader({ alg: podTokenAlgorithm })
+      .setAudience(this.#route.uid)
+      .setIssuedAt()
+      .setExpirationTime('2m');
+    return `Bearer ${await token.sign(this.#signingKey)}`;
+  }
+
+  async #json(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<unknown> {
+    return (await this.#request(method, path, body, signal)).json();
+  }
+
+  async #request(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<Response> {
+    const timeout = AbortSignal.timeout(requestMilliseconds);
+    const response = await fetch(this.#route.url + path, {
+      method,
+      headers: { authorization: await this.#authorization(), ...(body ? { 'content-type': 'application/json' } : {}) },
+      body: body ? JSON.stringify(body) : undefined,
+      signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
+    }).catch((cause: unknown) => {
+      signal?.throwIfAborted();
+      throw new ProblemError('browser_unreachable', "The session's browser does not answer.", { cause });
+    });
+    if (response.ok) return response;
+    const problem = (await response.json()) as Problem;
+    // Passed on, a refused token would look like the caller's own.
+    throw new ProblemError(problem.code === 'unauthenticated' ? 'browser_unreachable' : problem.code, problem.detail);
+  }
+}

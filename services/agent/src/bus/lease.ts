@@ -1,0 +1,25 @@
+import { randomUUID } from 'node:crypto';
+import type { Bus } from './bus.ts';
+
+const leaseMilliseconds = 10_000;
+
+/** Does the work unless someone else is doing it, and says whether it did. `lost` aborts if another takes over. */
+export async function withLease(bus: Bus, name: string, work: (lost: AbortSignal) => Promise<void>): Promise<boolean> {
+  const holder = randomUUID();
+  if (!(await bus.takeLease(name, holder, leaseMilliseconds))) return false;
+
+  const lost = new AbortController();
+  const renewal = setInterval(() => {
+    bus.takeLease(name, holder, leaseMilliseconds).then(
+      (held) => held || lost.abort(),
+      () => lost.abort(),
+    );
+  }, leaseMilliseconds / 3);
+  try {
+    await work(lost.signal);
+    return true;
+  } finally {
+    clearInterval(renewal);
+    await bus.releaseLease(name, holder);
+  }
+}

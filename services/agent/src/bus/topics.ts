@@ -1,0 +1,6 @@
+export const topics = {
+  /** The session, one of its runs or its event log changed. */
+  session: (sessionKey: string): string => `session:${sessionKey}`,
+  /** The session's run should look up from what it is doing: a stop, a takeover or a lost browser. */
+  interruption: (sessionKey: string): string => `interruption:${sessionKey}`,
+};

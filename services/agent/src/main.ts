@@ -1,0 +1,39 @@
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import { parseSettings, type ServiceReady, Settings, SettingsError } from '@watch-and-learn/contracts';
+import { startApp } from './app.ts';
+
+/** Past this, exiting is better than waiting: browsers end by themselves, and the store is safe at any moment. */
+const stopMilliseconds = 8000;
+
+function pathTo(relative: string): string {
+  return fileURLToPath(new URL(relative, import.meta.url));
+}
+
+const stopRequested = new Promise((resolve) => {
+  for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(event, resolve);
+  // The parent may have died while modules were loading.
+  if (process.send && !process.connected) resolve(undefined);
+});
+
+try {
+  const developmentUrl = parseArgs({ options: { 'web-dev-url': { type: 'string' } } }).values['web-dev-url'];
+  const { url, signInLink, stop } = await startApp(parseSettings(Settings, process.env), {
+    browserEntry: pathTo(import.meta.url.endsWith('.ts') ? '../../browser/src/main.ts' : '../../browser/dist/main.js'),
+    web: developmentUrl ? { developmentUrl } : { folder: pathTo('../../../web/out') },
+  });
+  // `node --watch` has a channel of its own, but no use for the link.
+  if (process.connected && !process.env.WATCH_REPORT_DEPENDENCIES) {
+    process.send?.({ type: 'ready', url, signInLink } satisfies ServiceReady);
+  } else {
+    console.log(`Sign in: ${signInLink}`);
+  }
+
+  await stopRequested;
+  setTimeout(() => process.exit(1), stopMilliseconds);
+  await stop();
+  process.exit(0);
+} catch (error) {
+  console.error(error instanceof SettingsError ? error.message : error);
+  process.exit(1);
+}

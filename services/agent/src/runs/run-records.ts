@@ -1,0 +1,112 @@
+import {
+  type EventBody,
+  isRunOver,
+  type List,
+  ProblemError,
+  Run,
+  type RunQuery,
+  type RunStep,
+  type StoredRun,
+} from '@watch-and-learn/contracts';
+import type { Bus } from '../bus/bus.ts';
+import { readUntil } from '../bus/read-until.ts';
+import { topics } from '../bus/topics.ts';
+import type { EventLog } from '../sessions/event-log.ts';
+import { listOwned } from '../store/paging.ts';
+import type { Store } from '../store/store.ts';
+
+const RunWithoutSteps = Run.omit({ steps: true });
+
+export type RunChange = (run: StoredRun) => Partial<StoredRun> | undefined;
+
+export function isRunActive(run: StoredRun): boolean {
+  return run.status === 'queued' || run.status === 'running';
+}
+
+/** The events that tell a client how to get from one state of a run to the next. */
+function eventsBetween(before: StoredRun, after: StoredRun): EventBody[] {
+  const events: EventBody[] = after.steps
+    .filter((step, index) => step !== before.steps[index])
+    .map((step) => ({ type: 'run.step', runId: after.id, step }));
+  if (after.status !== before.status && after.message) {
+    events.push({ type: 'message', role: 'assistant', text: after.message, runId: after.id });
+  }
+  const run = RunWithoutSteps.parse(after);
+  if (JSON.stringify(run) !== JSON.stringify(RunWithoutSteps.parse(before))) events.push({ type: 'run.updated', run });
+  return events;
+}
+
+export function withStep(steps: RunStep[], step: RunStep): RunStep[] {
+  const index = steps.findIndex(({ id }) => id === step.id);
+  return index === -1 ? [...steps, step] : steps.with(index, step);
+}
+
+/** Reads and writes stored runs, announcing each change that clients can see. */
+export class RunRecords {
+  readonly #store: Store;
+  readonly #bus: Bus;
+  readonly #events: EventLog;
+
+  constructor(store: Store, bus: Bus, events: EventLog) {
+    this.#store = store;
+    this.#bus = bus;
+    this.#events = events;
+  }
+
+  get(id: string): Promise<StoredRun | undefined> {
+    return this.#store.runs.get(id);
+  }
+
+  async owned(ownerId: string, id: string): Promise<StoredRun> {
+    const run = await this.get(id);
+    if (run?.ownerId !== ownerId) throw new ProblemError('not_found', `There is no run ${id}.`);
+    return run;
+  }
+
+  list(ownerId: string, query: RunQuery): Promise<List<StoredRun>> {
+    return listOwned(this.#store.runs, ownerId, query, { sessionId: query.sessionId, routineId: query.routineId });
+  }
+
+  unfinished(): Promise<StoredRun[]> {
+    return this.#store.runs.find({ where: { status: ['queued', 'running', 'waiting'] } });
+  }
+
+  whenSettled(run: StoredRun, signal: AbortSignal): Promise<StoredRun> {
+    const read = (): Promise<StoredRun> => this.owned(run.ownerId, run.id);
+    return readUntil(this.#bus, topics.session(run.sessionKey), read, (current) => !isRunActive(current), signal);
+  }
+
+  /** `claim` makes it its session's one run; if that fails, nothing is kept. */
+  async insert(run: StoredRun, claim: () => Promise<boolean>): Promise<boolean> {
+    await this.#store.runs.insert(run);
+    if (!(await claim())) {
+      await this.#store.runs.remove({ id: run.id });
+      return false;
+    }
+    await this.#events.append(
+      run,
+      { type: 'message', role: 'user', text: run.text, runId: run.id },
+      { type: 'run.updated', run: RunWithoutSteps.parse(run) },
+    );
+    return true;
+  }
+
+  /** Returns nothing if `change` declines. `said` is the person's message that caused it. */
+  async update(id: string, change: RunChange, said?: string): Promise<StoredRun | undefined> {
+    let before: StoredRun | undefined;
+    const run = await this.#store.runs.update(id, (current) => {
+      before = current;
+      const fields = change(current);
+      return fields && { ...current, ...fields };
+    });
+    if (!run || !before) return undefined;
+    const message: EventBody[] = said === undefined ? [] : [{ type: 'message', role: 'user', text: said, runId: id }];
+    await this.#events.append(run, ...message, ...eventsBetween(before, run));
+    return run;
+  }
+
+  /** Declines once the run is over or has a newer epoch, so that a replica which lost it changes nothing. */
+  updateAtEpoch({ id, epoch }: StoredRun, change: RunChange): Promise<StoredRun | undefined> {
+    return this.update(id, (run) => (run.epoch === epoch && !isRunOver(run) ? change(run) : undefined));
+  }
+}

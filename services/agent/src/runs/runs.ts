@@ -1,0 +1,202 @@
+import { randomUUID } from 'node:crypto';
+import {
+  type InboxItem,
+  isRunOver,
+  isSessionOver,
+  type PodSecret,
+  ProblemError,
+  type Routine,
+  type Run,
+  type StoredRun,
+  type StoredSession,
+  type Task,
+  type User,
+} from '@watch-and-learn/contracts';
+import { v7 as uuid } from 'uuid';
+import { newAgentTask } from '../agent/index.ts';
+import type { Sites } from '../commands/index.ts';
+import { planRoutine } from '../routines/replay/index.ts';
+import type { EventLog } from '../sessions/event-log.ts';
+import type { SessionRecords } from '../sessions/session-records.ts';
+import { sessionOverProblem, type Sessions } from '../sessions/sessions.ts';
+import { hiddenSecret, type Planned } from './planned.ts';
+import { planWithoutModel } from './routing.ts';
+import type { RunEndings } from './run-endings.ts';
+import type { RunRecords } from './run-records.ts';
+import { meansGoOn, meansStop } from './steering.ts';
+import { withTasks } from './transitions.ts';
+
+const titleCharacters = 80;
+const ways: Record<Task['kind'], Run['via']> = {
+  routine: 'routine',
+  choice: 'routine',
+  command: 'command',
+  agent: 'agent',
+};
+
+export interface RunsOptions {
+  records: RunRecords;
+  sessionRecords: SessionRecords;
+  sessions: Sessions;
+  endings: RunEndings;
+  events: EventLog;
+  sites: Sites;
+  routinesOf: (ownerId: string) => Promise<Routine[]>;
+  execute: (runId: string) => void;
+}
+
+/** What people ask of runs: a message, a routine with values, a resume. */
+export class Runs {
+  readonly #options: RunsOptions;
+
+  constructor(options: RunsOptions) {
+    this.#options = options;
+  }
+
+  /** Starts a run, or steers the one under way. */
+  async send(sessionKey: string, text: string): Promise<StoredRun> {
+    // Each turn that gives nothing lost a race with a run that began or ended meanwhile.
+    for (;;) {
+      const { session, active } = await this.#current(sessionKey);
+      const run = active
+        ? await this.#tell(session, active, text)
+        : await this.#start(session, (await this.#plan(session, text)) ?? planAgent(text), false);
+      if (run) return run;
+    }
+  }
+
+  async runRoutine(
+    user: User,
+    routine: Routine,
+    values: Record<string, string>,
+    sessionId?: string,
+  ): Promise<StoredRun> {
+    const { sessions, sessionRecords } = this.#options;
+    const planned = planRoutine(routine, values);
+    const { id } = sessionId ? await sessionRecords.owned(user.id, sessionId) : await sessions.create(user);
+    const { session, active } = await this.#current(id);
+    const run = active ? undefined : await this.#start(session, planned, !sessionId);
+    if (!run) throw new ProblemError('session_busy', 'A run is under way in this session. Wait for it, or stop it.');
+    return run;
+  }
+
+  async resume(run: StoredRun, text?: string): Promise<StoredRun> {
+    const session = await this.#options.sessionRecords.get(run.sessionKey);
+    const resumed = isRunOver(run) ? undefined : await this.#tell(session, run, text?.trim() ? text : undefined);
+    if (!resumed) throw new ProblemError('run_not_waiting', 'This run has ended. Send a new message instead.');
+    return resumed;
+  }
+
+  async giveControlsBack(sessionKey: string): Promise<void> {
+    const { session, active } = await this.#current(sessionKey);
+    if (active && (active.waitingFor?.reason ?? 'control') === 'control') await this.#tell(session, active);
+    else await this.#options.sessions.takeControlsBack(session);
+  }
+
+  /** Picks up runs that a crashed replica left, and ends those that cannot go on. */
+  async reconcile(): Promise<void> {
+    const { records, endings, execute } = this.#options;
+    for (const run of await records.unfinished()) {
+      if ((await endings.mayGoOn(run)) && run.status !== 'waiting') execute(run.id);
+    }
+  }
+
+  async #current(sessionKey: string): Promise<{ session: StoredSession; active?: StoredRun }> {
+    const session = await this.#options.sessionRecords.get(sessionKey);
+    if (isSessionOver(session)) throw sessionOverProblem(session);
+    const run = session.activeRunId ? await this.#options.records.get(session.activeRunId) : undefined;
+    return { session, active: run && !isRunOver(run) ? run : undefined };
+  }
+
+  async #plan(session: StoredSession, text: string): Promise<Planned<Task> | undefined> {
+    return planWithoutModel(text, await this.#options.routinesOf(session.ownerId), this.#options.sites);
+  }
+
+  async #prepareBrowser(session: StoredSession, secrets: PodSecret[]): Promise<void> {
+    const { sessions } = this.#options;
+    if (secrets.length > 0) await (await sessions.pod(session)).keepSecrets(secrets);
+    await sessions.takeControlsBack(session);
+  }
+
+  async #start(session: StoredSession, planned: Planned<Task>, ownsSession: boolean): Promise<StoredRun | undefined> {
+    const { records, sessionRecords, events, execute } = this.#options;
+    await this.#prepareBrowser(session, planned.secrets);
+    const startSeq = await events.lastSeq(session.id);
+    const run: StoredRun = {
+      id: uuid(),
+      ownerId: session.ownerId,
+      sessionId: session.name,
+      sessionKey: session.id,
+      ownsSession,
+      status: 'queued',
+      via: ways[planned.task.kind],
+      text: planned.shownText,
+      message: '',
+      steps: [],
+      outputs: {},
+      usage: { modelCalls: 0, inputTokens: 0, outputTokens: 0 },
+      createdAt: new Date().toISOString(),
+      epoch: 0,
+      tasks: [],
+      inbox: [],
+      replies: [],
+      startSeq,
+      handSeq: startSeq,
+      ...withTasks([planned.task]),
+    };
+    const claim = async (): Promise<boolean> => {
+      const claimed = await sessionRecords.update(session.id, (current) =>
+        current.activeRunId === session.activeRunId && !isSessionOver(current)
+          ? { activeRunId: run.id, title: current.title ?? [...run.text].slice(0, titleCharacters).join('') }
+          : undefined,
+      );
+      return claimed !== undefined;
+    };
+    if (!(await records.insert(run, claim))) return undefined;
+    execute(run.id);
+    return run;
+  }
+
+  /** Returns nothing if the run ended first. */
+  async #tell(session: StoredSession, run: StoredRun, text?: string): Promise<StoredRun | undefined> {
+    const { records, endings, execute } = this.#options;
+    if (text !== undefined && meansStop(text)) {
+      await records.update(run.id, () => ({}), text);
+      return endings.stop(run);
+    }
+    const { item, secrets, said } = await this.#read(session, run, text);
+    await this.#prepareBrowser(session, secrets);
+    const told = await records.update(
+      run.id,
+      (current) => {
+        if (isRunOver(current)) return undefined;
+        const inbox = [...current.inbox, { ...item, waitedFor: current.waitingFor }];
+        if (current.status !== 'waiting') return { inbox };
+        return { inbox, status: 'queued', message: '', waitingFor: undefined, waitingSince: undefined };
+      },
+      said,
+    );
+    if (told) execute(told.id);
+    return told;
+  }
+
+  async #read(
+    session: StoredSession,
+    run: StoredRun,
+    text?: string,
+  ): Promise<{ item: InboxItem; secrets: PodSecret[]; said?: string }> {
+    if (text === undefined) return { item: {}, secrets: [] };
+    if (run.waitingFor?.secret) {
+      const name = randomUUID();
+      return { item: { text: name }, secrets: [{ name, value: text }], said: hiddenSecret };
+    }
+    const isAnswer = run.waitingFor?.reason === 'value' || meansGoOn(text);
+    const planned = isAnswer ? undefined : await this.#plan(session, text);
+    const said = planned?.shownText ?? text;
+    return { item: { text: said, task: planned?.task }, secrets: planned?.secrets ?? [], said };
+  }
+}
+
+function planAgent(text: string): Planned<Task> {
+  return { task: newAgentTask(text), secrets: [], shownText: text };
+}

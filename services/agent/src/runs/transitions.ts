@@ -1,0 +1,68 @@
+import type { Failure, StoredRun, Task, WaitingFor } from '@watch-and-learn/contracts';
+import { newAgentTask } from '../agent/index.ts';
+import type { Progress } from './context.ts';
+import { handoverNote } from './steering.ts';
+
+type Fields = Partial<StoredRun>;
+
+export const personHasControls: WaitingFor = {
+  reason: 'control',
+  message: 'Paused while you have the controls. Resume when you are done.',
+};
+
+/** Raises the epoch, which fences whoever is still working on it. */
+function ended(run: StoredRun, status: 'succeeded' | 'failed' | 'stopped', lastWords: string[]): Fields {
+  return {
+    status,
+    epoch: run.epoch + 1,
+    message: [...run.replies, ...lastWords].join('\n\n'),
+    steps: run.steps.map((step) => (step.status === 'running' ? { ...step, status: 'unknown' } : step)),
+    tasks: [],
+    inbox: [],
+    waitingFor: undefined,
+    waitingSince: undefined,
+    finishedAt: new Date().toISOString(),
+  };
+}
+
+export function succeeded(run: StoredRun): Fields {
+  return ended(run, 'succeeded', []);
+}
+
+export function failed(run: StoredRun, error: Failure): Fields {
+  return { ...ended(run, 'failed', [error.message]), error };
+}
+
+export function stopped(run: StoredRun, message: string): Fields {
+  return ended(run, 'stopped', [message]);
+}
+
+export function waiting(waitingFor: WaitingFor): Fields {
+  return { status: 'waiting', waitingFor, message: waitingFor.message, waitingSince: new Date().toISOString() };
+}
+
+export function withTasks(tasks: Task[]): Fields {
+  const [current] = tasks;
+  return current?.kind === 'routine' ? { tasks, routine: current.use, routineId: current.use.id } : { tasks };
+}
+
+/** The run after one step of its first task. */
+export function afterProgress(run: StoredRun, progress: Progress<Task>, hasModel: boolean): Fields {
+  const [current, ...later] = run.tasks;
+  switch (progress.status) {
+    case 'continue':
+      return withTasks([progress.task, ...later]);
+    case 'waiting':
+      // A message that came meanwhile is read first. It was written before the question, so it is no answer to it.
+      return { ...withTasks([progress.task, ...later]), ...(run.inbox.length === 0 && waiting(progress.waitingFor)) };
+    case 'succeeded':
+      return { ...withTasks(later), replies: [...run.replies, progress.message] };
+    case 'failed':
+      return { ...failed(run, progress.error), suggestions: progress.suggestions };
+    case 'stuck': {
+      if (!hasModel) return failed(run, progress.error);
+      const goal = current?.kind === 'command' ? current.text : run.text;
+      return withTasks([newAgentTask(goal, handoverNote(run, progress.note)), ...later]);
+    }
+  }
+}

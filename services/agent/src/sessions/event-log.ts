@@ -1,0 +1,72 @@
+import type { EventBody, SessionEvent } from '@watch-and-learn/contracts';
+import type { Bus } from '../bus/bus.ts';
+import { topics } from '../bus/topics.ts';
+import type { Store } from '../store/store.ts';
+
+export interface LogAddress {
+  sessionKey: string;
+  ownerId: string;
+}
+
+function eventId(sessionKey: string, seq: number): string {
+  return `${sessionKey}:${String(seq).padStart(16, '0')}`;
+}
+
+/** Each session's numbered events. The number is in the id, so two writers cannot both take one. */
+export class EventLog {
+  readonly #store: Store;
+  readonly #bus: Bus;
+  readonly #appending = new Map<string, Promise<unknown>>();
+
+  constructor(store: Store, bus: Bus) {
+    this.#store = store;
+    this.#bus = bus;
+  }
+
+  /** Events from this process are numbered in the order of the calls. */
+  async append(address: LogAddress, ...bodies: EventBody[]): Promise<void> {
+    const write = (): Promise<void> => this.#write(address, bodies);
+    const written = (this.#appending.get(address.sessionKey) ?? Promise.resolve()).then(write, write);
+    this.#appending.set(address.sessionKey, written);
+    try {
+      await written;
+    } finally {
+      if (this.#appending.get(address.sessionKey) === written) this.#appending.delete(address.sessionKey);
+    }
+  }
+
+  async after(sessionKey: string, seq: number, limit: number): Promise<SessionEvent[]> {
+    const stored = await this.#store.events.find({ where: { sessionKey }, after: eventId(sessionKey, seq), limit });
+    return stored.map(({ event }) => event);
+  }
+
+  /** The last `limit` events of these types, oldest first. */
+  async latest(sessionKey: string, types: EventBody['type'][], limit: number): Promise<SessionEvent[]> {
+    const stored = await this.#store.events.find({ where: { sessionKey, type: types }, newestFirst: true, limit });
+    return stored.map(({ event }) => event).reverse();
+  }
+
+  async lastSeq(sessionKey: string): Promise<number> {
+    const [last] = await this.#store.events.find({ where: { sessionKey }, newestFirst: true, limit: 1 });
+    return last?.event.seq ?? 0;
+  }
+
+  async #write({ sessionKey, ownerId }: LogAddress, bodies: EventBody[]): Promise<void> {
+    let seq = await this.lastSeq(sessionKey);
+    for (const body of bodies) {
+      let written = false;
+      while (!written) {
+        seq += 1;
+        const event = { seq, at: new Date().toISOString(), ...body };
+        written = await this.#store.events.insert({
+          id: eventId(sessionKey, seq),
+          ownerId,
+          sessionKey,
+          type: body.type,
+          event,
+        });
+      }
+    }
+    this.#bus.notify(topics.session(sessionKey));
+  }
+}

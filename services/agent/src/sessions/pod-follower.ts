@@ -1,0 +1,112 @@
+import { on } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
+import { isSessionOver, PodEvent, type ShownStep, type Step, type StoredSession } from '@watch-and-learn/contracts';
+import type { Logger } from 'pino';
+import type { PodClient } from '../browsers/pod-client.ts';
+import type { Bus } from '../bus/bus.ts';
+import { withLease } from '../bus/lease.ts';
+import { topics } from '../bus/topics.ts';
+import { summarizeStep } from '../routines/step-summary.ts';
+import type { Store } from '../store/store.ts';
+import type { EventLog } from './event-log.ts';
+import { logAddress, type SessionRecords } from './session-records.ts';
+
+const reconnectMilliseconds = 500;
+
+export interface PodFollowerOptions {
+  store: Store;
+  bus: Bus;
+  events: EventLog;
+  records: SessionRecords;
+  pod: (session: StoredSession) => Promise<PodClient>;
+  log: Logger;
+}
+
+export function recordedFrameId(session: StoredSession, stepId: string): string {
+  return `${session.id}.${stepId}`;
+}
+
+export function showStep(step: Step, frameId?: string): ShownStep {
+  return { ...step, summary: summarizeStep(step.action), frameId };
+}
+
+/** Copies what a browser process reports into its session's record and event log. One replica at a time does. */
+export class PodFollower {
+  readonly #options: PodFollowerOptions;
+
+  constructor(options: PodFollowerOptions) {
+    this.#options = options;
+  }
+
+  async follow(key: string, stopping: AbortSignal): Promise<void> {
+    const { bus, records, log } = this.#options;
+    await withLease(bus, `follow:${key}`, async (lost) => {
+      const signal = AbortSignal.any([lost, stopping]);
+      for (let session = await records.get(key); !isSessionOver(session); session = await records.get(key)) {
+        await this.#copyEvents(session, signal).catch((err: unknown) => log.debug({ err }, 'Lost the browser events.'));
+        if (signal.aborted) return;
+        await delay(reconnectMilliseconds);
+      }
+    });
+  }
+
+  async #copyEvents(session: StoredSession, signal: AbortSignal): Promise<void> {
+    const socket = await (await this.#options.pod(session)).socket(`/events?after=${session.podSeq}`);
+    // Ending a socket that is still connecting is reported as an error, after the loop has stopped listening.
+    socket.on('error', () => undefined);
+    try {
+      for await (const [data] of on(socket, 'message', { signal, close: ['close'] })) {
+        const event = PodEvent.safeParse(JSON.parse(String(data)));
+        if (event.success) await this.#copy(session, event.data);
+        else this.#options.log.warn({ err: event.error }, 'Skipped a browser event that this release cannot read.');
+      }
+    } finally {
+      socket.terminate();
+    }
+  }
+
+  async #copy(session: StoredSession, event: PodEvent): Promise<void> {
+    const { events, records, bus } = this.#options;
+    if (event.type === 'step') await this.#copyStep(session, event);
+    if (event.type === 'step-withdrawn') {
+      await events.append(logAddress(session), { type: 'step.withdrawn', stepId: event.stepId });
+    }
+    await records.update(session.id, (current) =>
+      isSessionOver(current)
+        ? undefined
+        : {
+            podSeq: event.seq,
+            ...(event.type === 'control' && { controller: event.controller }),
+            ...(event.type === 'page' && { page: event.page }),
+          },
+    );
+    if (event.type === 'control' && event.controller === 'person') bus.notify(topics.interruption(session.id));
+  }
+
+  async #copyStep(
+    session: StoredSession,
+    { step, by, recordingId, frame }: PodEvent & { type: 'step' },
+  ): Promise<void> {
+    const { store, events } = this.#options;
+    if (!recordingId) {
+      await events.append(logAddress(session), { type: 'person.step', step: showStep(step) });
+      return;
+    }
+    const id = recordedFrameId(session, step.id);
+    if (frame)
+      await store.frames.put({
+        id,
+        ownerId: session.ownerId,
+        parentId: session.id,
+        jpeg: Buffer.from(frame, 'base64'),
+      });
+    // A step that is sent again need not bring its frame again.
+    const frameId = frame || (await store.frames.read(session.ownerId, id)) ? id : undefined;
+    await events.append(logAddress(session), {
+      type: 'recording.step',
+      recordingId,
+      by,
+      step: showStep(step, frameId),
+    });
+  }
+}

@@ -1,0 +1,81 @@
+import { type List, ProblemError, Session, type SessionQuery, type StoredSession } from '@watch-and-learn/contracts';
+import type { Bus } from '../bus/bus.ts';
+import { readUntil } from '../bus/read-until.ts';
+import { topics } from '../bus/topics.ts';
+import { listOwned } from '../store/paging.ts';
+import type { Store } from '../store/store.ts';
+import type { EventLog, LogAddress } from './event-log.ts';
+
+export function publicSession(session: StoredSession): Session {
+  return Session.parse({ ...session, id: session.name });
+}
+
+export function logAddress(session: StoredSession): LogAddress {
+  return { sessionKey: session.id, ownerId: session.ownerId };
+}
+
+/** Reads and writes stored sessions, announcing each change that clients can see. */
+export class SessionRecords {
+  readonly #store: Store;
+  readonly #bus: Bus;
+  readonly #events: EventLog;
+
+  constructor(store: Store, bus: Bus, events: EventLog) {
+    this.#store = store;
+    this.#bus = bus;
+    this.#events = events;
+  }
+
+  async owned(ownerId: string, name: string): Promise<StoredSession> {
+    const [session] = await this.#store.sessions.find({ where: { name, ownerId }, newestFirst: true, limit: 1 });
+    if (!session) throw new ProblemError('not_found', `There is no session ${name}.`);
+    return session;
+  }
+
+  async get(key: string): Promise<StoredSession> {
+    const session = await this.#store.sessions.get(key);
+    if (!session) throw new ProblemError('not_found', 'The session no longer exists.');
+    return session;
+  }
+
+  list(ownerId: string, query: SessionQuery): Promise<List<StoredSession>> {
+    return listOwned(this.#store.sessions, ownerId, query, { status: query.status });
+  }
+
+  live(): Promise<StoredSession[]> {
+    return this.#store.sessions.find({ where: { status: ['starting', 'ready'] } });
+  }
+
+  waitUntil(key: string, done: (session: StoredSession) => boolean, signal: AbortSignal): Promise<StoredSession> {
+    return readUntil(this.#bus, topics.session(key), () => this.get(key), done, signal);
+  }
+
+  whenStarted(key: string, signal: AbortSignal): Promise<StoredSession> {
+    return this.waitUntil(key, ({ status }) => status !== 'starting', signal);
+  }
+
+  async insert(session: StoredSession): Promise<void> {
+    if (await this.#store.sessions.insert(session)) await this.#announce(session);
+  }
+
+  /** Returns nothing if `change` declines. */
+  async update(
+    key: string,
+    change: (session: StoredSession) => Partial<StoredSession> | undefined,
+  ): Promise<StoredSession | undefined> {
+    let shownBefore = '';
+    const session = await this.#store.sessions.update(key, (current) => {
+      shownBefore = JSON.stringify(publicSession(current));
+      const fields = change(current);
+      return fields && { ...current, ...fields };
+    });
+    if (!session) return undefined;
+    if (JSON.stringify(publicSession(session)) === shownBefore) this.#bus.notify(topics.session(key));
+    else await this.#announce(session);
+    return session;
+  }
+
+  #announce(session: StoredSession): Promise<void> {
+    return this.#events.append(logAddress(session), { type: 'session.updated', session: publicSession(session) });
+  }
+}

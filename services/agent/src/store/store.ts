@@ -1,0 +1,77 @@
+import type { StoredDocuments } from '@watch-and-learn/contracts';
+import type { BetterAuthOptions } from 'better-auth';
+
+type Match = string | null | readonly string[] | { not: string } | { before: string };
+
+/** Conditions on a document's top-level text fields; all must hold. A list means any of its values. */
+export type Where<Doc> = { [Field in keyof Doc as NonNullable<Doc[Field]> extends string ? Field : never]?: Match };
+
+/** Results come in the order of their ids, which are made to sort by time. */
+export interface Query<Doc> {
+  where: Where<Doc>;
+  newestFirst?: boolean;
+  /** Only ids that come after this one in that order. */
+  after?: string;
+  limit?: number;
+}
+
+/** Nothing here spans two documents: a standalone MongoDB has no transactions. */
+export interface Collection<Doc extends { id: string }> {
+  /** False if the id is taken. */
+  insert(doc: Doc): Promise<boolean>;
+  get(id: string): Promise<Doc | undefined>;
+  find(query: Query<Doc>): Promise<Doc[]>;
+  /**
+   * Changes one document atomically and returns it, or nothing if it is missing or `change` declines.
+   * `change` may be called again after a conflict.
+   */
+  update(id: string, change: (doc: Doc) => Doc | undefined): Promise<Doc | undefined>;
+  remove(where: Where<Doc>): Promise<void>;
+}
+
+export interface StoredFrame {
+  id: string;
+  ownerId: string;
+  /** The session, run or routine that it is deleted with. */
+  parentId: string;
+  jpeg: Uint8Array;
+}
+
+export interface Frames {
+  put(frame: StoredFrame): Promise<void>;
+  read(ownerId: string, id: string): Promise<Uint8Array | undefined>;
+  removeOf(parentId: string): Promise<void>;
+}
+
+export interface Embedding {
+  model: string;
+  vector: number[];
+}
+
+export interface Embeddings {
+  put(routine: { id: string; ownerId: string }, embedding: Embedding): Promise<void>;
+  /** Ids of the owner's routines embedded by the same model, nearest by cosine first. */
+  nearest(ownerId: string, embedding: Embedding, limit: number): Promise<string[]>;
+  remove(routineId: string): Promise<void>;
+}
+
+export type Collections = { [Name in keyof StoredDocuments]: Collection<StoredDocuments[Name]> };
+
+export interface Store extends Collections {
+  frames: Frames;
+  embeddings: Embeddings;
+  /** Makes room for the sign-in library's own records, and returns its handle on them. */
+  accountsDatabase(options: BetterAuthOptions): Promise<BetterAuthOptions['database']>;
+  /** Rejects if the store cannot be reached. */
+  ping(): Promise<void>;
+  close(): Promise<void>;
+}
+
+export const indexes: { [Name in keyof StoredDocuments]: (keyof StoredDocuments[Name])[][] } = {
+  sessions: [['ownerId'], ['name'], ['status']],
+  runs: [['ownerId'], ['sessionKey'], ['ownerId', 'sessionId'], ['ownerId', 'routineId'], ['status']],
+  events: [['sessionKey']],
+  routines: [['ownerId'], ['embeddedWith']],
+  tokens: [['hash']],
+  requests: [['expiresAt']],
+};
