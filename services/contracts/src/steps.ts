@@ -38,6 +38,8 @@ export const Target = z
         texts: z.array(z.string()),
         /** The one of them that tells this row from the others. Replay insists on it. */
         identity: z.string().optional(),
+        /** In a table with headers: the column of each of `texts`. */
+        columns: z.array(z.string()).optional(),
       })
       .optional(),
     /** Its place among the elements that look the same, from 0. */
@@ -106,7 +108,16 @@ export type ActionOf<Type extends Action['type']> = Extract<Action, { type: Type
 export const Effect = z
   .discriminatedUnion('type', [
     z.object({ type: z.literal('navigation'), url: z.string() }),
-    z.object({ type: z.literal('request'), method: z.string(), url: z.string(), status: z.number().int().optional() }),
+    z.object({
+      type: z.literal('request'),
+      method: z.string(),
+      url: z.string(),
+      status: z.number().int().optional(),
+      /** Milliseconds from the action to the request, when it was taught. */
+      delay: z.number().int().optional(),
+      /** The page may do without it. Replay waits only about `delay`, and fails only if the site refuses it. */
+      optional: z.boolean().optional(),
+    }),
     z.object({ type: z.literal('dialog'), message: z.string() }),
     z.object({ type: z.literal('popup'), url: z.string() }),
     z.object({ type: z.literal('text'), text: z.string() }),

@@ -1,0 +1,96 @@
+import { controlAround, isDisabled, isField, isNativeToggle, isShown, labelsOf } from './controls.ts';
+import { elementAt, isVisible, lineage } from './dom.ts';
+import { captionFor } from './find.ts';
+import type { Aim, Point } from './protocol.ts';
+import { frameOwner } from './view.ts';
+
+/** Fractions of an element's box: the middle first. */
+const spots = [
+  [0.5, 0.5],
+  [0.15, 0.5],
+  [0.85, 0.5],
+  [0.5, 0.15],
+  [0.5, 0.85],
+  [0.02, 0.02],
+  [0.98, 0.98],
+] as const;
+
+function pointsOn(element: Element): Point[] {
+  return [...element.getClientRects()].flatMap((box) => {
+    const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+    const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
+    return width > 0 && height > 0 ? spots.map(([x, y]) => ({ x: left + width * x, y: top + height * y })) : [];
+  });
+}
+
+/** Whether a click there reaches the element, and no other control inside it. */
+export function reaches(element: Element, { x, y }: Point): boolean {
+  const hit = elementAt(x, y);
+  if (!hit) return false;
+  const control = controlAround(hit);
+  if (control === element) return true;
+  return lineage(hit).includes(element) && (!control || lineage(element).includes(control));
+}
+
+function freePoint(element: Element): Point | undefined {
+  const surfaces = isNativeToggle(element) ? [element, ...labelsOf(element)] : [element];
+  return surfaces.flatMap(pointsOn).find((point) => reaches(element, point));
+}
+
+function obstacleAt(point: Point | undefined): Aim {
+  const hit = point && elementAt(point.x, point.y);
+  return { obstacle: hit ? `it is covered by ${captionFor(hit)}` : 'it is outside the window' };
+}
+
+/** A tab in the background draws no frames. */
+function nextFrame(): Promise<unknown> {
+  return new Promise((resolve) => {
+    requestAnimationFrame(resolve);
+    setTimeout(resolve, 100);
+  });
+}
+
+function isSliding(element: Element): boolean {
+  const around = lineage(element);
+  return document.getAnimations().some(({ effect, playState }) => {
+    if (!(effect instanceof KeyframeEffect) || !effect.target || playState !== 'running') return false;
+    const moves = effect.getKeyframes().some((frame) => Object.keys(frame).some((key) => movingProperty.test(key)));
+    return moves && around.includes(effect.target) && effect.getComputedTiming().endTime !== Infinity;
+  });
+}
+const movingProperty = /transform$|translate|scale|^(top|left|right|bottom|margin)|height|width/i;
+
+/** Brings the element into view and finds a point on it that nothing covers. */
+export async function aim(element: Element, centre: boolean): Promise<Aim> {
+  if (!isShown(element)) return { obstacle: 'it is hidden' };
+  if (isDisabled(element)) return { obstacle: 'it is disabled' };
+  const surface = [element, ...labelsOf(element)].find(isVisible) ?? element;
+  const { top, bottom } = surface.getBoundingClientRect();
+  const cutOff = (top < 0 || bottom > innerHeight) && bottom - top < innerHeight;
+  if (centre || cutOff || !freePoint(element)) {
+    surface.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
+    await nextFrame();
+  }
+  if (!element.isConnected) return { gone: true };
+  if (isSliding(element)) return { obstacle: 'it is still moving' };
+  const point = freePoint(element);
+  return point ? { point } : obstacleAt(pointsOn(surface)[0]);
+}
+
+/** Editors lay their own drawing over the field that takes the keys, so such a field cannot be clicked. */
+export function isBehindItsEditor(element: Element): boolean {
+  const [point] = pointsOn(element);
+  const hit = point && elementAt(point.x, point.y);
+  const wrapper = lineage(element)
+    .slice(1, 3)
+    .findLast((each) => !each.matches('html, body, form, main'));
+  if (!isField(element) || !hit || !wrapper || controlAround(hit)) return false;
+  return lineage(hit).includes(wrapper) && wrapper.querySelectorAll('input, textarea, button').length <= 1;
+}
+
+/** Carries a point out of a frame into the document around it. */
+export function aimThrough(frame: Element, inner: Point): Aim {
+  const { offset } = frameOwner(frame);
+  const point = { x: inner.x + offset.x, y: inner.y + offset.y };
+  return elementAt(point.x, point.y) === frame ? { point } : obstacleAt(point);
+}

@@ -1,0 +1,68 @@
+import { aim, aimThrough, isBehindItsEditor, reaches } from './aim.ts';
+import { reportAppearances, watchTexts } from './capture/appearances.ts';
+import { listen, mute } from './capture/listen.ts';
+import { catchUp, report } from './capture/report.ts';
+import { describe } from './describe.ts';
+import { focusedElement } from './dom.ts';
+import { focus, pick, selectContent, selectOptions, stateOf } from './fields.ts';
+import { findCandidates, listElements, nearMisses } from './find.ts';
+import { elementOf, handleOf } from './handles.ts';
+import { scroll } from './scroll.ts';
+import { secretValues } from './secret-fields.ts';
+import { visibleTexts } from './texts.ts';
+import { frameOwner, view, viewport } from './view.ts';
+
+/** Takes a handle in place of the element, and gives nothing once the element is gone. */
+function byHandle<Rest extends unknown[], Result>(
+  use: (element: Element, ...rest: Rest) => Result,
+): (handle: number, ...rest: Rest) => Result | undefined {
+  return (handle, ...rest) => {
+    const element = elementOf(handle);
+    return element && use(element, ...rest);
+  };
+}
+
+/** All that the browser process may ask of a document. */
+export const api = {
+  findCandidates,
+  handleOf,
+  listElements,
+  mute,
+  nearMisses,
+  scroll,
+  secretValues,
+  view,
+  viewport,
+  visibleTexts,
+  watchTexts,
+  aim: byHandle(aim),
+  aimThrough: byHandle(aimThrough),
+  describe: byHandle(describe),
+  focus: byHandle(focus),
+  frameOwner: byHandle(frameOwner),
+  isBehindItsEditor: byHandle(isBehindItsEditor),
+  pick: byHandle(pick),
+  reaches: byHandle(reaches),
+  selectContent: byHandle(selectContent),
+  selectOptions: byHandle(selectOptions),
+  stateOf: byHandle(stateOf),
+  start(): void {
+    listen();
+    report({ kind: 'ready', url: location.href, origin });
+  },
+  blur(): void {
+    const element = focusedElement();
+    if (element instanceof HTMLElement) element.blur();
+  },
+  readyState: (): DocumentReadyState => document.readyState,
+  focused(): number | undefined {
+    const element = focusedElement();
+    return element && !element.matches('body, iframe, frame') ? handleOf(element) : undefined;
+  },
+  flush(): void {
+    catchUp();
+    reportAppearances();
+  },
+};
+
+export type PageApi = typeof api;

@@ -1,0 +1,83 @@
+import type { Target } from '@watch-and-learn/contracts';
+import { controlAround, isField, isNativeToggle, isPicker, isToggle } from '../controls.ts';
+import { describe } from '../describe.ts';
+import { eventTarget } from '../dom.ts';
+import { chordOf, isBrowserShortcut, isEditingKey } from './chords.ts';
+import { releaseHeldClick } from './held-click.ts';
+import { afterHandlers, gestureOf, reportGesture } from './report.ts';
+import { editedField, endEdit, fieldOf, noteArrival, touch } from './typing.ts';
+
+const clickedByEnter = 'a[href], button, summary, input:is([type=submit], [type=button], [type=reset], [type=image])';
+
+function targetFor(control: Element | undefined): Target | undefined {
+  const edited = editedField();
+  return edited && edited.field === control ? edited.target : control && describe(control);
+}
+
+function press(key: string, control: Element | undefined): void {
+  releaseHeldClick();
+  reportGesture(gestureOf({ type: 'press', key, target: targetFor(control) }));
+  endEdit();
+}
+
+/** Tab is a step when the page acts on it, or when it is all that takes the focus out of an edited field. */
+function onTab(event: KeyboardEvent, key: string, control: Element | undefined): void {
+  const edited = editedField() !== undefined;
+  const picksSuggestion = control?.ariaExpanded === 'true';
+  const gesture = gestureOf({ type: 'press', key, target: targetFor(control) });
+  noteArrival();
+  endEdit();
+  afterHandlers(() => {
+    if (!edited) return;
+    reportGesture({ ...gesture, leavesField: !event.defaultPrevented && !picksSuggestion });
+  });
+}
+
+/** Enter in a text area or an editor makes a new line, unless the page takes it to mean "send". */
+function onEnterInText(event: KeyboardEvent, key: string, field: HTMLElement): void {
+  const content = (): string => (field instanceof HTMLTextAreaElement ? field.value : field.innerHTML);
+  const text = (): string => (field instanceof HTMLTextAreaElement ? field.value : field.textContent).trim();
+  const before = { content: content(), text: text() };
+  const gesture = gestureOf({ type: 'press', key, target: targetFor(field) });
+  afterHandlers(() => {
+    const brokeLine = content() !== before.content && text().length >= before.text.length;
+    if (!event.defaultPrevented || brokeLine) return;
+    reportGesture(gesture);
+    endEdit();
+  });
+}
+
+function onKeyInField(event: KeyboardEvent, key: string, field: HTMLElement): void {
+  const multiline = !(field instanceof HTMLInputElement);
+  if (multiline && /^(Shift\+)?Enter$/.test(key)) return onEnterInText(event, key, field);
+  const stepsValue = isPicker(field) || field.matches('[type=number]');
+  const movesInside = /(Arrow|Page)(Up|Down)$/.test(key) && (multiline || stepsValue) && field.ariaExpanded !== 'true';
+  if (isEditingKey(key) || movesInside) touch(field, /Backspace|Delete/.test(key));
+  else press(key, field);
+}
+
+/** Keys that change a native control, whose change is reported by itself. */
+function worksControl(key: string, control: Element): boolean {
+  if (control instanceof HTMLSelectElement) return !/^Control\+(?!a$)/.test(key);
+  return isNativeToggle(control) && /^(Space|Arrow)/.test(key);
+}
+
+export function onKeyDown(event: KeyboardEvent): void {
+  const key = chordOf(event);
+  const target = eventTarget(event);
+  if (!key || !target || isBrowserShortcut(key)) return;
+  const control = controlAround(target);
+  if (/^(Shift\+)?Tab$/.test(key)) return onTab(event, key, control);
+  const field = fieldOf(event);
+  if (field) return onKeyInField(event, key, field);
+  // A closed shadow root may hide a password field.
+  const opaque = !control && target.localName.includes('-') && !target.shadowRoot;
+  if (key === 'Control+c' || ((opaque || (control && isField(control))) && isEditingKey(key))) return;
+  if (control && worksControl(key, control)) return;
+  const clicks = key === 'Enter' || (key === 'Space' && !control?.matches('a'));
+  if (clicks && control?.matches(clickedByEnter) && !isToggle(control)) {
+    endEdit();
+    return reportGesture(gestureOf({ type: 'click', target: describe(control) }));
+  }
+  press(key, control);
+}

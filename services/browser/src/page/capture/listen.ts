@@ -1,0 +1,81 @@
+import { eventTarget } from '../dom.ts';
+import { handleOf } from '../handles.ts';
+import { pointEvent } from '../protocol.ts';
+import { secretBoxes } from '../secret-fields.ts';
+import { reportAppearances } from './appearances.ts';
+import { onKeyDown } from './keys.ts';
+import { onClickByKey, onDoubleClick, onPointerDown, onRelease } from './pointer.ts';
+import { catchUp, report } from './report.ts';
+import { onBeforeInput, onInput } from './typing.ts';
+
+let toggleKeyAt = 0;
+let muted = false;
+
+/** The player reports its own steps, and describing them a second time would slow it down. */
+export function mute(value: boolean): void {
+  muted = value;
+}
+
+function begin(): void {
+  catchUp();
+  reportAppearances();
+  report({ kind: 'input', time: Date.now() });
+}
+
+const handlers: { [Type in keyof WindowEventMap]?: (event: WindowEventMap[Type]) => void } = {
+  pointerdown(event) {
+    begin();
+    toggleKeyAt = 0;
+    onPointerDown(event);
+  },
+  pointerup: onRelease,
+  drop: onRelease,
+  dblclick: onDoubleClick,
+  keydown(event) {
+    begin();
+    toggleKeyAt = /^( $|Arrow)/.test(event.key) ? Date.now() : 0;
+    onKeyDown(event);
+  },
+  click(event) {
+    if (Date.now() - toggleKeyAt < 2000) onClickByKey(event);
+  },
+  beforeinput: onBeforeInput,
+  paste: onBeforeInput,
+  cut: onBeforeInput,
+  input(event) {
+    report({ kind: 'input', time: Date.now() });
+    onInput(event);
+  },
+  pagehide: catchUp,
+};
+
+function onEvent(event: Event): void {
+  if (!event.isTrusted) return;
+  // Even when muted, a password field must be known as one before a click can unmask it.
+  if (muted && event.type === 'pointerdown') secretBoxes();
+  if (!muted) (handlers[event.type as keyof WindowEventMap] as (event: Event) => void)(event);
+}
+
+function onPoint(event: Event): void {
+  event.stopImmediatePropagation();
+  const element = eventTarget(event);
+  if (element) report({ kind: 'pointed', handle: handleOf(element) });
+}
+
+function onNavigate(event: NavigateEvent): void {
+  if (event.isTrusted && event.navigationType === 'traverse' && !event.userInitiated) {
+    report({ kind: 'scripted-traversal' });
+  }
+}
+
+function addListeners(): void {
+  for (const type of Object.keys(handlers)) addEventListener(type, onEvent, { capture: true, passive: true });
+  addEventListener(pointEvent, onPoint, { capture: true });
+  navigation.addEventListener('navigate', onNavigate);
+}
+
+export function listen(): void {
+  addListeners();
+  // `document.open()`, with which editors fill their frames, removes every listener.
+  new MutationObserver(addListeners).observe(document, { childList: true });
+}

@@ -1,0 +1,37 @@
+import { type Gesture, type PageMessage, reportBinding } from '../protocol.ts';
+import { view } from '../view.ts';
+
+export function report(message: PageMessage): void {
+  const send = Reflect.get(globalThis, reportBinding) as (payload: string) => void;
+  send(JSON.stringify(message));
+}
+
+let keys = 0;
+
+export function newKey(): string {
+  keys += 1;
+  return String(keys);
+}
+
+/** A gesture as of now, to be reported at once or when it turns out to matter. */
+export function gestureOf(action: Gesture['action']): Gesture {
+  const time = Date.now();
+  return { key: newKey(), action, since: time, time, view: view() };
+}
+
+export function reportGesture(gesture: Gesture): void {
+  report({ kind: 'gesture', gesture });
+}
+
+const waiting: (() => void)[] = [];
+
+/** For what can be told only once the page's own handlers have had the event. */
+export function afterHandlers(task: () => void): void {
+  waiting.push(task);
+  setTimeout(catchUp);
+}
+
+/** Input outruns timers, so each new event first finishes the last one's work. */
+export function catchUp(): void {
+  for (const task of waiting.splice(0)) task();
+}

@@ -1,0 +1,99 @@
+import { closest, isVisible, lineage, parentOf } from './dom.ts';
+import { buttonTypes } from './matching/kinds.ts';
+
+const controlRoles = [
+  'button',
+  'checkbox',
+  'combobox',
+  'link',
+  'menuitem',
+  'menuitemcheckbox',
+  'menuitemradio',
+  'option',
+  'radio',
+  'searchbox',
+  'slider',
+  'spinbutton',
+  'switch',
+  'tab',
+  'textbox',
+  'treeitem',
+];
+
+export const controlSelector = [
+  'a[href], area[href], button, input, select, textarea, summary',
+  '[contenteditable]:not([contenteditable=false])',
+  ...controlRoles.map((role) => `[role=${role}]`),
+].join(', ');
+
+/** Inputs whose value is picked, not spelled. */
+const pickedTypes = ['date', 'datetime-local', 'month', 'week', 'time', 'color', 'range'];
+
+export function isPicker(element: Element): element is HTMLInputElement {
+  return element instanceof HTMLInputElement && pickedTypes.includes(element.type);
+}
+
+export function isNativeToggle(element: Element | null): element is HTMLInputElement & { type: 'checkbox' | 'radio' } {
+  return element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio');
+}
+
+export function isToggle(element: Element): boolean {
+  return isNativeToggle(element) || element.matches(':is([role=checkbox], [role=radio], [role=switch])[aria-checked]');
+}
+
+export function isChecked(element: Element): boolean {
+  return isNativeToggle(element) ? element.checked : element.ariaChecked === 'true';
+}
+
+/** Something that holds typed text: an input, a text area, or the root of an editable region. */
+export function isField(element: Element): element is HTMLElement {
+  if (element instanceof HTMLInputElement) return !isNativeToggle(element) && !buttonTypes.includes(element.type);
+  if (element instanceof HTMLTextAreaElement) return true;
+  return element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable;
+}
+
+export function isEditable(element: Element): boolean {
+  return isField(element) && !element.matches('input[readonly], textarea[readonly]');
+}
+
+export function fieldValue(field: HTMLElement): string {
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) return field.value;
+  return field.innerText.replaceAll('\u00a0', ' ').replace(/\n+$/, '');
+}
+
+export function isDisabled(element: Element): boolean {
+  return element.matches(':disabled') || closest(element, '[aria-disabled=true]') !== undefined;
+}
+
+export function labelsOf(element: Element): HTMLLabelElement[] {
+  return 'labels' in element && element.labels instanceof NodeList ? [...(element as HTMLInputElement).labels!] : [];
+}
+
+/** Styled checkboxes and radio buttons are often hidden behind their label. */
+export function isShown(element: Element): boolean {
+  return isVisible(element) || (isNativeToggle(element) && labelsOf(element).some(isVisible));
+}
+
+function startsPointerCursor(element: Element): boolean {
+  const parent = parentOf(element);
+  return getComputedStyle(element).cursor === 'pointer' && (!parent || getComputedStyle(parent).cursor !== 'pointer');
+}
+
+export function looksClickable(element: Element): boolean {
+  return element.hasAttribute('onclick') || startsPointerCursor(element);
+}
+
+/** The control that a click on this element works, if any. */
+export function controlAround(element: Element): Element | undefined {
+  for (const each of lineage(element)) {
+    if (each.matches(controlSelector) || isField(each)) return each;
+    if (each instanceof HTMLLabelElement && each.control) return each.control;
+  }
+  return undefined;
+}
+
+/** What a click on this element means: the button rather than its icon. */
+export function clickedElement(element: Element): Element {
+  const line = lineage(element);
+  return controlAround(element) ?? line.find(looksClickable) ?? line.findLast((each) => each.matches('svg')) ?? element;
+}

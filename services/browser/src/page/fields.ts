@@ -1,0 +1,88 @@
+import { fieldValue, isChecked, isEditable, isField, isPicker, isToggle } from './controls.ts';
+import { focusedElement, lineage } from './dom.ts';
+import { fold, tidy } from './matching/words.ts';
+import { isSecretField } from './secret-fields.ts';
+
+export interface ControlState {
+  editable: boolean;
+  /** Its value is picked, like a date's or a slider's. */
+  picker: boolean;
+  secret: boolean;
+  focused: boolean;
+  value?: string;
+  checked?: boolean;
+  selected?: string[];
+}
+
+export function selectedLabels(select: HTMLSelectElement): string[] {
+  return [...select.selectedOptions].map((option) => tidy(option.label));
+}
+
+export function hasFocus(element: Element): boolean {
+  const focused = focusedElement();
+  return focused !== undefined && lineage(focused).includes(element);
+}
+
+export function stateOf(element: Element): ControlState {
+  return {
+    editable: isEditable(element),
+    picker: isPicker(element),
+    secret: isSecretField(element),
+    focused: hasFocus(element),
+    value: isField(element) ? fieldValue(element) : undefined,
+    checked: isToggle(element) ? isChecked(element) : undefined,
+    selected: element instanceof HTMLSelectElement ? selectedLabels(element) : undefined,
+  };
+}
+
+export function focus(element: Element): boolean {
+  if (!hasFocus(element) && (element instanceof HTMLElement || element instanceof SVGElement)) element.focus();
+  return hasFocus(element);
+}
+
+/** Leaves the field focused with all its text selected, so that typing replaces it. */
+export function selectContent(element: Element): boolean {
+  if (!focus(element)) return false;
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) element.select();
+  else getSelection()?.selectAllChildren(element);
+  return true;
+}
+
+// Chromium draws the menus of selects and pickers outside the page, where input sent to the page cannot reach.
+function announceChange(element: Element): void {
+  element.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  element.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+/** False, with the field as it was, if it cannot hold the value. */
+export function pick(element: Element, value: string): boolean {
+  if (!isPicker(element)) return false;
+  const before = element.value;
+  element.value = value;
+  if (fold(element.value) !== fold(value)) {
+    element.value = before;
+    return false;
+  }
+  focus(element);
+  announceChange(element);
+  return true;
+}
+
+export type Selection = { chosen: string[] } | { lacking: string; offered: string[] };
+
+export function selectOptions(element: Element, wanted: string[]): Selection {
+  const options = element instanceof HTMLSelectElement ? [...element.options].filter((each) => !each.disabled) : [];
+  const chosen: HTMLOptionElement[] = [];
+  for (const text of wanted) {
+    const option =
+      options.find((each) => tidy(each.label) === text) ??
+      options.find((each) => fold(each.label) === fold(text)) ??
+      options.find((each) => each.value === text && !/^\d+$/.test(text));
+    if (!option) return { lacking: text, offered: options.map((each) => tidy(each.label)) };
+    chosen.push(option);
+  }
+  focus(element);
+  for (const option of options) option.selected = chosen.includes(option);
+  announceChange(element);
+  return { chosen: chosen.map((option) => tidy(option.label)) };
+}

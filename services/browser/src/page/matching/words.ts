@@ -1,0 +1,28 @@
+export function tidy(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}
+
+/** The same text, whatever its letter case and spacing. */
+export function fold(text: string): string {
+  return tidy(text.normalize('NFKC')).toLowerCase();
+}
+
+export function wordsOf(text: string): string[] {
+  return fold(text).match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+}
+
+/** Only the letters and digits, which outlast slugs, escapes and formatting. */
+export function essence(text: string): string {
+  return wordsOf(text).join('');
+}
+
+/** From 0 to 1, by whole items, so that "Ann" has nothing in common with "Anna". */
+export function overlap(one: string[], other: string[]): number {
+  const [ones, others] = [new Set(one), new Set(other)];
+  return ones.size + others.size === 0 ? 1 : (2 * ones.intersection(others).size) / (ones.size + others.size);
+}
+
+export function similarity(one: string, other: string): number {
+  if (fold(one) === fold(other)) return 1;
+  return essence(one) ? overlap(wordsOf(one), wordsOf(other)) : 0;
+}

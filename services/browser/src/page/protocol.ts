@@ -1,0 +1,57 @@
+import type { Action, Bounds } from '@watch-and-learn/contracts';
+
+/** Globals of the isolated world, which the page's own scripts cannot see. */
+export const reportBinding = 'watchAndLearnReport';
+export const apiGlobal = 'watchAndLearn';
+
+/** Dispatched on an element that Playwright holds, to learn its handle in the isolated world. */
+export const pointEvent = 'watch-and-learn:point';
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** Where a tab's viewport is on the screen, and how many screen pixels one CSS pixel takes. */
+export interface Viewport extends Point {
+  scale: number;
+}
+
+/** One document's layout at one moment. `viewport` means something only in a top frame. */
+export interface View {
+  viewport: Viewport;
+  secretBoxes: Bounds[];
+}
+
+/** Something the person did. Its target's bounds are in the frame's own coordinates. */
+export interface Gesture {
+  /** A later gesture with the same key corrects this one. */
+  key: string;
+  action: Action;
+  /** The value of a `type` action must not leave the process. */
+  secret?: boolean;
+  /** It only takes the focus out of a field, which any next step with a target does too. */
+  leavesField?: boolean;
+  /** From when on the page's reactions are due to it. */
+  since: number;
+  time: number;
+  view: View;
+}
+
+export interface PageText {
+  text: string;
+  /** `notice`: a status line, toast or alert. `item`: in a control, list or table. */
+  place: 'notice' | 'item' | 'prose';
+}
+
+export type PageMessage =
+  | { kind: 'ready'; url: string; origin: string }
+  | { kind: 'input'; time: number }
+  | { kind: 'gesture'; gesture: Gesture }
+  | { kind: 'withdrawn'; key: string }
+  | { kind: 'texts'; time: number; appeared: PageText[]; initial: boolean }
+  | { kind: 'scripted-traversal' }
+  | { kind: 'pointed'; handle: number };
+
+/** Where to click an element, or why it cannot be clicked now. */
+export type Aim = { point: Point } | { obstacle: string } | { gone: true };

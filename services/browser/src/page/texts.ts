@@ -1,0 +1,76 @@
+import { controlSelector, isField } from './controls.ts';
+import { childrenOf, closest } from './dom.ts';
+import { tidy } from './matching/words.ts';
+import type { PageText } from './protocol.ts';
+
+const unread = new Set(['script', 'style', 'noscript', 'template', 'select', 'svg', 'iframe']);
+const longestText = 200;
+
+export interface Run {
+  text: string;
+  holder: Element;
+}
+
+type Breaks = (element: Element, display: string) => boolean;
+
+/** Lines as a reader sees them. */
+export const atBlocks: Breaks = (element, display) =>
+  (display !== 'inline' && display !== 'contents') || element.localName === 'br' || element.matches(controlSelector);
+
+/** Outside a table, neighbouring spans are a row's cells. */
+export const atElements: Breaks = (element) => element.localName !== 'mark';
+
+/** The visible text inside an element, without what fields hold. */
+export function textRuns(root: Element, breaks: Breaks, most = Infinity): Run[] {
+  const runs: Run[] = [];
+  let text = '';
+  const close = (holder: Element): void => {
+    if (text.trim()) runs.push({ text: tidy(text).slice(0, longestText), holder });
+    text = '';
+  };
+  const visit = (element: Element, outer: Element): void => {
+    if (runs.length >= most || unread.has(element.localName) || isField(element)) return;
+    const { display, visibility } = getComputedStyle(element);
+    if (display === 'none') return;
+    const holder = element === root || breaks(element, display) || element.matches(noticeSelector) ? element : outer;
+    if (holder === element) close(outer);
+    for (const child of childrenOf(element)) {
+      if (child instanceof Element) visit(child, holder);
+      else if (child instanceof Text && visibility === 'visible') text += child.data;
+    }
+    if (holder === element) close(element);
+  };
+  visit(root, root);
+  return runs.slice(0, most);
+}
+
+export function textOf(element: Element): string {
+  const runs = textRuns(element, atBlocks, 12);
+  return runs
+    .map((run) => run.text)
+    .join(' ')
+    .slice(0, longestText);
+}
+
+const noticeSelector = [
+  'output, [role=status], [role=alert], [aria-live=polite], [aria-live=assertive]',
+  '#status, #message, #msg, #result, .status, .message, .msg',
+  ...['toast', 'snackbar', 'flash', 'alert', 'notice', 'success', 'error'].map((word) => `[class*=${word} i]`),
+].join(', ');
+
+/** A whole region can be live, or be styled by a word such as "alert", without being a notice. */
+function isNotice(element: Element): boolean {
+  const notice = closest(element, noticeSelector);
+  return notice !== undefined && notice !== document.body && tidy(notice.textContent).length <= 2 * longestText;
+}
+
+function placeOf(holder: Element): PageText['place'] {
+  if (closest(holder, `${controlSelector}, label, nav, [role=timer]`)) return 'item';
+  if (closest(holder, 'td, th, li, [role=row]') && !closest(holder, '[role=alert], [role=status]')) return 'item';
+  return isNotice(holder) ? 'notice' : 'prose';
+}
+
+export function visibleTexts(): PageText[] {
+  const body = document.querySelector('body');
+  return body ? textRuns(body, atBlocks).map(({ text, holder }) => ({ text, place: placeOf(holder) })) : [];
+}

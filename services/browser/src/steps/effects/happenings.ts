@@ -1,0 +1,56 @@
+import type { PageText } from '../../page/protocol.ts';
+
+interface Base {
+  time: number;
+  /** Stands for the tab where it happened. */
+  tab: object | undefined;
+}
+
+export interface Exchange extends Base {
+  kind: 'request';
+  method: string;
+  url: string;
+  /** The beginning of it. */
+  body: string;
+  /** It loads a page or a frame. */
+  document: boolean;
+  sameSite: boolean;
+  /** Nobody had just done anything on the page that sent it. */
+  unprompted: boolean;
+  /** Equal for the rounds of a poll or a heartbeat. */
+  signature: string;
+  status?: number;
+  error?: string;
+  endedAt?: number;
+}
+
+export interface Arrival extends Base {
+  kind: 'navigation';
+  url: string;
+  from: string;
+  newDocument: boolean;
+}
+
+export interface Appearance extends Base, PageText {
+  kind: 'text';
+  /** It came with its document. */
+  initial: boolean;
+}
+
+export type Happening =
+  | Exchange
+  | Arrival
+  | Appearance
+  | (Base & { kind: 'dialog'; message: string })
+  | (Base & { kind: 'popup'; url: string });
+
+export function isWrite({ method }: { method: string }): boolean {
+  return !['GET', 'HEAD', 'OPTIONS'].includes(method);
+}
+
+export function ofKind<Kind extends Happening['kind']>(
+  happenings: Happening[],
+  kind: Kind,
+): Extract<Happening, { kind: Kind }>[] {
+  return happenings.filter((each): each is Extract<Happening, { kind: Kind }> => each.kind === kind);
+}

@@ -1,0 +1,170 @@
+import { EventEmitter } from 'node:events';
+import type { CDPSession, Page, Request } from 'playwright-core';
+import type { PageMessage } from '../../page/protocol.ts';
+import type { Tabs } from '../../parts.ts';
+import type { World } from '../worlds/world.ts';
+import type { Worlds } from '../worlds/worlds.ts';
+import { addressOf, isSameSite } from './addresses.ts';
+import { type Exchange, type Happening, isWrite, ofKind } from './happenings.ts';
+
+const promptLasts = 5000;
+const memory = 120_000;
+const longestBody = 20_000;
+
+/** How long an unanswered request is taken for work in progress, rather than for a channel held open. */
+const readPatience = 2000;
+const writePatience = 30_000;
+const startPatience = 1000;
+
+function pageOf(request: Request): Page | undefined {
+  try {
+    return request.frame().page();
+  } catch {
+    // A service worker's request, or a popup's first, has no frame.
+    return undefined;
+  }
+}
+
+/** What has happened in the browser lately, from which effects are chosen and against which they are checked. */
+export class Journal {
+  readonly events = new EventEmitter<{ changed: [] }>();
+  #happenings: Happening[] = [];
+  readonly #exchanges = new WeakMap<Request, Exchange>();
+  readonly #loadedAt = new WeakMap<Page, number>();
+  #promptedAt = 0;
+  /** A page has asked for a navigation or a window, and the browser has not yet got to it. */
+  #askedAt = 0;
+  #keepsFrom = Infinity;
+  #prunedAt = Date.now();
+
+  constructor(tabs: Tabs, worlds: Worlds) {
+    const { context } = tabs;
+    context.on('request', (request) => this.#begin(request));
+    context.on('response', (response) => this.#answer(response.request(), response.status()));
+    context.on('requestfinished', (request) => this.#end(request));
+    context.on('requestfailed', (request) => this.#end(request, request.failure()?.errorText));
+    tabs.events.on('dialogOpened', ({ page, type, message }) => {
+      if (type !== 'beforeunload') this.#add({ kind: 'dialog', time: Date.now(), tab: page, message });
+    });
+    tabs.events.on('dialogClosed', () => this.prompt());
+    worlds.events.on('attached', (page, session) => this.#follow(page, session));
+    worlds.events.on('message', (world, message) => this.#hear(world, message, worlds.isTop(world)));
+  }
+
+  /** Somebody has done something, so that what follows may be due to it. */
+  prompt(): void {
+    this.#promptedAt = Date.now();
+  }
+
+  promptedAt(): number {
+    return this.#promptedAt;
+  }
+
+  notePopup(page: Page, time: number): void {
+    this.#askedAt = 0;
+    this.#add({ kind: 'popup', time, tab: page, url: page.url() });
+  }
+
+  /** Forgets nothing from this time on, as a recording needs. */
+  keepFrom(time: number): void {
+    this.#keepsFrom = time;
+  }
+
+  since(time: number): Happening[] {
+    return this.#happenings.filter((happening) => happening.time >= time);
+  }
+
+  /** Whether a request that began since then, and is no poll, is still under way. */
+  isBusy(since: number): boolean {
+    const now = Date.now();
+    if (this.#askedAt >= since && now - this.#askedAt < startPatience) return true;
+    const exchanges = ofKind(this.#happenings, 'request');
+    return exchanges.some((exchange) => {
+      if (exchange.time < since || (exchange.endedAt ?? Infinity) <= now) return false;
+      if (exchange.document) return now - exchange.time < (exchange.sameSite ? writePatience : readPatience);
+      const polls = exchanges.some(
+        (other) => other !== exchange && other.unprompted && other.signature === exchange.signature,
+      );
+      const matters = isWrite(exchange) && exchange.sameSite && !exchange.unprompted;
+      return !polls && now - exchange.time < (matters ? writePatience : readPatience);
+    });
+  }
+
+  #add(happening: Happening): void {
+    this.#happenings.push(happening);
+    if (Date.now() - this.#prunedAt > memory) {
+      this.#prunedAt = Date.now();
+      this.#happenings = this.since(Math.min(this.#keepsFrom, Date.now()) - memory);
+    }
+    this.events.emit('changed');
+  }
+
+  #begin(request: Request): void {
+    if (!['document', 'xhr', 'fetch'].includes(request.resourceType())) return;
+    const [time, page, method, url] = [Date.now(), pageOf(request), request.method(), request.url()];
+    const document = request.isNavigationRequest();
+    const body = request.postDataBuffer()?.subarray(0, longestBody).toString() ?? '';
+    const loadedSince = page !== undefined && (this.#loadedAt.get(page) ?? 0) > this.#promptedAt;
+    const exchange: Exchange = {
+      ...{ kind: 'request', time, tab: page, method, url, body, document },
+      sameSite: !page || (document && request.frame() === page.mainFrame()) || isSameSite(url, request.frame().url()),
+      unprompted: loadedSince || time - this.#promptedAt > promptLasts,
+      signature: `${method} ${addressOf(url)} ${body.slice(0, 200)}`.replace(/\d+/g, ''),
+    };
+    if (document && page) this.#askedAt = 0;
+    this.#exchanges.set(request, exchange);
+    this.#add(exchange);
+  }
+
+  #answer(request: Request, status: number): void {
+    const exchange = this.#exchanges.get(request);
+    if (!exchange) return;
+    exchange.status = status;
+    // Word of a request can come after the next step has begun; the browser knows when it was sent.
+    const { startTime } = request.timing();
+    if (startTime > exchange.time - 1000) exchange.time = Math.min(exchange.time, Math.ceil(startTime));
+    // A body that streams, or that the page never reads, does not finish.
+    exchange.endedAt = Date.now() + 300;
+    this.events.emit('changed');
+  }
+
+  #end(request: Request, error?: string): void {
+    const exchange = this.#exchanges.get(request);
+    if (!exchange) return;
+    exchange.endedAt = Date.now();
+    if (exchange.status === undefined) exchange.error = error;
+    this.events.emit('changed');
+  }
+
+  #follow(page: Page, session: CDPSession): void {
+    let from = page.url();
+    let topFrameId: string | undefined;
+    const arrive = (url: string, newDocument: boolean): void => {
+      this.#askedAt = 0;
+      if (newDocument) this.#loadedAt.set(page, Date.now());
+      this.#add({ kind: 'navigation', time: Date.now(), tab: page, url, from, newDocument });
+      from = url;
+    };
+    session.send('Target.getTargetInfo').then(
+      ({ targetInfo }) => (topFrameId = targetInfo.targetId),
+      () => undefined,
+    );
+    session.on('Page.frameNavigated', ({ frame }) => {
+      if (!frame.parentId) arrive(frame.url + (frame.urlFragment ?? ''), true);
+    });
+    session.on('Page.navigatedWithinDocument', ({ frameId, url }) => {
+      if (frameId === topFrameId) arrive(url, false);
+    });
+    session.on('Page.frameRequestedNavigation', ({ url }) => {
+      if (url.startsWith('http')) this.#askedAt = Date.now();
+    });
+    session.on('Page.windowOpen', () => (this.#askedAt = Date.now()));
+  }
+
+  #hear(world: World, message: PageMessage, isTop: boolean): void {
+    if (message.kind === 'input') this.prompt();
+    if (message.kind !== 'texts' || (message.initial && !isTop)) return;
+    const { time, initial } = message;
+    for (const text of message.appeared) this.#add({ kind: 'text', time, tab: world.page, initial, ...text });
+  }
+}

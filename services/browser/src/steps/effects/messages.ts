@@ -1,0 +1,39 @@
+import { essence, overlap, wordsOf } from '../../page/matching/words.ts';
+
+const confirming = new Set(
+  `saved created added sent submitted updated deleted removed archived published uploaded booked placed received
+  confirmed approved registered subscribed success successful successfully thank thanks welcome done`.split(/\s+/),
+);
+const refusing = new Set(
+  `error errors failed failure invalid cannot couldn unable not denied refused rejected wrong incorrect sorry already
+  required forbidden unsaved`.split(/\s+/),
+);
+
+/** Counters, times and ids differ from run to run. */
+export function lastingWords(text: string): string[] {
+  return wordsOf(text).filter((word) => !/\d/.test(word));
+}
+
+export function confirms(text: string): boolean {
+  return wordsOf(text).some((word) => confirming.has(word));
+}
+
+export function refuses(text: string): boolean {
+  return wordsOf(text).some((word) => refusing.has(word));
+}
+
+/** Whether a message says what the taught one said, about whichever record. */
+export function saysTheSame(expected: string, actual: string): boolean {
+  const [wanted, got] = [lastingWords(expected), lastingWords(actual)];
+  if (got.some((word) => refusing.has(word) && !wanted.includes(word))) return false;
+  const verdict = wanted.filter((word) => confirming.has(word));
+  if (verdict.length > 0) return verdict.every((word) => got.includes(word));
+  return wanted.length > 0 ? overlap(wanted, got) >= 0.6 : essence(expected) === essence(actual);
+}
+
+/** Whether these lines hold the text, though the page may have formatted it or broken it up. */
+export function spellsOut(expected: string, lines: string[]): boolean {
+  const wanted = wordsOf(expected).slice(0, 8).join(' ');
+  const shown = lines.filter((line) => refuses(expected) || !refuses(line)).flatMap(wordsOf);
+  return ` ${shown.join(' ')} `.includes(wanted ? ` ${wanted} ` : '');
+}

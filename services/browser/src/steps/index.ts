@@ -1,0 +1,50 @@
+import { readPageScript } from '../page-script.ts';
+import type { Steps, StepsOptions } from '../parts.ts';
+import { Journal } from './effects/journal.ts';
+import { Recorder } from './recording/recorder.ts';
+import { Recordings } from './recording/recordings.ts';
+import { StepLog } from './recording/step-log.ts';
+import { witness } from './recording/witness.ts';
+import { Player } from './replay/player.ts';
+import { Pictures } from './secrets/pictures.ts';
+import { mapTexts, Vault } from './secrets/vault.ts';
+import { listElements } from './worlds/elements.ts';
+import { Layout } from './worlds/layout.ts';
+import { within } from './worlds/world.ts';
+import { Worlds } from './worlds/worlds.ts';
+
+export async function createSteps({ tabs, screen, controller, emit }: StepsOptions): Promise<Steps> {
+  const worlds = new Worlds(tabs, await readPageScript());
+  const layout = new Layout(worlds);
+  const vault = new Vault();
+  const pictures = new Pictures(screen, worlds, layout);
+  const senses = { tabs, worlds, layout, vault, pictures, journal: new Journal(tabs, worlds) };
+  const log = new StepLog(vault, emit);
+  const recorder = new Recorder(senses, log, controller);
+  const recordings = new Recordings(senses, recorder, log);
+  const player = new Player(senses, recorder);
+  await worlds.start();
+
+  const secretsInFields = async (): Promise<string[]> => {
+    const values = await Promise.all(worlds.all().map((world) => within(500, world.call('secretValues'))));
+    return values.flatMap((each) => each ?? []);
+  };
+
+  return {
+    perform: (request, signal) => player.perform(request, signal),
+    witness: (request, call) => witness(request, call, senses, recorder),
+    async elements() {
+      const redact = vault.redactor(await secretsInFields());
+      const elements = await listElements(tabs.current(), worlds, layout);
+      return elements.map((element) => ({ ...element, target: mapTexts(element.target, redact) }));
+    },
+    flush: () => recorder.flush(),
+    recording: () => recordings.current(),
+    startRecording: () => recordings.start(),
+    readRecording: (request) => recordings.read(request),
+    endRecording: () => recordings.end(),
+    keepSecrets: (secrets) => vault.keep(secrets),
+    redact: async (text) => vault.redactor(await secretsInFields())(text),
+    maskedScreenshot: () => pictures.at(Date.now()),
+  };
+}

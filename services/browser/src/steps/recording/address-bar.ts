@@ -1,0 +1,67 @@
+import type { Action } from '@watch-and-learn/contracts';
+import type { CDPSession } from 'playwright-core';
+
+export interface AddressBarListener {
+  /** The browser, not the page, has begun a navigation. Returns what to call if it arrives. */
+  began(): ((action: Action) => void) | undefined;
+  /** When a script of the page last went back or forward. */
+  scriptedTraversalAt(): number;
+}
+
+interface Pending {
+  url: string;
+  type: string;
+  time: number;
+  arrive: (action: Action) => void;
+}
+
+/** Tells the address bar, Back, Forward and Reload from the navigations that a page makes. */
+export function followAddressBar(session: CDPSession, listener: AddressBarListener): void {
+  let topFrameId: string | undefined;
+  let requested = false;
+  let pending: Pending | undefined;
+  let place = 0;
+
+  const placeNow = async (): Promise<number> => {
+    const history = await session.send('Page.getNavigationHistory').catch(() => undefined);
+    return history?.currentIndex ?? place;
+  };
+  const arrive = async (reached: boolean): Promise<void> => {
+    const arrived = pending;
+    [pending, requested] = [undefined, false];
+    const traversed = arrived?.type.startsWith('history') || arrived?.type.startsWith('restore');
+    if (arrived && reached && !traversed) {
+      const reloaded = arrived.type.startsWith('reload');
+      if (reloaded) arrived.arrive({ type: 'history', move: 'reload' });
+      else if (arrived.url.startsWith('http')) arrived.arrive({ type: 'navigate', url: arrived.url });
+    }
+    const now = await placeNow();
+    const moved = now - place;
+    place = now;
+    if (!arrived || !traversed || listener.scriptedTraversalAt() > arrived.time - 500) return;
+    for (let count = 0; count < Math.abs(moved); count += 1) {
+      arrived.arrive({ type: 'history', move: moved < 0 ? 'back' : 'forward' });
+    }
+  };
+
+  session.send('Target.getTargetInfo').then(
+    ({ targetInfo }) => (topFrameId = targetInfo.targetId),
+    () => undefined,
+  );
+  void arrive(false);
+  session.on('Page.frameRequestedNavigation', ({ frameId, disposition }) => {
+    if (frameId === topFrameId && disposition === 'currentTab') requested = true;
+  });
+  session.on('Page.frameStartedNavigating', ({ frameId, url, navigationType }) => {
+    if (frameId !== topFrameId) return;
+    const began = requested ? undefined : listener.began();
+    pending = began && { url, type: navigationType, time: Date.now(), arrive: began };
+    requested = false;
+  });
+  session.on('Page.frameNavigated', ({ frame }) => {
+    if (!frame.parentId) void arrive(frame.unreachableUrl === undefined);
+  });
+  session.on('Page.navigatedWithinDocument', ({ frameId }) => {
+    if (frameId === topFrameId && !/different|reload/i.test(pending?.type ?? '')) void arrive(true);
+  });
+}

@@ -1,0 +1,99 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  type Demonstration,
+  limits,
+  type PodRecording,
+  ProblemError,
+  type ReadRecordingRequest,
+} from '@watch-and-learn/contracts';
+import { chooseEffects } from '../effects/choose.ts';
+import { afterglow } from '../effects/moments.ts';
+import { withSecretSlots } from '../secrets/spellings.ts';
+import { mapTexts } from '../secrets/vault.ts';
+import type { Senses } from '../senses.ts';
+import type { Recorder } from './recorder.ts';
+import type { StepLog } from './step-log.ts';
+
+const longestWait = 15_000;
+
+/** Starts, reads and ends the one recording that a browser can have. */
+export class Recordings {
+  readonly #senses: Senses;
+  readonly #recorder: Recorder;
+  readonly #log: StepLog;
+  #current: { recording: PodRecording; frame: Promise<string | undefined> } | undefined;
+
+  constructor(senses: Senses, recorder: Recorder, log: StepLog) {
+    this.#senses = senses;
+    this.#recorder = recorder;
+    this.#log = log;
+  }
+
+  current(): PodRecording | undefined {
+    const recording = this.#current?.recording;
+    return recording && { ...recording, startUrl: this.#senses.vault.redactor()(recording.startUrl) };
+  }
+
+  async start(): Promise<PodRecording> {
+    await this.#recorder.flush();
+    if (this.#current) throw new ProblemError('already_recording', 'This browser is already recording.');
+    const { tabs, journal, pictures } = this.#senses;
+    const recording = { id: randomUUID(), startUrl: tabs.current().url(), startedAt: new Date().toISOString() };
+    this.#current = { recording, frame: pictures.at(Date.now()).catch(() => undefined) };
+    journal.keepFrom(Date.now());
+    this.#recorder.restart(recording.id);
+    await this.#current.frame;
+    return this.current() ?? recording;
+  }
+
+  end(): void {
+    this.#current = undefined;
+    this.#senses.journal.keepFrom(Infinity);
+    this.#recorder.restart(undefined);
+  }
+
+  async read({ description, final }: ReadRecordingRequest): Promise<Demonstration> {
+    await this.#recorder.flush();
+    if (final) await this.#awaitLastEffects();
+    const [recording, startFrame] = [this.current(), this.#current?.frame];
+    if (!recording) throw new ProblemError('not_recording', 'This browser is not recording.');
+    if (this.#log.overflowed()) {
+      const detail = `A recording holds at most ${limits.recordedSteps} steps. Discard this one and teach the task in parts.`;
+      throw new ProblemError('too_large', detail);
+    }
+    const { journal, vault } = this.#senses;
+    const entries = [...this.#log.entries()];
+    const actions = entries.map((entry) => this.#log.shown(entry));
+    const effects = chooseEffects(entries, journal.since(0));
+    const redact = vault.redactor();
+    const secrets = entries.flatMap((entry) => vault.typed(entry.id) ?? []);
+    const steps = actions.map(async (action, index) => {
+      const { id = '', frame } = entries[index] ?? {};
+      // With a mask in it, an effect could never be seen again.
+      const open = effects[index]?.filter(
+        (effect) => JSON.stringify(mapTexts(effect, redact)) === JSON.stringify(effect),
+      );
+      return { step: { id, action, effects: open ?? [] }, frame: final ? await frame : undefined };
+    });
+    return {
+      ...recording,
+      description: withSecretSlots(description, new Map(secrets.map(({ name, value }) => [value, name]))).map((part) =>
+        typeof part === 'string' ? redact(part) : part,
+      ),
+      startFrame: final ? await startFrame : undefined,
+      steps: await Promise.all(steps),
+    };
+  }
+
+  /** A page may put off its write until a second or two after the last step. */
+  async #awaitLastEffects(): Promise<void> {
+    const entries = this.#log.entries();
+    if (entries.length === 0) return;
+    const last = Math.max(...entries.map((entry) => entry.time));
+    const deadline = Date.now() + longestWait;
+    await sleep(Math.max(0, last + afterglow - Date.now()));
+    while (this.#senses.journal.isBusy(last) && Date.now() < deadline) await sleep(100);
+    await this.#recorder.flush();
+  }
+}

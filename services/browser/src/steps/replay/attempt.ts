@@ -1,0 +1,65 @@
+import { once } from 'node:events';
+import type { Step } from '@watch-and-learn/contracts';
+import type { Page } from 'playwright-core';
+import type { Draft } from '../recording/step-log.ts';
+import type { Senses } from '../senses.ts';
+import type { TabOrder } from '../tab-order.ts';
+import { within } from '../worlds/world.ts';
+
+/** How long a page at rest gets to show a target or an effect. One that is still loading gets the longer time. */
+export const patience = 5000;
+export const longestPatience = 30_000;
+
+/** One step being played. */
+export interface Attempt extends Senses {
+  step: Step;
+  handle: string | undefined;
+  page: Page;
+  order: TabOrder;
+  /** Aborted by a stop, and by a dialog, behind which nothing more may be done. */
+  signal: AbortSignal;
+  /** When the step before began. What it set going may still be under way. */
+  previousAt: number;
+  /** Set just before each input that can change the page. */
+  actedAt?: number;
+  /** What is being done, with the target as it was found. */
+  done: Pick<Draft, 'action' | 'origin' | 'secret'>;
+  frame?: Promise<string | undefined>;
+  remark?: string;
+}
+
+/** To be called just before any input: the last chance to stop with the page untouched. */
+export function commit(attempt: Attempt): void {
+  attempt.signal.throwIfAborted();
+  attempt.journal.prompt();
+  attempt.actedAt = Date.now();
+}
+
+export async function takePicture(attempt: Attempt): Promise<void> {
+  attempt.frame ??= attempt.pictures.at(Date.now()).catch(() => undefined);
+  await attempt.frame;
+}
+
+/** Until something happens in the browser, or it is time to look at the page again. */
+export async function pause({ journal }: Senses, signal: AbortSignal, milliseconds = 25): Promise<void> {
+  signal.throwIfAborted();
+  const over = new AbortController();
+  await within(
+    milliseconds,
+    once(journal.events, 'changed', { signal: over.signal }).catch(() => undefined),
+  );
+  over.abort();
+  signal.throwIfAborted();
+}
+
+/** Gives the time for which the page has been at rest; infinite once it has had all the time it gets. */
+export function restClock({ journal }: Senses, since: number): () => number {
+  const began = Date.now();
+  let restingSince = began;
+  return () => {
+    const now = Date.now();
+    if (now - began > longestPatience) return Infinity;
+    if (journal.isBusy(since)) restingSince = now;
+    return now - restingSince;
+  };
+}

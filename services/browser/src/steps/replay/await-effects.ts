@@ -1,0 +1,104 @@
+import type { Effect } from '@watch-and-learn/contracts';
+import { ActionFailure } from '../../action-failure.ts';
+import type { PageText } from '../../page/protocol.ts';
+import { describeEffect, type Expectation, findEffect, type Finding } from '../effects/check.ts';
+import { promptly } from '../effects/choose-requests.ts';
+import type { Happening } from '../effects/happenings.ts';
+import { refuses, saysTheSame, spellsOut } from '../effects/messages.ts';
+import { within } from '../worlds/world.ts';
+import { type Attempt, patience, pause, restClock } from './attempt.ts';
+
+/** What one replay knows beyond the step at hand. */
+export interface Memory {
+  values: string[];
+  /** Each happening answers for one effect. */
+  used: WeakSet<Happening>;
+}
+
+/** How much longer than when it was taught a request gets that need not come, or that may have come already. */
+const optionalGrace = 500;
+const earlyGrace = 1000;
+
+export async function readTexts({ worlds, page }: Attempt): Promise<PageText[]> {
+  const texts = await Promise.all(worlds.of(page).map((world) => within(1000, world.call('visibleTexts'))));
+  return texts.flatMap((each) => each ?? []);
+}
+
+function isShown(expected: string, texts: PageText[], before: Set<string>): boolean {
+  const lines = texts.map(({ text }) => text);
+  const isFreshMessage = ({ text, place }: PageText): boolean => place !== 'item' && !before.has(text);
+  return (
+    texts.some((each) => isFreshMessage(each) && saysTheSame(expected, each.text)) ||
+    spellsOut(
+      expected,
+      lines.filter((line) => !before.has(line) || line === expected),
+    )
+  );
+}
+
+function delayOf(effect: Effect): number {
+  return (effect.type === 'request' && effect.delay) || 0;
+}
+
+/** A step taught quickly can be credited with what the step before it caused, which a replay then sees earlier. */
+function look(expectation: Expectation, attempt: Attempt, { used }: Memory, rest: number): Finding {
+  const unused = (since: number): Happening[] => attempt.journal.since(since).filter((each) => !used.has(each));
+  const { effect } = expectation;
+  const finding = findEffect(expectation, unused(attempt.actedAt ?? Date.now()));
+  const mayBeEarly = effect.type !== 'request' || delayOf(effect) > promptly || attempt.step.action.type === 'type';
+  if (finding || !mayBeEarly || rest < delayOf(effect) + earlyGrace) return finding;
+  return findEffect(expectation, unused(attempt.previousAt));
+}
+
+async function missing(reason: string, attempt: Attempt, before: Set<string>): Promise<ActionFailure> {
+  const texts = (await readTexts(attempt)).filter(({ text }) => !before.has(text));
+  const said =
+    texts.find(({ text, place }) => place === 'notice' && refuses(text)) ??
+    texts.find(({ place }) => place === 'notice');
+  const now = `The browser is at ${attempt.tabs.current().url()}${said ? `, which says "${said.text}"` : ''}.`;
+  return new ActionFailure('effect_missing', `The step was done, but ${reason}. ${now}`);
+}
+
+function expectationsOf({ step }: Attempt, values: string[]): Expectation[] {
+  const paths = (step.slots ?? []).map((slot) => slot.path);
+  const picked = step.action.type !== 'type' && paths.some((path) => /^action\.(target|values)\./.test(path));
+  return step.effects.map((effect, index) => {
+    return { effect, values, picked, slotted: paths.some((path) => path.startsWith(`effects.${index}.`)) };
+  });
+}
+
+/** Waits until all that the step caused when it was taught has come again. Returns what came. */
+export async function awaitEffects(
+  attempt: Attempt,
+  memory: Memory,
+  before: Set<string>,
+  signal: AbortSignal,
+): Promise<Happening[]> {
+  const waiting = new Set(expectationsOf(attempt, memory.values));
+  const rested = restClock(attempt, attempt.actedAt ?? Date.now());
+  const came: Happening[] = [];
+  while (waiting.size > 0) {
+    const rest = rested();
+    const texts = [...waiting].some(({ effect }) => effect.type === 'text') ? await readTexts(attempt) : [];
+    for (const expectation of waiting) {
+      const { effect } = expectation;
+      const finding = look(expectation, attempt, memory, rest);
+      if (finding && 'refused' in finding) throw await missing(finding.refused, attempt, before);
+      if (finding && 'came' in finding) {
+        memory.used.add(finding.came);
+        came.push(finding.came);
+        waiting.delete(expectation);
+      } else if (effect.type === 'text' && isShown(effect.text, texts, before)) {
+        waiting.delete(expectation);
+      } else if (effect.type === 'request' && effect.optional && (!finding || rest > patience)) {
+        if (rest > delayOf(effect) + optionalGrace) waiting.delete(expectation);
+      } else if (rest > patience + delayOf(effect) && (!finding || rest === Infinity)) {
+        throw await missing(finding ? 'the site did not answer' : describeEffect(effect), attempt, before);
+      }
+    }
+    const dialog = attempt.tabs.dialog();
+    if (dialog && dialog.type !== 'beforeunload' && !attempt.step.effects.some(({ type }) => type === 'dialog')) break;
+    if (waiting.size > 0) await pause(attempt, signal);
+  }
+  return came;
+}

@@ -1,0 +1,118 @@
+import type { ActionOf } from '@watch-and-learn/contracts';
+import { ActionFailure } from '../../action-failure.ts';
+import { fold } from '../../page/matching/words.ts';
+import { type Attempt, commit, patience, pause, restClock, takePicture } from './attempt.ts';
+import { type Located, nameOf, soughtIn } from './locate.ts';
+import { clickHere } from './pointer.ts';
+import { find, reach } from './reach.ts';
+import { holdsValue } from './read-back.ts';
+
+const longestByKeys = 200;
+
+function valueFor({ value, secret }: ActionOf<'type'>, { world }: Located, { vault }: Attempt): string {
+  if (!secret) return value;
+  const kept = vault.kept(secret.name);
+  if (kept === undefined) throw new ActionFailure('secret_unavailable', `No value was given for "${secret.name}".`);
+  if (secret.origin !== undefined && secret.origin !== world.origin) {
+    const message = `"${secret.name}" may be typed only on ${secret.origin}, and this field is on ${world.origin}.`;
+    throw new ActionFailure('secret_unavailable', message);
+  }
+  return kept;
+}
+
+/** Most of the text goes in at once. The last character is a real key, for pages that listen for keys. */
+async function enter(value: string, byKeys: boolean, attempt: Attempt): Promise<void> {
+  const { keyboard } = attempt.page;
+  const keys = byKeys ? [...value] : [...(/[ -~]$/.exec(value) ?? [])];
+  const bulk = value.slice(0, value.length - keys.join('').length);
+  commit(attempt);
+  if (value === '' || byKeys) await keyboard.press('Delete');
+  if (bulk) await keyboard.insertText(bulk);
+  for (const key of keys) {
+    commit(attempt);
+    await (key === '\n' || key === '\t' ? keyboard.insertText(key) : keyboard.type(key));
+  }
+}
+
+/** The field, or the one that a page has put in its place while it had the focus. */
+async function current({ world, handle }: Located): Promise<number | undefined> {
+  return (await world.call('stateOf', handle)) ? handle : world.call('focused');
+}
+
+async function fill(field: Located, value: string, name: string, attempt: Attempt): Promise<void> {
+  const { world } = field;
+  let held: string | undefined;
+  // A mask may accept text only key by key.
+  for (const byKeys of value.length > longestByKeys ? [false] : [false, true]) {
+    const handle = await current(field);
+    if (handle === undefined || !(await world.call('selectContent', handle))) {
+      throw new ActionFailure('target_blocked', `Found ${name}, but it does not take the keyboard.`);
+    }
+    await enter(value, byKeys, attempt);
+    const after = await current(field);
+    held = after === undefined ? undefined : (await world.call('stateOf', after))?.value;
+    // A code's last digit may submit the form, and a comma may turn the text into a tag.
+    if (held === undefined || holdsValue(value, held) || (held === '' && /[,;]$/.test(value))) return;
+  }
+  const instead = attempt.done.secret ? 'something else' : `"${held?.slice(0, 200)}"`;
+  throw new ActionFailure('effect_missing', `Typed into ${name}, but it holds ${instead}.`);
+}
+
+export async function type(action: ActionOf<'type'>, attempt: Attempt): Promise<void> {
+  const name = nameOf(soughtIn(attempt, 'target', action.target));
+  const field = await reach(action.target, attempt);
+  const { world, handle } = field;
+  const value = valueFor(action, field, attempt);
+  const state = await world.call('stateOf', handle);
+  if (state?.value === undefined) throw new ActionFailure('invalid_action', `Nothing can be typed into ${name}.`);
+  const secret = state.secret || action.secret !== undefined;
+  if (secret) attempt.vault.know(value);
+  attempt.done = { ...attempt.done, secret, action: { ...action, target: field.target, value } };
+  if (state.picker) {
+    commit(attempt);
+    if (await world.call('pick', handle, value)) return;
+    attempt.actedAt = undefined;
+    const kind = field.target.attributes.type;
+    throw new ActionFailure('invalid_action', `"${value}" is not a ${kind} value that ${name} accepts.`);
+  }
+  if (field.point && !state.focused) await clickHere(attempt);
+  await fill(field, value, name, attempt);
+}
+
+export async function press({ key, target }: ActionOf<'press'>, attempt: Attempt): Promise<void> {
+  if (target) {
+    const sought = soughtIn(attempt, 'target', target);
+    const { world, handle } = await find(sought, attempt);
+    if (!(await world.call('focus', handle))) {
+      throw new ActionFailure('target_blocked', `Found ${nameOf(sought)}, but it does not take the keyboard.`);
+    }
+  }
+  await takePicture(attempt);
+  commit(attempt);
+  const { keyboard } = attempt.page;
+  await (/^[^ -~]$/u.test(key) ? keyboard.type(key) : keyboard.press(key));
+}
+
+export async function select({ target, values }: ActionOf<'select'>, attempt: Attempt): Promise<void> {
+  const name = nameOf(soughtIn(attempt, 'target', target));
+  const rested = restClock(attempt, attempt.previousAt);
+  // Its options may depend on an earlier choice, and still be on their way.
+  for (;;) {
+    const { world, handle } = await reach(target, attempt);
+    commit(attempt);
+    const selection = await world.call('selectOptions', handle, values);
+    if (!selection) return;
+    if ('chosen' in selection) {
+      const { selected = selection.chosen } = (await world.call('stateOf', handle)) ?? {};
+      if (selection.chosen.every((label) => selected.map(fold).includes(fold(label)))) return;
+      throw new ActionFailure('effect_missing', `Chose in ${name}, but it went back to "${selected.join(', ')}".`);
+    }
+    attempt.actedAt = undefined;
+    if (rested() > patience / 2) {
+      const offered = selection.offered.slice(0, 20).map((label) => `"${label}"`);
+      const message = `There is no option "${selection.lacking}" in ${name}. It offers ${offered.join(', ') || 'none'}.`;
+      throw new ActionFailure('option_not_found', message);
+    }
+    await pause(attempt, attempt.signal, 100);
+  }
+}

@@ -1,0 +1,74 @@
+import type { Target } from '@watch-and-learn/contracts';
+import { ActionFailure } from '../../action-failure.ts';
+import { choose } from '../../page/matching/choose.ts';
+import { rowConditions, type Sought, wordingsOf } from '../../page/matching/conditions.ts';
+import { type Held, heldBy } from '../worlds/elements.ts';
+import { placed } from '../worlds/layout.ts';
+import { within, type World } from '../worlds/world.ts';
+import { type Attempt, patience, pause, restClock } from './attempt.ts';
+
+export interface Located extends Held {
+  target: Target;
+}
+
+/** How long a page must be at rest before a match that is only similar is taken, or a tie is given up on. */
+const secondThoughts = 400;
+const tiePatience = 1500;
+const framePatience = 3000;
+
+export function soughtIn({ step }: Attempt, field: 'target' | 'destination', target: Target): Sought {
+  const prefix = `action.${field}.`;
+  const paths = (step.slots ?? []).map((slot) => slot.path);
+  return { target, slotted: paths.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length)) };
+}
+
+export function nameOf(sought: Sought): string {
+  const { role, tag, attributes } = sought.target;
+  const caption = wordingsOf(sought.target)[0] ?? attributes.name ?? attributes.id;
+  const rows = rowConditions(sought).flatMap(({ text }) => (text === caption ? [] : ` in the row of "${text}"`));
+  return `the ${role ?? tag}${caption ? ` "${caption}"` : ''}${rows.join('')}`;
+}
+
+async function candidatesIn(world: World, sought: Sought, { layout, worlds }: Attempt): Promise<Located[]> {
+  const search = Promise.all([layout.place(world), world.call('findCandidates', sought)]);
+  const [placement, found] = (await (worlds.isTop(world) ? search : within(framePatience, search))) ?? [];
+  if (!placement?.visible || !found) return [];
+  return found.map(({ handle, target }) => ({ world, handle, target: placed(target, placement) }));
+}
+
+async function notFound(sought: Sought, { worlds, page }: Attempt): Promise<ActionFailure> {
+  const near = await Promise.all(worlds.of(page).map((world) => within(1000, world.call('nearMisses', sought))));
+  const texts = near.flatMap((each) => each ?? []).slice(0, 5);
+  const found =
+    texts.length > 0 ? `The closest were ${texts.map((text) => `"${text}"`).join(', ')}` : 'Nothing there is like it';
+  return new ActionFailure('target_not_found', `Could not find ${nameOf(sought)} on ${page.url()}. ${found}.`);
+}
+
+function ambiguous(sought: Sought, tied: Located[]): ActionFailure {
+  const places = tied.map(({ target }) => target.row?.texts.join(' ') ?? target.neighbours?.heading ?? target.path);
+  const where = places.map((place) => `at "${place?.slice(0, 80)}"`).join(' and ');
+  return new ActionFailure('target_ambiguous', `More than one element fits ${nameOf(sought)}: ${where}.`);
+}
+
+async function takeHandle(handle: string, { page, worlds, layout }: Attempt): Promise<Located> {
+  const held = heldBy(handle, page, worlds);
+  const target = await held?.world.call('describe', held.handle);
+  if (!held || !target) throw new ActionFailure('stale_reference', 'That element is no longer on the page.');
+  return { ...held, target: placed(target, await layout.place(held.world)) };
+}
+
+/** Waits for the one element that is the target, in any frame of the tab. It never guesses. */
+export async function locate(sought: Sought, attempt: Attempt): Promise<Located> {
+  if (attempt.handle !== undefined) return takeHandle(attempt.handle, attempt);
+  const rested = restClock(attempt, attempt.previousAt);
+  for (;;) {
+    const worlds = attempt.worlds.of(attempt.page);
+    const candidates = await Promise.all(worlds.map((world) => candidatesIn(world, sought, attempt)));
+    const choice = choose(sought, candidates.flat());
+    const rest = rested();
+    if ('found' in choice && (choice.certain || rest > secondThoughts)) return choice.found;
+    if ('tied' in choice && rest > tiePatience) throw ambiguous(sought, choice.tied);
+    if (rest > patience || attempt.page.isClosed()) throw await notFound(sought, attempt);
+    await pause(attempt, attempt.signal, Math.min(25 + rest / 10, 200));
+  }
+}

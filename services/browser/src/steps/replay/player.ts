@@ -1,0 +1,184 @@
+import { once } from 'node:events';
+import type { Action, Failure, Step } from '@watch-and-learn/contracts';
+import type { Page } from 'playwright-core';
+import { ActionFailure } from '../../action-failure.ts';
+import { rowConditions, wordingsOf } from '../../page/matching/conditions.ts';
+import type { OpenDialog, Performed, StepRequest } from '../../parts.ts';
+import { segmentsOf } from '../effects/addresses.ts';
+import { ofKind } from '../effects/happenings.ts';
+import { valuesOf } from '../effects/moments.ts';
+import type { Recorder } from '../recording/recorder.ts';
+import type { Senses } from '../senses.ts';
+import { TabOrder } from '../tab-order.ts';
+import { within } from '../worlds/world.ts';
+import { type Attempt, longestPatience, pause, takePicture } from './attempt.ts';
+import { awaitEffects, type Memory, readTexts } from './await-effects.ts';
+import { dialog, history, navigate, scroll, tab } from './browser.ts';
+import { press, select, type } from './keyboard.ts';
+import { soughtIn } from './locate.ts';
+import { check, click, drag, hover } from './pointer.ts';
+
+type Play<Played> = (action: Played, attempt: Attempt) => Promise<void>;
+
+const plays: { [Each in Action as Each['type']]: Play<Each> } = {
+  ...{ navigate, history, scroll, dialog, tab },
+  ...{ click, hover, drag, check, type, press, select },
+};
+
+/** Pictures and advertisements can keep a usable page from ever finishing. */
+const loadPatience = 1500;
+
+function failureOf(error: unknown, signal: AbortSignal): Failure {
+  if (signal.aborted) return { code: 'cancelled', message: 'The step was stopped.' };
+  if (error instanceof ActionFailure) return { code: error.code, message: error.message };
+  const [reason] = String(error instanceof Error ? error.message : error).split('\n');
+  return { code: 'action_failed', message: `The browser could not do the step: ${reason}` };
+}
+
+function dialogInTheWay({ message }: OpenDialog): ActionFailure {
+  return new ActionFailure('dialog_open', `The page is waiting for an answer to its dialog: "${message}".`);
+}
+
+async function untilAborted(work: Promise<unknown>, signal: AbortSignal): Promise<void> {
+  const over = new AbortController();
+  const aborted = signal.aborted ? undefined : once(signal, 'abort', { signal: over.signal });
+  await Promise.race([work, aborted]).finally(() => over.abort());
+}
+
+/** What a parameter put into a step's target, which the site may then put into its addresses. */
+function pickedTexts(attempt: Attempt): string[] {
+  const { action } = attempt.step;
+  const sought = 'target' in action && action.target && soughtIn(attempt, 'target', action.target);
+  if (!sought || sought.slotted.length === 0) return [];
+  return [...wordingsOf(sought.target), ...rowConditions(sought).map(({ text }) => text)];
+}
+
+/** Plays one step at a time: finds its target, acts, and waits for what the step should cause. */
+export class Player {
+  readonly #senses: Senses;
+  readonly #recorder: Recorder;
+  #order: TabOrder;
+  #memory: Memory = { values: [], used: new WeakSet() };
+  #previousAt = 0;
+
+  constructor(senses: Senses, recorder: Recorder) {
+    this.#senses = senses;
+    this.#recorder = recorder;
+    this.#order = new TabOrder(senses.tabs.current());
+    senses.tabs.context.on('page', (page) => this.#order.meet(page));
+  }
+
+  async perform({ step, handle, first }: StepRequest, stop: AbortSignal): Promise<Performed> {
+    const { tabs, vault } = this.#senses;
+    const [began, page] = [Date.now(), tabs.current()];
+    if (first) {
+      this.#order = new TabOrder(page);
+      this.#memory = { values: [], used: new WeakSet() };
+      this.#previousAt = began;
+    }
+    const interrupted = new AbortController();
+    const attempt: Attempt = {
+      ...this.#senses,
+      ...{ step, handle, page, order: this.#order, previousAt: this.#previousAt },
+      signal: AbortSignal.any([stop, interrupted.signal]),
+      done: { action: step.action },
+    };
+    const onDialog = (opened: OpenDialog): void => {
+      if (opened.type === 'beforeunload') tabs.answerDialog(true).catch(() => undefined);
+      else if (step.action.type !== 'dialog') interrupted.abort();
+    };
+    tabs.events.on('dialogOpened', onDialog);
+    let failure: Failure | undefined;
+    try {
+      await this.#recorder.asAgent(() => untilAborted(this.#play(attempt, stop), stop));
+      stop.throwIfAborted();
+    } catch (error) {
+      failure = failureOf(error, stop);
+      if (!stop.aborted) await takePicture(attempt);
+    } finally {
+      tabs.events.off('dialogOpened', onDialog);
+      interrupted.abort();
+      this.#previousAt = began;
+    }
+    const { actedAt, done, frame, remark } = attempt;
+    if (!failure && step.action.type !== 'tab') {
+      const time = actedAt ?? began;
+      this.#recorder.record({ ...done, tab: page, by: 'agent', since: time, time, frame });
+    }
+    return {
+      ...vault.conceal({ text: remark }),
+      failure: failure && { ...failure, message: vault.redactor()(failure.message) },
+      acted: actedAt !== undefined,
+      action: vault.withoutSecret(done),
+      frame: await frame,
+    };
+  }
+
+  async #play(attempt: Attempt, stop: AbortSignal): Promise<void> {
+    const { step, tabs } = attempt;
+    const open = tabs.dialog();
+    if (open && step.action.type !== 'dialog') throw dialogInTheWay(open);
+    const expectsText = step.effects.some((effect) => effect.type === 'text');
+    const before = new Set(expectsText ? (await readTexts(attempt)).map(({ text }) => text) : []);
+    await this.#act(attempt);
+    // A box that was ticked already causes nothing.
+    if (attempt.actedAt === undefined) return;
+    this.#memory.values.push(...valuesOf(step.action), ...pickedTexts(attempt));
+    const came = await awaitEffects(attempt, this.#memory, before, stop);
+    if (pickedTexts(attempt).length > 0) {
+      this.#memory.values.push(...ofKind(came, 'navigation').flatMap(({ url }) => segmentsOf(url).slice(-1)));
+    }
+    if (step.effects.some((effect) => effect.type === 'popup')) await this.#enterPopup(attempt);
+    await this.#settle(attempt, stop);
+    this.#noteDialog(attempt, step);
+  }
+
+  /** A dialog holds the input that opened it, and a popup may close under the click: either way the act is done. */
+  async #act(attempt: Attempt): Promise<void> {
+    const { step, page, worlds, signal, tabs } = attempt;
+    const act = async (): Promise<void> => {
+      if (!tabs.dialog()) await worlds.ready(page);
+      await (plays[step.action.type] as Play<Action>)(step.action, attempt);
+    };
+    const muted = worlds.of(page);
+    for (const world of muted) world.tell('mute', true);
+    try {
+      await untilAborted(act(), signal);
+    } catch (error) {
+      if (attempt.actedAt === undefined || !(signal.aborted || page.isClosed())) throw error;
+    } finally {
+      for (const world of muted) world.tell('mute', false);
+    }
+    const open = tabs.dialog();
+    if (open && attempt.actedAt === undefined) throw dialogInTheWay(open);
+  }
+
+  async #enterPopup({ journal, tabs, previousAt }: Attempt): Promise<void> {
+    const popup = ofKind(journal.since(previousAt), 'popup').at(-1)?.tab as Page | undefined;
+    if (popup && !popup.isClosed()) await tabs.select(popup);
+  }
+
+  /** Lets what the step set going finish, so that the next step, or the end of the session, does not cut it off. */
+  async #settle(attempt: Attempt, stop: AbortSignal): Promise<void> {
+    const { tabs, worlds, journal, actedAt = 0 } = attempt;
+    const began = Date.now();
+    let parsedAt: number | undefined;
+    while (!tabs.dialog() && Date.now() - began < longestPatience) {
+      const page = tabs.current();
+      const reading = worlds.ready(page).then(() => worlds.top(page)?.call('readyState'));
+      const state = await within(250, reading);
+      parsedAt = state === 'loading' ? undefined : (parsedAt ?? Date.now());
+      const loaded = state === 'complete' || (parsedAt !== undefined && Date.now() - parsedAt > loadPatience);
+      if (loaded && !journal.isBusy(actedAt)) return;
+      await pause(attempt, stop, 15);
+    }
+  }
+
+  /** A dialog that was not there when the step was taught is the site objecting. */
+  #noteDialog(attempt: Attempt, step: Step): void {
+    const open = attempt.tabs.dialog();
+    if (!open || step.effects.some((effect) => effect.type === 'dialog')) return;
+    if (attempt.handle === undefined && step.action.type !== 'navigate') throw dialogInTheWay(open);
+    attempt.remark = `The page opened a dialog: "${open.message}".`;
+  }
+}

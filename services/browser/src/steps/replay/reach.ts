@@ -1,0 +1,77 @@
+import type { Target } from '@watch-and-learn/contracts';
+import { ActionFailure } from '../../action-failure.ts';
+import type { Sought } from '../../page/matching/conditions.ts';
+import type { Aim, Point } from '../../page/protocol.ts';
+import type { World } from '../worlds/world.ts';
+import { type Attempt, patience, pause, restClock, takePicture } from './attempt.ts';
+import { locate, type Located, nameOf, soughtIn } from './locate.ts';
+
+export interface Reached extends Located {
+  /** In the tab's coordinates. The pointer is there. None for a field that only the keyboard can reach. */
+  point: Point | undefined;
+}
+
+async function outOfFrames(world: World, aim: Aim | undefined, attempt: Attempt): Promise<Aim> {
+  if (!aim) return { gone: true };
+  if (!('point' in aim) || attempt.worlds.isTop(world)) return aim;
+  const owner = await attempt.layout.owner(world);
+  if (!owner) return { gone: true };
+  return outOfFrames(owner.parent, await owner.parent.call('aimThrough', owner.handle, aim.point), attempt);
+}
+
+/** Moving the pointer can open a menu or a tooltip over the target, so the point is checked again afterwards. */
+async function moveTo({ world, handle }: Located, centre: boolean, attempt: Attempt): Promise<Aim> {
+  const inner = await world.call('aim', handle, centre);
+  const aim = await outOfFrames(world, inner, attempt);
+  if (!inner || !('point' in inner) || !('point' in aim)) return aim;
+  attempt.signal.throwIfAborted();
+  await attempt.page.mouse.move(aim.point.x, aim.point.y);
+  if (!(await world.call('reaches', handle, inner.point)))
+    return { obstacle: 'it moves away or is covered when pointed at' };
+  const after = await outOfFrames(world, inner, attempt);
+  const stayed = 'point' in after && after.point.x === aim.point.x && after.point.y === aim.point.y;
+  return stayed ? aim : { obstacle: 'its frame is still moving' };
+}
+
+/** Notes the target as it was found, and the screen as it was, before anything is done to it. */
+export async function find(sought: Sought, attempt: Attempt): Promise<Located> {
+  const located = await locate(sought, attempt);
+  const { action } = attempt.done;
+  const identity = located.target.row?.identity ?? sought.target.row?.identity;
+  const target = { ...located.target, row: located.target.row && { ...located.target.row, identity } };
+  if ('target' in action && attempt.actedAt === undefined) {
+    attempt.done = { ...attempt.done, action: { ...action, target }, origin: located.world.origin };
+  }
+  await takePicture(attempt);
+  return { ...located, target };
+}
+
+/** Finds the target, scrolls to it and puts the pointer on a part of it that nothing covers. */
+export async function reach(
+  target: Target,
+  attempt: Attempt,
+  field: 'target' | 'destination' = 'target',
+): Promise<Reached> {
+  const sought = soughtIn(attempt, field, target);
+  const rested = restClock(attempt, attempt.previousAt);
+  let blurred = false;
+  for (let round = 0; ; round += 1) {
+    const located = await find(sought, attempt);
+    const { world, handle } = located;
+    const aim = await moveTo(located, round % 4 === 1, attempt);
+    if ('point' in aim) return { ...located, point: aim.point };
+    const typing = attempt.step.action.type === 'type';
+    if (typing && (await world.call('isBehindItsEditor', handle))) return { ...located, point: undefined };
+    const rest = rested();
+    if (rest > patience) {
+      const obstacle = 'obstacle' in aim ? aim.obstacle : 'the page keeps replacing it';
+      throw new ActionFailure('target_blocked', `Found ${nameOf(sought)}, but ${obstacle}.`);
+    }
+    if (!blurred && rest > 500) {
+      // The last field's suggestions may be in the way, or the form may wait for that field to be left.
+      blurred = true;
+      await world.call('blur');
+    }
+    await pause(attempt, attempt.signal, 40);
+  }
+}

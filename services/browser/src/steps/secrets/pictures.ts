@@ -1,0 +1,67 @@
+import type { Bounds } from '@watch-and-learn/contracts';
+import sharp from 'sharp';
+import type { View } from '../../page/protocol.ts';
+import type { Screen } from '../../parts.ts';
+import { type Layout, onScreen } from '../worlds/layout.ts';
+import { within, type World } from '../worlds/world.ts';
+import type { Worlds } from '../worlds/worlds.ts';
+
+/** How far the screen can be behind the page. */
+const lag = 400;
+const patience = 500;
+
+interface Sighting {
+  world: World;
+  boxes: Bounds[];
+  replacedAt?: number;
+}
+
+async function cover(jpeg: Buffer, boxes: Bounds[]): Promise<Buffer> {
+  if (boxes.length === 0) return jpeg;
+  const { width, height } = await sharp(jpeg).metadata();
+  const rectangles = boxes.map(
+    (box) => `<rect x="${box.x - 2}" y="${box.y - 2}" width="${box.width + 4}" height="${box.height + 4}"/>`,
+  );
+  const overlay = `<svg width="${width}" height="${height}" fill="#444">${rectangles.join('')}</svg>`;
+  return sharp(jpeg)
+    .composite([{ input: Buffer.from(overlay) }])
+    .jpeg({ quality: 70 })
+    .toBuffer();
+}
+
+/** Pictures of the screen with secret fields covered, where they are now and where they just were. */
+export class Pictures {
+  readonly #screen: Screen;
+  readonly #worlds: Worlds;
+  readonly #layout: Layout;
+  #sightings: Sighting[] = [];
+
+  constructor(screen: Screen, worlds: Worlds, layout: Layout) {
+    this.#screen = screen;
+    this.#worlds = worlds;
+    this.#layout = layout;
+  }
+
+  /** In base64. `seen` is a document's layout at that time, which it may no longer be there to tell. */
+  async at(time: number, seen?: { world: World; view: View }): Promise<string | undefined> {
+    const look = async (world: World): Promise<void> => {
+      const view = await within(patience, world.call('view'));
+      if (view) await this.#note(world, view);
+    };
+    const [frame] = await Promise.all([
+      this.#screen.frameAt(time).then((then) => then ?? this.#screen.frameAt(Date.now())),
+      seen && this.#note(seen.world, seen.view),
+      ...this.#worlds.all().flatMap((world) => (world === seen?.world ? [] : look(world))),
+    ]);
+    const lastShown = ({ world, replacedAt }: Sighting): number => replacedAt ?? world.endedAt ?? Infinity;
+    this.#sightings = this.#sightings.filter((sighting) => lastShown(sighting) > Date.now() - 60_000);
+    const boxes = this.#sightings.filter((each) => lastShown(each) > time - lag).flatMap((each) => each.boxes);
+    return frame && (await cover(frame.jpeg, boxes)).toString('base64');
+  }
+
+  async #note(world: World, view: View): Promise<void> {
+    const placement = view.secretBoxes.length > 0 && (await this.#layout.place(world, view));
+    for (const sighting of this.#sightings) if (sighting.world === world) sighting.replacedAt ??= Date.now();
+    if (placement) this.#sightings.push({ world, boxes: view.secretBoxes.map((box) => onScreen(box, placement)) });
+  }
+}

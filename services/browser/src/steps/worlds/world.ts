@@ -1,0 +1,93 @@
+import type { CDPSession, Page } from 'playwright-core';
+import type { PageApi } from '../../page/api.ts';
+import { apiGlobal } from '../../page/protocol.ts';
+import type { Tabs } from '../../parts.ts';
+
+export interface WorldContext {
+  page: Page;
+  session: CDPSession;
+  frameId: string;
+  id: number;
+  uniqueId: string;
+}
+
+type Answer<Name extends keyof PageApi> = Promise<Awaited<ReturnType<PageApi[Name]>> | undefined>;
+
+const patience = 10_000;
+
+function dispatch(global: string, name: string, parameters: unknown[]): unknown {
+  const api = Reflect.get(globalThis, global) as Record<string, (...parameters: unknown[]) => unknown>;
+  return api[name]?.(...parameters);
+}
+
+function handleOfThis(this: Element, global: string): number {
+  return (Reflect.get(globalThis, global) as PageApi).handleOf(this);
+}
+
+/** The promise's value, or nothing once the time is up. */
+export function within<Value>(milliseconds: number, promise: Promise<Value>): Promise<Value | undefined> {
+  const { promise: late, resolve } = Promise.withResolvers<undefined>();
+  const timer = setTimeout(resolve, milliseconds, undefined);
+  return Promise.race([promise, late]).finally(() => clearTimeout(timer));
+}
+
+let serials = 0;
+
+/** Our isolated world in one document. */
+export class World {
+  readonly serial = (serials += 1);
+  readonly context: WorldContext;
+  readonly page: Page;
+  readonly url: string;
+  readonly origin: string;
+  endedAt: number | undefined;
+  readonly #tabs: Tabs;
+
+  constructor(context: WorldContext, address: { url: string; origin: string }, tabs: Tabs) {
+    this.context = context;
+    this.page = context.page;
+    this.url = address.url;
+    this.origin = address.origin;
+    this.#tabs = tabs;
+  }
+
+  /** Gives nothing if the document is gone, hangs, or is held by a dialog. */
+  async call<Name extends keyof PageApi>(name: Name, ...parameters: Parameters<PageApi[Name]>): Answer<Name> {
+    if (this.endedAt !== undefined) return undefined;
+    const sent = this.context.session
+      .send('Runtime.callFunctionOn', {
+        uniqueContextId: this.context.uniqueId,
+        functionDeclaration: dispatch.toString(),
+        arguments: [{ value: apiGlobal }, { value: name }, { value: parameters }],
+        returnByValue: true,
+        awaitPromise: true,
+      })
+      .catch(() => undefined);
+    const reply = this.#tabs.dialog()?.page === this.page ? undefined : await within(patience, sent);
+    if (reply?.exceptionDetails) {
+      throw new Error(`The page could not be read: ${reply.exceptionDetails.exception?.description ?? name}`);
+    }
+    return reply?.result.value as Answer<Name>;
+  }
+
+  /** For a call whose answer nobody needs. */
+  tell<Name extends keyof PageApi>(name: Name, ...parameters: Parameters<PageApi[Name]>): void {
+    this.call(name, ...parameters).catch(() => undefined);
+  }
+
+  /** The handle of the element in this document that holds a frame. */
+  async ownerOf(frameId: string): Promise<number | undefined> {
+    const { session, id } = this.context;
+    const find = async (): Promise<number> => {
+      const { backendNodeId } = await session.send('DOM.getFrameOwner', { frameId });
+      const { object } = await session.send('DOM.resolveNode', { backendNodeId, executionContextId: id });
+      const { result } = await session.send('Runtime.callFunctionOn', {
+        objectId: object.objectId,
+        functionDeclaration: handleOfThis.toString(),
+        arguments: [{ value: apiGlobal }],
+      });
+      return result.value as number;
+    };
+    return find().catch(() => undefined);
+  }
+}
