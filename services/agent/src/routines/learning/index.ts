@@ -1,0 +1,122 @@
+import {
+  type Demonstration,
+  type Lesson,
+  type Parameter,
+  ProblemError,
+  type ShownStep,
+  type Step,
+  type Template,
+} from '@watch-and-learn/contracts';
+import { summarizeStep } from '../step-summary.ts';
+import { parametersIn } from '../wording/template.ts';
+import { Description } from './description.ts';
+import { fieldNames, uniqueName } from './names.ts';
+import { findValues, keptValues } from './parameters.ts';
+import { type NamedValue, placeSlots } from './slots.ts';
+
+export function learnRoutine(demonstration: Demonstration, required: string[] = []): Lesson {
+  const opening: Step = {
+    id: demonstration.id,
+    action: { type: 'navigate', url: demonstration.startUrl },
+    effects: [],
+  };
+  const secrets = new Map<string, Parameter>();
+  const steps = [opening, ...demonstration.steps.map(({ step }) => withSecretSlot(step, secrets))];
+  // A secret whose step was taken back still must not show, and nothing is left to fill.
+  const template = demonstration.description.map((part) => {
+    if (typeof part === 'string') return part;
+    const secret = secrets.get(part.parameter);
+    return secret ? { parameter: secret.name } : '{secret}';
+  });
+  return buildLesson(steps, template, [], [...secrets.values()], required);
+}
+
+/** Parameters keep their names, and `{name}` in the description stands for one. */
+export function redescribeRoutine(lesson: Lesson, change: { description?: string; required?: string[] }): Lesson {
+  const [wording = [], ...otherWordings] = lesson.wordings;
+  const required =
+    change.required ??
+    lesson.parameters.flatMap(({ name, required }) =>
+      required && !parametersIn(wording).includes(name) ? [name] : [],
+    );
+  if (change.description === undefined || change.description === lesson.description) {
+    const { description, wordings, steps } = lesson;
+    return { description, wordings, steps, parameters: markRequired(lesson.parameters, wording, required) };
+  }
+
+  const template = change.description.split(/(\{\w+\})/).map((part) => {
+    const named = lesson.parameters.find(({ name }) => part === `{${name}}`);
+    return named ? { parameter: named.name } : part;
+  });
+  const secrets = lesson.parameters.filter(({ secret }) => secret);
+  const learned = buildLesson(lesson.steps, template, keptValues(lesson.parameters, lesson.steps), secrets, required);
+  return { ...learned, wordings: [...learned.wordings, ...otherWordings] };
+}
+
+function buildLesson(
+  taught: Step[],
+  template: Template,
+  kept: NamedValue[],
+  secrets: Parameter[],
+  required: string[],
+): Lesson {
+  const description = new Description(template);
+  const values = findValues(
+    taught,
+    description,
+    kept,
+    secrets.map(({ name }) => name),
+  );
+  const steps = taught.map((step, index): ShownStep => {
+    const slotted = placeSlots(step, index, values);
+    return { ...slotted, summary: summarizeStep(slotted.action) };
+  });
+
+  const order = steps.flatMap(({ slots = [] }) => slots.flatMap((slot) => parametersIn(slot.template)));
+  const parameters = values
+    .map(({ name, label, example }): Parameter => ({ name, label, secret: false, required: false, example }))
+    .concat(secrets)
+    .sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
+  const wording = description.wording();
+  return {
+    description: description.text,
+    wordings: [wording],
+    parameters: markRequired(parameters, wording, required),
+    steps,
+  };
+}
+
+/** Adds to `secrets`, by the name that the browser process gave it, any secret that the step types. */
+function withSecretSlot(step: Step, secrets: Map<string, Parameter>): Step {
+  const { id, action, effects } = step;
+  if (action.type !== 'type' || !action.secret) return { id, action, effects };
+  const { label, hints } = fieldNames(action.target, 'Password');
+  const taken = new Set(Array.from(secrets.values(), ({ name }) => name));
+  const secret = secrets.get(action.secret.name) ?? {
+    name: uniqueName([...hints, 'password'], taken),
+    label,
+    secret: true,
+    required: true,
+  };
+  secrets.set(action.secret.name, secret);
+  return {
+    id,
+    action: { ...action, secret: { ...action.secret, name: secret.name } },
+    effects,
+    slots: [{ path: 'action.secret.name', template: [{ parameter: secret.name }] }],
+  };
+}
+
+function markRequired(parameters: Parameter[], wording: Template, required: string[]): Parameter[] {
+  const names = parameters.map(({ name }) => name);
+  const unknown = required.filter((name) => !names.includes(name));
+  if (unknown.length > 0) {
+    const known = names.length > 0 ? `The parameters are ${names.join(', ')}.` : 'This routine has no parameters.';
+    throw new ProblemError('invalid_arguments', `Cannot require ${unknown.join(', ')}. ${known}`);
+  }
+  const needed = [...required, ...parametersIn(wording)];
+  return parameters.map((parameter) => ({
+    ...parameter,
+    required: parameter.secret || needed.includes(parameter.name),
+  }));
+}

@@ -1,0 +1,49 @@
+import type { Target } from '@watch-and-learn/contracts';
+import { functionWords, wordSet } from '../wording/english.ts';
+
+const prompts = wordSet('please enter type choose select pick write here required optional e g');
+const mostWords = 4;
+
+/** What the page calls a field, and the names to try for its parameter, best first. */
+export function fieldNames(target: Target, fallback: string): { label: string; hints: string[] } {
+  const { label, name, placeholder, attributes, neighbours } = target;
+  const captions = [label, name === placeholder ? undefined : name];
+  // A placeholder is often an example or a sentence, and an id is often generated.
+  const prompt = placeholder && !/[@\d]|^e\.?g\b/i.test(placeholder) ? placeholder : undefined;
+  const id = attributes.id && !/\d/.test(attributes.id) ? attributes.id : undefined;
+  const type = attributes.type === 'text' ? undefined : attributes.type;
+  const hints = [...captions, prompt, attributes.name, id, attributes.autocomplete?.replace(/^(on|off)$/, ''), type];
+  const shown = label || name || placeholder || attributes.name || neighbours?.before || fallback;
+  return { label: shown.replace(/[\s:*]+$/, '') || fallback, hints: hints.flatMap((hint) => hint || []) };
+}
+
+/** The first hint that makes a short name, such as `first_name`, numbered if that is taken. */
+export function uniqueName(hints: string[], taken: ReadonlySet<string>): string {
+  const spelled = hints.map(nameWords).filter((words) => words.length > 0);
+  const words = spelled.find((each) => each.length <= mostWords) ?? spelled[0]?.slice(0, mostWords - 1) ?? ['value'];
+  const base = words
+    .join('_')
+    .slice(0, 50)
+    .replace(/^(?=\d)/, 'field_');
+  let name = base;
+  for (let number = 2; taken.has(name); number++) name = `${base}_${number}`;
+  return name;
+}
+
+function nameWords(hint: string): string[] {
+  const plain = hint
+    .normalize('NFKD')
+    .replace(/\p{M}|['’]|\(.*?\)/gu, '')
+    .replaceAll('ß', 'ss');
+  if (/[^\P{L}\p{sc=Latin}]/u.test(plain)) return [];
+  const spaced = plain
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .replace(/\be-mail/, 'email');
+  const words: string[] = spaced.match(/[a-z\d]+/g) ?? [];
+  const telling = (word: string): boolean => !prompts.has(word) && !functionWords.has(word);
+  if (!words.some(telling)) return words;
+  const trimmed = words.slice(words.findIndex(telling), words.findLastIndex(telling) + 1);
+  // “Account type” keeps its last word, and “Date of birth” its middle one.
+  return words.length <= 2 && telling(words[0] ?? '') ? words : trimmed;
+}

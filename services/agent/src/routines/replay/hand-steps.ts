@@ -1,0 +1,87 @@
+import type { Action, RoutineTask, Step, Target } from '@watch-and-learn/contracts';
+import { fold } from '../wording/tokens.ts';
+import { fillStep } from './fill.ts';
+
+/**
+ * Marks the coming steps that the person has just done. They may fill a form in any order, but a step that
+ * caused something is never jumped over: what looks like a later step may be another matter altogether.
+ */
+export function creditHandSteps(task: RoutineTask, handSteps: Step[]): RoutineTask {
+  const leftOut = new Map(task.leftOut.map(({ position, why }) => [position, why]));
+  const steps = task.steps.map((step) => fillStep(step, task));
+  const unmatched: Step[] = [];
+  for (const hand of handSteps) {
+    const pending = [...steps.entries()].filter(([position]) => position >= task.position && !leftOut.has(position));
+    const barrier = pending.findIndex(([, step]) => movesOn(step));
+    const reachable = barrier < 0 ? pending : pending.slice(0, barrier + 1);
+    const match = reachable.find(([, step]) => isSameIntent(step, hand));
+    if (!match) {
+      unmatched.push(hand);
+      continue;
+    }
+    if (movesOn(match[1])) for (const [position] of reachable) leftOut.set(position, 'passed');
+    leftOut.set(match[0], 'done');
+  }
+  return { ...task, leftOut: Array.from(leftOut, ([position, why]) => ({ position, why })), handSteps: unmatched };
+}
+
+export function isSameAction(planned: Action, hand: Action): boolean {
+  if (planned.type !== hand.type) return false;
+  if ('target' in planned && 'target' in hand && planned.target && hand.target) {
+    if (identify(planned.target) !== identify(hand.target)) return false;
+  }
+  return gist(planned) === gist(hand);
+}
+
+function movesOn({ action, effects }: Step): boolean {
+  if (['type', 'select', 'check', 'hover', 'scroll'].includes(action.type)) return false;
+  if (action.type === 'click') return effects.length > 0 || action.target.role !== 'textbox';
+  return action.type !== 'press' || effects.length > 0 || !action.key.endsWith('Tab');
+}
+
+function isSameIntent(planned: Step, hand: Step): boolean {
+  if (isSameAction(planned.action, hand.action)) return true;
+  // Enter and a form's button send the same thing.
+  const kinds = [planned.action.type, hand.action.type];
+  return kinds.includes('click') && kinds.includes('press') && sent(planned).some((each) => sent(hand).includes(each));
+}
+
+function sent({ effects }: Step): string[] {
+  return effects.flatMap((effect) =>
+    effect.type === 'request' && effect.method !== 'GET' && !effect.optional ? [`${effect.method} ${effect.url}`] : [],
+  );
+}
+
+function identify({ label, name, placeholder, text, attributes, path, row }: Target): string {
+  const caption = label || name || placeholder || attributes.name || text || attributes.id || path;
+  return fold(JSON.stringify([caption, row?.identity]));
+}
+
+function gist(action: Action): string | undefined {
+  switch (action.type) {
+    case 'navigate':
+      return URL.parse(action.url)?.href;
+    case 'history':
+      return action.move;
+    case 'click':
+      return `${action.button ?? 'left'} ${action.count ?? 1}`;
+    case 'type':
+      return action.secret ? undefined : action.value;
+    case 'press':
+      return action.key;
+    case 'select':
+      return fold(JSON.stringify(action.values));
+    case 'check':
+      return String(action.checked);
+    case 'drag':
+      return identify(action.destination);
+    case 'scroll':
+      return action.direction;
+    case 'dialog':
+      return String(action.accept);
+    case 'tab':
+      return action.operation;
+    case 'hover':
+      return undefined;
+  }
+}

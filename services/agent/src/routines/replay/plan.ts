@@ -1,0 +1,71 @@
+import { randomUUID } from 'node:crypto';
+import { type Parameter, ProblemError, type Routine, type RoutineTask } from '@watch-and-learn/contracts';
+import { hiddenSecret, type Planned } from '../../runs/planned.ts';
+import { fillTemplate, parametersIn } from '../wording/template.ts';
+
+export function planRoutine(routine: Routine, values: Record<string, string>, text?: string): Planned<RoutineTask> {
+  const given = new Map(Object.entries(values));
+  checkArguments(routine, given);
+
+  const open = routine.parameters.filter(({ secret }) => !secret);
+  const held = routine.parameters.flatMap(({ name: parameter, secret }) => {
+    const value = given.get(parameter);
+    return secret && value ? [{ parameter, name: randomUUID(), value }] : [];
+  });
+  const valuesOf = (parameters: Parameter[]): Record<string, string> =>
+    Object.fromEntries(parameters.map(({ name, example }) => [name, given.get(name) ?? example ?? '']));
+  const shown = new Map(Object.entries(valuesOf(open)));
+  const message =
+    text ?? fillTemplate(routine.wordings[0] ?? [routine.description], (name) => shown.get(name) ?? hiddenSecret);
+
+  return {
+    task: {
+      kind: 'routine',
+      id: randomUUID(),
+      use: {
+        id: routine.id,
+        version: routine.version,
+        description: routine.description,
+        arguments: valuesOf(open.filter(({ name }) => given.has(name))),
+        reused: valuesOf(open.filter(({ name }) => !given.has(name))),
+      },
+      parameters: routine.parameters,
+      steps: routine.steps.map(({ id, action, effects, slots }) => ({ id, action, effects, ...(slots && { slots }) })),
+      secretNames: Object.fromEntries(held.map(({ parameter, name }) => [parameter, name])),
+      position: 0,
+      attempt: 0,
+      started: false,
+      leftOut: [],
+      handSteps: [],
+    },
+    secrets: held.map(({ name, value }) => ({ name, value })),
+    shownText: held
+      .toSorted((a, b) => b.value.length - a.value.length)
+      .reduce((rest, { value }) => rest.replaceAll(value, hiddenSecret), message),
+  };
+}
+
+function checkArguments({ parameters, steps }: Routine, given: Map<string, string>): void {
+  const picking = steps
+    .flatMap((step) => step.slots ?? [])
+    .flatMap(({ path, template }) =>
+      path.startsWith('action.target.') && template.length === 1 ? parametersIn(template) : [],
+    );
+  const faults = Object.entries({
+    'Unknown arguments': [...given.keys()].filter((key) => !parameters.some(({ name }) => name === key)),
+    'Missing arguments': parameters.flatMap(({ name, required, secret }) =>
+      required && !secret && !given.has(name) ? [name] : [],
+    ),
+    'Arguments that pick something on the page and so cannot be empty': [...new Set(picking)].filter(
+      (name) => given.get(name)?.trim() === '',
+    ),
+  }).filter(([, names]) => names.length > 0);
+  if (faults.length === 0) return;
+
+  const accepted = parameters.map(({ name, required }) => (required ? name : `${name} (optional)`)).join(', ');
+  const complaints = faults.map(([fault, names]) => `${fault}: ${names.join(', ')}.`);
+  throw new ProblemError(
+    'invalid_arguments',
+    `${complaints.join(' ')} This routine takes ${accepted || 'no arguments'}.`,
+  );
+}

@@ -1,0 +1,107 @@
+import type { Action, ActionOf, Target } from '@watch-and-learn/contracts';
+
+const longestQuotation = 60;
+
+const nouns = new Map([
+  ['button', 'button'],
+  ['link', 'link'],
+  ['tab', 'tab'],
+  ['option', 'option'],
+  ['radio', 'option'],
+  ['checkbox', 'checkbox'],
+  ['switch', 'switch'],
+  ['menuitem', 'menu item'],
+  ['textbox', 'field'],
+  ['searchbox', 'search box'],
+  ['combobox', 'field'],
+  ['img', 'image'],
+]);
+
+/** A short plain sentence, such as `Type “Trip” into Title`. */
+export function summarizeStep(action: Action): string {
+  switch (action.type) {
+    case 'navigate':
+      return `Open ${shorten(action.url, 100)}`;
+    case 'history':
+      return action.move === 'reload' ? 'Reload the page' : `Go ${action.move}`;
+    case 'click':
+      return `${clickVerb(action)} ${describeTarget(action.target)}`;
+    case 'type':
+      if (action.secret) return `Type a secret into ${describeField(action.target)}`;
+      if (action.value === '') return `Clear ${describeField(action.target)}`;
+      return `Type ${quote(action.value)} into ${describeField(action.target)}`;
+    case 'press':
+      return `Press ${action.key}`;
+    case 'select':
+      return `Choose ${action.values.map(quote).join(', ') || 'nothing'} in ${describeField(action.target)}`;
+    case 'check':
+      if (action.target.role === 'radio') return `Choose ${describeTarget(action.target)}`;
+      return `${action.checked ? 'Tick' : 'Untick'} ${describeTarget(action.target)}`;
+    case 'hover':
+      return `Hover over ${describeTarget(action.target)}`;
+    case 'drag':
+      return `Drag ${describeTarget(action.target)} to ${describeTarget(action.destination)}`;
+    case 'scroll':
+      return summarizeScroll(action);
+    case 'dialog':
+      if (action.accept && action.value !== undefined) return `Answer the dialog with ${quote(action.value)}`;
+      return `${action.accept ? 'Accept' : 'Dismiss'} the dialog${action.message ? ` ${quote(action.message)}` : ''}`;
+    case 'tab':
+      return summarizeTab(action);
+  }
+}
+
+/** Such as `the “Save” button in the row “Ann”`. */
+export function describeTarget(target: Target): string {
+  const noun = nouns.get(target.role ?? '');
+  const caption = captionOf(target);
+  if (!caption) return `the ${noun ?? `unnamed ${target.tag}`}${rowSuffix(target)}`;
+  return `${noun ? `the ${quote(caption)} ${noun}` : quote(caption)}${rowSuffix(target)}`;
+}
+
+/** What a person would call the element. */
+export function captionOf(target: Target): string | undefined {
+  return target.name || target.label || target.text || target.placeholder || undefined;
+}
+
+export function quote(text: string): string {
+  return `“${shorten(text, longestQuotation)}”`;
+}
+
+function describeField(target: Target): string {
+  // A field's text is what it holds, not what it is called.
+  const caption = target.label || target.name || target.placeholder || target.attributes.name;
+  return `${caption ? shorten(caption.replace(/[\s:*]+$/, ''), longestQuotation) : 'the field'}${rowSuffix(target)}`;
+}
+
+function rowSuffix(target: Target): string {
+  const identity = target.row?.identity;
+  return identity && identity !== captionOf(target) ? ` in the row ${quote(identity)}` : '';
+}
+
+function clickVerb({ button, count, modifiers = [] }: ActionOf<'click'>): string {
+  const manner = [
+    ...modifiers,
+    ...(count === 2 ? ['double'] : count === 3 ? ['triple'] : []),
+    ...(button && button !== 'left' ? [button] : []),
+    'click',
+  ].join('-');
+  return manner.charAt(0).toUpperCase() + manner.slice(1);
+}
+
+function summarizeScroll({ direction, amount }: ActionOf<'scroll'>): string {
+  const edges = { up: 'top', down: 'bottom', left: 'left edge', right: 'right edge' };
+  if (amount === 'all') return `Scroll to the ${edges[direction]}`;
+  return `Scroll ${direction}${amount === 'little' ? ' a little' : ''}`;
+}
+
+function summarizeTab({ operation, title }: ActionOf<'tab'>): string {
+  if (operation === 'open') return 'Open a new tab';
+  if (operation === 'close') return title ? `Close the tab ${quote(title)}` : 'Close the tab';
+  return title ? `Switch to the tab ${quote(title)}` : 'Switch tabs';
+}
+
+function shorten(text: string, length: number): string {
+  const characters = [...text.replace(/\s+/g, ' ').trim()];
+  return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : characters.join('');
+}

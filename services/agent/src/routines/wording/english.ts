@@ -1,0 +1,37 @@
+const politeOpening =
+  /^(?:(?:please|pls|kindly|hi|hello|hey|ok|okay|now|just|go\s+ahead\s+and|let['’]s|(?:can|could|would|will)\s+you|i(?:['’]d|\s+would)\s+like\s+(?:you\s+)?to|i\s+(?:want|need)\s+(?:you\s+)?to)(?:[,!]\s*|\s+))+/i;
+const politeEnding = /^(?:[\s,.!?]|please\b|thanks\b|thank\s+you\b|for\s+me\b)*$/i;
+const refusal = /^(?:don['’]?t|do\s+not|never|no|not|nope|neither|none|stop|cancel|abort|wait|forget\s+it)\b/i;
+
+export function wordSet(words: string): ReadonlySet<string> {
+  return new Set(words.trim().split(/\s+/));
+}
+
+/** Words that hold a sentence together and say nothing about the task. */
+export const functionWords = wordSet(`
+  a an the this that these those my our your his her their its it me us them to of in on at for from with by into
+  as and or then is are be
+`);
+
+export function withoutPoliteOpening(text: string): string {
+  return text.trimStart().replace(politeOpening, '');
+}
+
+/** True of nothing at all, and of `, please.` */
+export function isPoliteEnding(text: string): boolean {
+  return text.length < 60 && politeEnding.test(text);
+}
+
+/** True of `Could you …`, whose question mark belongs to no value. */
+export function opensAsQuestion(text: string): boolean {
+  return /\b(?:can|could|would|will)\s+you\b/i.test(politeOpening.exec(text.trimStart())?.[0] ?? '');
+}
+
+export function isRefusal(text: string): boolean {
+  return refusal.test(withoutPoliteOpening(text));
+}
+
+/** Drops one final full stop (an ellipsis stays), or the question mark of a polite request. */
+export function withoutFinalStop(text: string, question: boolean): string {
+  return text.replace(question ? /(?<![.?])[.?。]$/ : /(?<!\.)[.。]$/, '').trimEnd();
+}

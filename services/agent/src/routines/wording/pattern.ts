@@ -1,0 +1,66 @@
+import type { Template } from '@watch-and-learn/contracts';
+import { functionWords, withoutPoliteOpening } from './english.ts';
+import { parametersIn } from './template.ts';
+import { type Token, tokenize } from './tokens.ts';
+
+/** The fixed text before, between or after slots. */
+export interface Literal {
+  keys: string[];
+  /** Whether a space parts it from the slot on that side. */
+  spaceBefore: boolean;
+  spaceAfter: boolean;
+}
+
+/** A wording made ready for matching: one more literal than slots, any of which may be empty. */
+export interface Pattern {
+  literals: Literal[];
+  slots: string[];
+  /** The same for wordings that differ only in spelling and in the names of their slots. */
+  identity: string;
+  words: number;
+  /** Words that say something about the task. */
+  tellingWords: number;
+  /** Some fixed text is quoted, so a quotation in a message need not be one value. */
+  quotesFixedText: boolean;
+}
+
+export function compileWording(wording: Template): Pattern {
+  const texts = [''];
+  for (const part of wording) {
+    texts.push(typeof part === 'string' ? `${texts.pop()}${part}` : '');
+  }
+  texts[0] = withoutPoliteOpening(texts[0] ?? '');
+  texts.push((texts.pop() ?? '').trimEnd().replace(/(?:,? please)?[.!?。]?$/i, ''));
+
+  const tokens = texts.map(tokenize);
+  const literals = texts.map((text, index): Literal => {
+    const betweenSlots = index > 0 && index < texts.length - 1;
+    return {
+      keys: significant(tokens[index] ?? [], betweenSlots).map(keyOf),
+      spaceBefore: /^\S?\s/.test(text) && !/^[\p{L}\p{N}]/u.test(text),
+      spaceAfter: /\s\S?$/.test(text) && !/[\p{L}\p{N}]$/u.test(text),
+    };
+  });
+  const words = tokens.flat().filter((token) => token.kind === 'word');
+  return {
+    literals,
+    slots: parametersIn(wording),
+    identity: JSON.stringify(literals.map((literal) => literal.keys)),
+    words: words.length,
+    tellingWords: words.filter((word) => !functionWords.has(word.key)).length,
+    quotesFixedText: tokens.some((list, index) =>
+      list.some((token) => token.kind === 'quote' && token.start > 0 && token.end < (texts[index]?.length ?? 0)),
+    ),
+  };
+}
+
+/** “a” and “an” follow the value after them, so they count as one word. */
+export function keyOf(token: Token): string {
+  return token.key === 'an' ? 'a' : token.key;
+}
+
+/** A comma matters only where nothing else parts two slots. */
+function significant(tokens: Token[], betweenSlots: boolean): Token[] {
+  const firm = tokens.filter((token) => token.kind === 'word' || token.kind === 'symbol');
+  return firm.length === 0 && betweenSlots ? tokens.filter((token) => token.kind === 'pause') : firm;
+}
