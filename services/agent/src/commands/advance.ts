@@ -1,0 +1,166 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Action, Command, CommandTask, Failure, PageElement, PageInfo } from '@watch-and-learn/contracts';
+import { isSameAction } from '../routines/replay/hand-steps.ts';
+import { quote, summarizeStep } from '../routines/step-summary.ts';
+import { isRefusal } from '../routines/wording/english.ts';
+import type { Progress, Resumption, RunContext } from '../runs/context.ts';
+import {
+  type AimedCommand,
+  type Chosen,
+  chooseAction,
+  describeCommand,
+  isAimed,
+  sought,
+  targetsFor,
+} from './actions.ts';
+import { askWhich, narrowByAnswer } from './targets/question.ts';
+
+type CommandProgress = Progress<CommandTask>;
+
+/** Pauses between looks at a page that may still be rendering, in milliseconds. */
+const pauses = [100, 200, 300, 400, 500, 500, 1_000];
+/** Most pages have no search box, and the search engine is a fair answer. */
+const pausesBeforeEngine = pauses.slice(0, 3);
+const mostAttempts = 3;
+
+/** Either chooses what to do for the next command, or does what was chosen. */
+export async function advanceCommands(task: CommandTask, context: RunContext): Promise<CommandProgress> {
+  const command = task.commands[task.position];
+  if (!command) return { status: 'succeeded', message: reply(task) };
+  if (task.answer !== undefined && isRefusal(task.answer)) {
+    return { status: 'failed', error: { code: 'cancelled', message: 'I left the rest undone, as you asked.' } };
+  }
+
+  const byHand = task.handActions.findIndex((action) => fulfils(action, command, task));
+  const handAction = task.handActions[byHand];
+  if (handAction) {
+    await context.skip(`${keyOf(task)}:by-hand`, describeCommand(command));
+    const moved = moveOn(task, `${summarizeStep(handAction)} (you did this by hand)`, handAction);
+    return { status: 'continue', task: { ...moved, handActions: task.handActions.slice(byHand + 1) } };
+  }
+
+  if (task.chosen) return perform(task, task.chosen, context);
+  if (isAimed(command)) return aim(task, command, context);
+  return perform(task, { action: command, summary: summarizeStep(command) }, context);
+}
+
+export function resumeCommands(task: CommandTask, { text, handSteps }: Resumption): CommandTask {
+  return { ...task, answer: text?.trim() || undefined, handActions: handSteps.map(({ action }) => action) };
+}
+
+async function aim(task: CommandTask, command: AimedCommand, context: RunContext): Promise<CommandProgress> {
+  const fallbackUrl = command.type === 'search' ? command.fallbackUrl : undefined;
+  let found = await lookFor(command, fallbackUrl ? pausesBeforeEngine : pauses, context);
+  if (task.candidates && task.answer !== undefined) {
+    const meant = narrowByAnswer(task.answer, task.candidates);
+    const present = found.filter(({ handle }) => meant.some((candidate) => candidate.handle === handle));
+    if (present.length > 0) found = present;
+  }
+
+  const looked = { ...task, answer: undefined, candidates: undefined, handActions: [] };
+  const [element] = found;
+  if (!element) {
+    if (!fallbackUrl)
+      return stuck(task, { code: 'target_not_found', message: `I could not find ${sought(command)} on the page.` });
+    const action: Action = { type: 'navigate', url: fallbackUrl };
+    return { status: 'continue', task: { ...looked, chosen: { action, summary: summarizeStep(action) } } };
+  }
+  if (found.length > 1) {
+    const candidates = found.map(({ handle, target }) => ({ handle, target }));
+    const message = askWhich(
+      sought(command),
+      found.map(({ target }) => target),
+    );
+    return { status: 'waiting', task: { ...looked, candidates }, waitingFor: { reason: 'help', message } };
+  }
+  if (element.disabled)
+    return stuck(task, { code: 'target_blocked', message: `I found ${sought(command)}, but it is disabled.` });
+  return { status: 'continue', task: { ...looked, chosen: chooseAction(command, element) } };
+}
+
+async function lookFor(command: AimedCommand, waits: number[], context: RunContext): Promise<PageElement[]> {
+  let found = targetsFor(command, await context.elements());
+  for (const wait of waits) {
+    if (found.some(({ disabled }) => !disabled)) break;
+    await delay(wait, undefined, { signal: context.signal });
+    found = targetsFor(command, await context.elements());
+  }
+  return found;
+}
+
+async function perform(
+  task: CommandTask,
+  { action, summary, handle }: Chosen,
+  context: RunContext,
+): Promise<CommandProgress> {
+  const key = keyOf(task);
+  const { failure, acted, page } = await context.act(key, summary, {
+    kind: 'step',
+    step: { id: key, action, effects: [] },
+    handle,
+  });
+  if (!failure) {
+    const moved = moveOn(task, summary, action);
+    return moved.position < moved.commands.length
+      ? { status: 'continue', task: moved }
+      : { status: 'succeeded', message: reply(moved, page) };
+  }
+
+  const error = { code: failure.code, message: `${summary}: ${failure.message}` };
+  // No model can bring back a site that is down, and what may have happened is not tried again.
+  if (acted || failure.code === 'navigation_failed') return { status: 'failed', error: withDone(task, error) };
+  const redrawn = failure.code === 'stale_reference' && task.attempt + 1 < mostAttempts;
+  if (!redrawn && failure.code !== 'cancelled') return stuck(task, error);
+  return { status: 'continue', task: { ...task, attempt: task.attempt + 1, chosen: undefined } };
+}
+
+function moveOn(task: CommandTask, summary: string, action: Action): CommandTask {
+  const { kind, id, position } = task;
+  const searching = task.commands[position]?.type === 'search' && action.type === 'type';
+  const commands = searching
+    ? task.commands.toSpliced(position + 1, 0, { type: 'press', key: 'Enter' })
+    : task.commands;
+  return { kind, id, commands, position: position + 1, attempt: 0, handActions: [], done: [...task.done, summary] };
+}
+
+/** Whether something that the person did by hand carries out the command. */
+function fulfils(action: Action, command: Command, { candidates }: CommandTask): boolean {
+  if (!isAimed(command)) return isSameAction(command, action);
+  if (!('target' in action) || !action.target) return false;
+  const editable = action.type === 'type';
+  const element = {
+    handle: '',
+    target: action.target,
+    editable,
+    disabled: false,
+    focused: editable,
+    secret: false,
+    landmarks: [],
+  };
+  if (
+    targetsFor(command, [element]).length === 0 &&
+    !candidates?.some(({ target }) => target.path === element.target.path)
+  )
+    return false;
+  const planned = chooseAction(command, element).action;
+  // Once asked, the person's own text or choice stands.
+  return candidates ? planned.type === action.type || action.type === 'check' : isSameAction(planned, action);
+}
+
+function stuck(task: CommandTask, error: Failure): CommandProgress {
+  const left = task.commands.slice(task.position).map(describeCommand).join('; ');
+  const whole = withDone(task, error);
+  return { status: 'stuck', error: whole, note: `${whole.message} Still to do: ${left}.` };
+}
+
+function withDone({ done }: CommandTask, { code, message }: Failure): Failure {
+  return { code, message: done.length > 0 ? `${message} Done before that: ${done.join('; ')}.` : message };
+}
+
+function reply({ done }: CommandTask, page?: PageInfo): string {
+  return `Done: ${done.join('; ')}.${page?.title ? ` The page is now ${quote(page.title)}.` : ''}`;
+}
+
+function keyOf({ id, position, attempt }: CommandTask): string {
+  return `${id}:${position}:${attempt}`;
+}

@@ -1,0 +1,30 @@
+import { isIP } from 'node:net';
+import { wordSet } from '../../routines/wording/english.ts';
+import { siteNamed, type Sites } from '../sites.ts';
+
+/** “Open report.pdf” names a file, not a host. */
+const fileEndings = wordSet(
+  'csv css doc docx exe gif htm html jpeg jpg js json md pdf php png ppt pptx py svg ts txt xls xlsx xml yaml yml zip',
+);
+
+/** The address that the words stand for: a URL, a bare host or a known site. */
+export function resolvePlace(words: string, sites: Sites): string | undefined {
+  const name = words.replace(/^the\s+/i, '').replace(/(?:['’]s)?\s+(?:web\s?site|site|home\s?page)$/i, '');
+  return parseAddress(name) ?? siteNamed(name, sites)?.url;
+}
+
+export function parseAddress(text: string): string | undefined {
+  if (/\s/.test(text)) return undefined;
+  if (/^https?:\/\//i.test(text)) return URL.parse(text)?.href;
+
+  const host = /^(\[[\da-f:.]+\]|[\p{L}\p{N}.-]+)(:\d+)?(?:[/?#]|$)/iu.exec(text);
+  const [, name = '', port] = host ?? [];
+  const ending = name.toLowerCase().split('.').at(-1) ?? '';
+  const local = isIP(name.replace(/^\[|\]$/g, '')) !== 0 || ending === 'localhost';
+  const named =
+    /^\p{L}/u.test(ending) &&
+    (port !== undefined || (name.includes('.') && ending.length > 1 && !fileEndings.has(ending)));
+  if (!local && !named) return undefined;
+  const plain = local || ['local', 'internal', 'lan'].includes(ending) || (port !== undefined && !port.endsWith('443'));
+  return URL.parse(`${plain ? 'http' : 'https'}://${text}`)?.href;
+}

@@ -1,0 +1,92 @@
+import type { Command } from '@watch-and-learn/contracts';
+import { opensAsQuestion, withoutFinalStop, withoutPoliteOpening } from '../../routines/wording/english.ts';
+import { insideQuotes, type Span } from '../../routines/wording/tokens.ts';
+import type { Sites } from '../sites.ts';
+import { maskQuotations, opensCommand, soundsLikeRequest, splitClauses } from './clauses.ts';
+import { type Part, rules } from './rules.ts';
+
+export interface ParsedCommand {
+  command: Command;
+  /** Where the message holds the text to type. */
+  valueSpan?: Span;
+}
+
+/** Words outside quotation marks; more than this is prose, not a command. */
+const longestClause = 1_000;
+
+/** A command's words with every run of spaces as one, and where each character stands in the message. */
+interface Sentence {
+  masked: string;
+  offsets: number[];
+}
+
+/** The commands that make up the whole message, or nothing. */
+export function parseCommands(text: string, sites: Sites): ParsedCommand[] | undefined {
+  const request = readRequest(text);
+  const groups: (Span & { verb: string })[] = [];
+  for (const { start, end, joint } of splitClauses(request.masked)) {
+    const clause = withoutPoliteOpening(request.masked.slice(start, end));
+    const last = groups.at(-1);
+    const verb = last && sharedVerb(last.verb + request.masked.slice(last.start, last.end), clause);
+    if (!last || opensCommand(clause)) groups.push({ start: end - clause.length, end, verb: '' });
+    else if (verb) groups.push({ start, end, verb });
+    else if (soundsLikeRequest(clause, joint) && !isCaptionPair(request.masked.slice(last.start, end)))
+      return undefined;
+    else last.end = end;
+    if (end - (groups.at(-1)?.start ?? 0) > longestClause) return undefined;
+  }
+
+  const parsed: ParsedCommand[] = [];
+  for (const { start, end, verb } of groups) {
+    const offsets = [...Array.from(verb, () => request.offsets[start] ?? 0), ...request.offsets.slice(start, end + 1)];
+    const commands = parseSentence({ masked: verb + request.masked.slice(start, end), offsets }, text, sites);
+    if (!commands) return undefined;
+    parsed.push(...commands);
+  }
+  return parsed;
+}
+
+/** The message without its courtesies, each quotation and each run of spaces as one character. */
+function readRequest(text: string): Sentence {
+  const quoted = insideQuotes(text.trim());
+  const body = withoutPoliteOpening(quoted ?? text).trimEnd();
+  const start = text.lastIndexOf(body);
+  const bare = withoutFinalStop(maskQuotations(body), opensAsQuestion(text));
+  const pieces = [...bare.matchAll(/\uE000+|\s+|[^]/g)];
+  const whole = pieces.map(([piece]) => (piece.includes('\n') ? '\n' : piece.charAt(0))).join('');
+  const mayBeText = /\b(?:type|enter|input|fill)\b/i.test(whole);
+  const masked = whole.replace(
+    mayBeText ? /(?:,|(?<=\uE000|field|box)) (?:please|thanks)$/i : /(?:,? (?:please|thanks|thank you|for me))?!?$/i,
+    '',
+  );
+  return { masked, offsets: [...pieces.map(({ index }) => start + index), start + bare.length] };
+}
+
+/** The verb that “… and hunter2 into Password” borrows from the command before it. */
+function sharedVerb(before: string, clause: string): string | undefined {
+  if (/^(?:type|enter|input) .+ in(?:to)? /is.test(before) && /. in(?:to)? ./is.test(clause)) return 'type ';
+  if (/^fill .+ with /is.test(before) && /. with ./is.test(clause)) return 'fill ';
+  return undefined;
+}
+
+/** “Click Save and close” may be one button, and nothing is clicked unless one is called that. */
+function isCaptionPair(words: string): boolean {
+  return /^(?:click|press|tap) (?:on )?(?:the )?\p{L}+ and \p{L}+(?: button)?$/iu.test(words);
+}
+
+function parseSentence({ masked, offsets }: Sentence, text: string, sites: Sites): ParsedCommand[] | undefined {
+  for (const rule of rules) {
+    const match = rule.pattern.exec(masked);
+    if (!match) continue;
+    const parts: Record<string, Part> = {};
+    for (const [name, range] of Object.entries<[number, number] | undefined>(match.indices?.groups ?? {})) {
+      if (!range) continue;
+      const [start, end] = [offsets[range[0]] ?? 0, offsets[range[1]] ?? 0];
+      const words = text.slice(start, end);
+      parts[name] = { start, end, words, text: insideQuotes(words) ?? words, masked: masked.slice(...range) };
+    }
+    const commands = rule.build(parts, sites);
+    if (commands) return commands.map((command) => ({ command, valueSpan: parts.value }));
+  }
+  return undefined;
+}

@@ -1,0 +1,3 @@
+export { advanceCommands, resumeCommands } from './advance.ts';
+export { planCommands } from './plan.ts';
+export { loadSites, type Sites } from './sites.ts';

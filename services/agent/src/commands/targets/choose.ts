@@ -1,0 +1,136 @@
+import type { PageElement } from '@watch-and-learn/contracts';
+import { holdsWords, isSameName, likeness, likenessTo } from './names.ts';
+import { type Kind, type Reading, readingsOf } from './readings.ts';
+
+const aroundContent = ['navigation', 'banner', 'contentinfo', 'complementary', 'search'];
+
+/** The elements that the words fit best: none, the one, or several that are equally good. */
+export function chooseTargets(phrase: string, elements: PageElement[]): PageElement[] {
+  const readings = readingsOf(phrase);
+  for (const floor of [likeness.hint, likeness.synonym, likeness.part]) {
+    for (const reading of readings) {
+      const found = fitting(reading, elements, floor);
+      if (found.length === 0) continue;
+      if (reading.ordinal === undefined) return found;
+      const counted = found.at(reading.ordinal);
+      return counted ? [counted] : [];
+    }
+  }
+  return [];
+}
+
+/** Where text goes when the command names no field. */
+export function defaultFields(elements: PageElement[]): PageElement[] {
+  return prefer(
+    prefer(
+      elements.filter(({ editable }) => editable),
+      ({ focused }) => focused,
+    ),
+    inDialog,
+  );
+}
+
+export function searchBoxes(elements: PageElement[]): PageElement[] {
+  const fields = elements.filter(({ editable, disabled, secret }) => editable && !disabled && !secret);
+  const boxes = fields.filter(({ target, landmarks }) => {
+    const { role, name, label, placeholder, attributes } = target;
+    const words = [name, label, placeholder, attributes.name, attributes.id].join(' ');
+    return (
+      role === 'searchbox' ||
+      landmarks.includes('search') ||
+      /(?<!re)search/i.test(words) ||
+      ['q', 'query'].includes(attributes.name ?? '')
+    );
+  });
+  const likely = prefer(prefer(boxes, inDialog), ({ focused }) => focused);
+  // A site often repeats its one search box above and below the results.
+  return distinct(likely, ({ target }) => target.attributes.name && `${target.attributes.name} ${target.name}`);
+}
+
+export function isKind({ target, editable }: PageElement, kind: Kind): boolean {
+  switch (kind) {
+    case 'any':
+      return true;
+    case 'field':
+      return editable;
+    case 'result':
+      return target.role === 'link';
+    case 'list':
+      return target.tag === 'select';
+    case 'checkbox':
+      return ['checkbox', 'switch', 'menuitemcheckbox'].includes(target.role ?? '');
+    default:
+      return target.role === kind;
+  }
+}
+
+function fitting({ name, kind, ordinal, row }: Reading, all: PageElement[], floor: number): PageElement[] {
+  const elements = row === undefined ? all : inRow(row, all);
+  if (name === undefined) return ofKind(kind ?? 'any', elements, ordinal !== undefined && row === undefined);
+
+  // People call a link a button and the reverse, but neither a field.
+  const clickable = kind === 'link' || kind === 'button' || kind === 'tab' || kind === 'result';
+  const scored = elements
+    .filter((element) => !clickable || !element.editable)
+    .map((element) => ({
+      element,
+      score: likenessTo(name, element.target, element.editable || isKind(element, 'list')),
+    }))
+    .filter(({ score }) => score >= floor);
+  const ofNamedKind = kind && !clickable ? prefer(scored, ({ element }) => isKind(element, kind)) : scored;
+  const best = Math.max(...ofNamedKind.map(({ score }) => score));
+  let found = ofNamedKind.filter(({ score }) => score === best).map(({ element }) => element);
+  if (kind === 'any' && found.some(({ editable }) => editable)) found = found.filter(({ editable }) => editable);
+  found = prefer(prefer(found, inDialog), (element) => (kind ? isKind(element, kind) : !element.editable));
+  return ordinal === undefined
+    ? distinct(
+        prefer(found, ({ disabled }) => !disabled),
+        sameLink,
+      )
+    : found;
+}
+
+/** “The first link” is counted in what the page is about, not in its menus. */
+function ofKind(kind: Kind, elements: PageElement[], counted: boolean): PageElement[] {
+  if (kind === 'any' && counted) return [];
+  const found = prefer(
+    elements.filter((element) => isKind(element, kind)),
+    inDialog,
+  );
+  if (!counted || (kind !== 'link' && kind !== 'result')) return distinct(found, sameLink);
+  const main = prefer(found, ({ landmarks }) => landmarks.includes('main'));
+  const content = prefer(main, ({ landmarks }) => !landmarks.some((landmark) => aroundContent.includes(landmark)));
+  if (kind === 'link') return content;
+  const results = distinct(
+    prefer(content, ({ target }) => target.row !== undefined),
+    ({ target }) => target.attributes.href,
+  );
+  return distinct(results, ({ target }) => target.row && JSON.stringify(target.row.texts));
+}
+
+function inRow(name: string, elements: PageElement[]): PageElement[] {
+  const having = (test: (text: string, name: string) => boolean): PageElement[] =>
+    elements.filter(({ target }) => target.row?.texts.some((text) => test(text, name)));
+  const exact = having(isSameName);
+  return exact.length > 0 ? exact : having(holdsWords);
+}
+
+/** Links with one name and one address are one target; `#` is no address. */
+function sameLink({ target }: PageElement): string | undefined {
+  const { href } = target.attributes;
+  return href && !/^(?:#!?$|javascript:)/i.test(href) ? href : undefined;
+}
+
+function distinct(elements: PageElement[], keyOf: (element: PageElement) => string | undefined): PageElement[] {
+  const groups = Map.groupBy(elements, (element) => keyOf(element) || element);
+  return Array.from(groups.values(), (group) => group[0] as PageElement);
+}
+
+function inDialog({ landmarks }: PageElement): boolean {
+  return landmarks.includes('dialog') || landmarks.includes('alertdialog');
+}
+
+function prefer<Item>(items: Item[], test: (item: Item) => boolean): Item[] {
+  const preferred = items.filter(test);
+  return preferred.length > 0 ? preferred : items;
+}

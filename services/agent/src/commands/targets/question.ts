@@ -1,0 +1,50 @@
+import type { Target } from '@watch-and-learn/contracts';
+import { captionOf, describeTarget, quote } from '../../routines/step-summary.ts';
+import { functionWords, wordSet } from '../../routines/wording/english.ts';
+import { wordsOf } from '../../routines/wording/tokens.ts';
+import { parseOrdinal } from './readings.ts';
+
+const mostListed = 8;
+const fillers = wordSet(
+  'one number no option please click press use choose pick i mean meant row under next button link field',
+);
+
+export function askWhich(sought: string, targets: Target[]): string {
+  const plain = targets.map(describeTarget);
+  const lines = targets.slice(0, mostListed).map((target, index) => {
+    const twin = plain.some((other, position) => position !== index && other === plain[index]);
+    const heading = target.neighbours?.heading;
+    return `${index + 1}. ${plain[index]}${twin && heading ? ` under ${quote(heading)}` : ''}`;
+  });
+  if (targets.length > mostListed) lines.push(`… and ${targets.length - mostListed} more`);
+  return [
+    `${targets.length} things on the page fit ${sought} equally well, so I have touched none of them:`,
+    ...lines,
+    'Tell me which, such as “the second one”, or do it in Control and press Resume.',
+  ].join('\n');
+}
+
+/** The candidates that an answer such as “the second one”, “2” or “Ann's” leaves. */
+export function narrowByAnswer<Candidate extends { target: Target }>(
+  answer: string,
+  candidates: Candidate[],
+): Candidate[] {
+  const words = wordsOf(answer.replace(/['’]s\b/g, '')).filter(
+    (word) => !functionWords.has(word) && !fillers.has(word),
+  );
+  const [first] = words;
+  if (first === undefined) return [];
+  const place = /^[1-9]\d*$/.test(first) ? Number(first) - 1 : parseOrdinal(first);
+  const counted = place === undefined ? undefined : candidates.at(place);
+  if (counted && words.slice(1).every((word) => wordsOf(captionOf(counted.target) ?? '').includes(word)))
+    return [counted];
+
+  const fitting = candidates.filter(({ target }) => {
+    const own = wordsOf([captionOf(target), target.neighbours?.heading, ...(target.row?.texts ?? [])].join(' '));
+    return words.every((word) => own.includes(word));
+  });
+  const exact = fitting.filter(({ target }) =>
+    [captionOf(target), target.row?.identity].some((text) => wordsOf(text ?? '').join() === words.join()),
+  );
+  return exact.length > 0 ? exact : fitting;
+}

@@ -1,0 +1,75 @@
+import { insideQuotes, quotedSpans } from '../../routines/wording/tokens.ts';
+
+export type Kind = 'link' | 'button' | 'tab' | 'result' | 'field' | 'checkbox' | 'radio' | 'list' | 'any';
+
+/** One way to understand the words for a target. */
+export interface Reading {
+  name?: string;
+  kind?: Kind;
+  /** From 0, or -1 for the last. */
+  ordinal?: number;
+  row?: string;
+}
+
+const ordinals = 'first second third fourth fifth sixth seventh eighth ninth tenth'.split(' ');
+
+const kindWords: [Kind, string][] = [
+  ['checkbox', 'check ?box|tick ?box|switch|toggle'],
+  ['radio', 'radio button|radio'],
+  ['link', 'link'],
+  ['button', 'button'],
+  ['tab', 'tab'],
+  ['result', '(?:search )?result'],
+  ['field', '(?:text|input) (?:field|box|area)|textbox|textarea|field|input'],
+  ['list', 'drop-?down(?: menu| list)?|list|select'],
+  ['any', 'box|bar|icon|menu item|menu|option|item|one'],
+];
+
+export function parseOrdinal(word: string): number | undefined {
+  const lower = word.toLowerCase();
+  if (lower === 'last') return -1;
+  if (ordinals.includes(lower)) return ordinals.indexOf(lower);
+  return /^[1-9]\d{0,3}(?:st|nd|rd|th)$/.test(lower) ? parseInt(lower) - 1 : undefined;
+}
+
+/** The most literal first: “first name” is a field's name before it is the first of several. */
+export function readingsOf(phrase: string): Reading[] {
+  const words = phrase.replace(/\s+/g, ' ').replace(/ (?:on|of) (?:the|this) page$/i, '');
+  const readings = [{ name: unquote(phrase) }, ...plainReadings(words)];
+  const quotations = quotedSpans(words);
+  for (const { 0: link, index } of words.matchAll(
+    / (?:next to|beside|for|of|(?:in|on)(?: the)?(?: row(?: for| of| with)?)?) /gi,
+  )) {
+    if (quotations.some(({ start, end }) => start < index && index < end)) continue;
+    const row = unquote(words.slice(index + link.length).replace(/(?:['’]s)? row$/i, ''));
+    readings.push(...plainReadings(words.slice(0, index)).map((reading) => ({ ...reading, row })));
+  }
+  return readings;
+}
+
+function plainReadings(phrase: string): Reading[] {
+  const words = phrase.replace(/^(?:the|my) /i, '');
+  const readings = withAndWithoutKind(words);
+  const [first = '', ...rest] = words.split(' ');
+  const ordinal = parseOrdinal(first);
+  if (ordinal === undefined || /^name\b/i.test(rest.join(' '))) return readings;
+  return [...readings, ...withAndWithoutKind(rest.join(' ')).map((reading) => ({ ...reading, ordinal }))];
+}
+
+function withAndWithoutKind(words: string): Reading[] {
+  const whole: Reading[] = words ? [{ name: unquote(words) }] : [];
+  for (const [kind, nouns] of kindWords) {
+    const match = new RegExp(
+      `^(?:${nouns})(?: (?:(?:named|called|labell?ed|that says) )?(.+))?$|^(.+?) (?:${nouns})$`,
+      'i',
+    ).exec(words);
+    if (!match) continue;
+    const name = match[1] ?? match[2];
+    return name ? [...whole, { kind, name: unquote(name) }] : [{ kind }];
+  }
+  return whole;
+}
+
+function unquote(words: string): string {
+  return insideQuotes(words) ?? words;
+}
