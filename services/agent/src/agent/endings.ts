@@ -46,7 +46,7 @@ export async function judgeFinish(
 export function judgeText(task: AgentTask, text: string): Progress<AgentTask> {
   const failed = task.failures.length > 0;
   if (task.challenged) return failed ? unproven(task) : { status: 'succeeded', message: text };
-  if (task.iterations === 1) return { status: 'succeeded', message: text };
+  if (task.turns.every(({ calls }) => calls.length === 0)) return { status: 'succeeded', message: text };
 
   const demand = failed ? demandForEvidence : 'The person has not seen that. Go on, or give your reply through finish.';
   return { status: 'continue', task: tell({ ...task, challenged: true }, { from: 'system', text: demand }) };

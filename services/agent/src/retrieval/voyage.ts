@@ -40,7 +40,7 @@ export function createVoyage({ VOYAGE_API_KEY: apiKey, VOYAGE_BASE_URL: baseUrl 
   async function embed(
     texts: string[],
     inputType: 'query' | 'document',
-    options: VoyageAIClient.RequestOptions,
+    options: { abortSignal?: AbortSignal; timeoutInSeconds?: number },
   ): Promise<number[][]> {
     const reply = await client.embed({ model: embeddingModel, input: texts.map(shorten), inputType }, options);
     const { data } = Embeddings.parse(reply);
