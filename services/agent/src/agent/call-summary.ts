@@ -60,8 +60,8 @@ function summarizeKey(key: string, { elements }: SeenPage): string {
 }
 
 function summarizeScroll({ deltaX, deltaY }: Arguments): string {
-  if (Number(deltaY)) return Number(deltaY) > 0 ? 'Scroll down' : 'Scroll up';
-  return Number(deltaX) > 0 ? 'Scroll right' : 'Scroll left';
+  if (typeof deltaY === 'number' && deltaY !== 0) return deltaY > 0 ? 'Scroll down' : 'Scroll up';
+  return typeof deltaX === 'number' && deltaX < 0 ? 'Scroll left' : 'Scroll right';
 }
 
 function summarizeTabs({ action, url }: Arguments): string {

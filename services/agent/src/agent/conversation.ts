@@ -24,7 +24,7 @@ function listSteps(summaries: string[]): string {
 export function newAgentTask(goal: string, note?: string): AgentTask {
   const handover: Notice = {
     from: 'system',
-    text: 'This task was begun without you, and got stuck. Go on from the page as it is, and repeat nothing that is done.',
+    text: 'Part of this run was done without you, as recorded here. Go on from the page as it is, and repeat nothing that is done.',
     quoted: clip(note ?? '', stepListBudget),
   };
   return {
@@ -93,7 +93,7 @@ function abandonRoutine(task: AgentTask): AgentTask {
   if (!task.routine) return task;
   return answerCall(task, {
     status: 'skipped',
-    text: 'The routine was broken off, because the person sent a message. Some of its steps may be done: check the page.',
+    text: `The routine was broken off after ${task.routine.position} of its steps, because the person sent a message. Calling it again would repeat those.`,
   });
 }
 

@@ -1,4 +1,11 @@
-import type { AgentCall, AgentTask, CallResult, Routine, RoutineTask } from '@watch-and-learn/contracts';
+import {
+  type AgentCall,
+  type AgentTask,
+  type CallResult,
+  ProblemError,
+  type Routine,
+  type RoutineTask,
+} from '@watch-and-learn/contracts';
 import { z } from 'zod';
 import { advanceRoutine, planRoutine } from '../routines/replay/index.ts';
 import type { Progress, RunContext } from '../runs/context.ts';
@@ -10,6 +17,7 @@ import { AskPerson, Finish, TakeNote } from './own-tools.ts';
 import { routineArguments } from './routine-tools.ts';
 
 const longestReport = 4_000;
+const wrongArguments = 'Not done: its arguments are wrong.';
 
 export interface RoutineReader {
   get(ownerId: string, id: string): Promise<Routine | undefined>;
@@ -29,7 +37,7 @@ function withArguments<Given>(
 ): Outcome {
   const parsed = schema.safeParse(call.arguments);
   if (parsed.success) return use(parsed.data);
-  return settleCall(task, failed('Not done: its arguments are wrong.', z.prettifyError(parsed.error)));
+  return settleCall(task, failed(wrongArguments, z.prettifyError(parsed.error)));
 }
 
 function askPerson(task: AgentTask, question: string): Progress<AgentTask> {
@@ -48,7 +56,12 @@ function startRoutine(task: AgentTask, call: AgentCall, routine: Routine | undef
     const values = Object.entries(given).flatMap(([name, value]) =>
       value === undefined ? [] : [[name, value] as const],
     );
-    return { status: 'continue', task: { ...task, routine: planRoutine(routine, Object.fromEntries(values)).task } };
+    try {
+      return { status: 'continue', task: { ...task, routine: planRoutine(routine, Object.fromEntries(values)).task } };
+    } catch (error) {
+      if (error instanceof ProblemError) return settleCall(task, failed(wrongArguments, error.message));
+      throw error;
+    }
   });
 }
 

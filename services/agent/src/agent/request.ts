@@ -1,4 +1,5 @@
 import {
+  type AgentCall,
   type AgentTask,
   type AgentTurn,
   limits,
@@ -7,6 +8,7 @@ import {
   type Parameter,
   type Routine,
   type Tool,
+  type ToolCall,
 } from '@watch-and-learn/contracts';
 import type { Message, ModelRequest, Part, UserMessage } from '../model/index.ts';
 import type { HistoryEntry } from '../runs/context.ts';
@@ -121,11 +123,15 @@ function deadlineParts({ iterations }: AgentTask): Part[] {
   return left > lastIterations ? [] : [{ text: `Turns left, with this one: ${left}. Call finish in the last.` }];
 }
 
+function asMade({ summary, result, ...call }: AgentCall): ToolCall {
+  return call;
+}
+
 function userMessage(before: AgentTurn | undefined, parts: Part[], mark: string): UserMessage {
-  const results = (before?.calls ?? []).map(({ result, ...call }) => ({
-    call,
-    failed: result?.status !== 'done',
-    parts: result ? [remark(result, mark)] : [],
+  const results = (before?.calls ?? []).map((call) => ({
+    call: asMade(call),
+    failed: call.result?.status !== 'done',
+    parts: call.result ? [remark(call.result, mark)] : [],
   }));
   return { role: 'user', parts, results };
 }
@@ -157,7 +163,7 @@ export function buildRequest(task: AgentTask, surroundings: Surroundings): Model
     messages: [
       ...task.turns.flatMap(({ notices, ...reply }, index): Message[] => [
         leadUp(index, notices),
-        { role: 'model', ...reply },
+        { role: 'model', ...reply, calls: reply.calls.map(asMade) },
       ]),
       endWith(leadUp(task.turns.length, task.notices), [...pageParts(observation, mark), ...deadlineParts(task)]),
     ],
