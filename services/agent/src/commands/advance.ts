@@ -13,7 +13,7 @@ import {
   sought,
   targetsFor,
 } from './actions.ts';
-import { askWhich, narrowByAnswer } from './targets/question.ts';
+import { askWhich, narrowByAnswer, withRowName } from './targets/question.ts';
 
 type CommandProgress = Progress<CommandTask>;
 
@@ -79,11 +79,12 @@ async function aim(task: CommandTask, command: AimedCommand, context: RunContext
 }
 
 async function lookFor(command: AimedCommand, waits: number[], context: RunContext): Promise<PageElement[]> {
-  let found = targetsFor(command, await context.elements());
+  const look = async (): Promise<PageElement[]> => targetsFor(command, await context.elements()).map(withRowName);
+  let found = await look();
   for (const wait of waits) {
     if (found.some(({ disabled }) => !disabled)) break;
     await delay(wait, undefined, { signal: context.signal });
-    found = targetsFor(command, await context.elements());
+    found = await look();
   }
   return found;
 }
@@ -94,13 +95,13 @@ async function perform(
   context: RunContext,
 ): Promise<CommandProgress> {
   const key = keyOf(task);
-  const { failure, acted, page } = await context.act(key, summary, {
+  const { failure, acted, page, text } = await context.act(key, summary, {
     kind: 'step',
     step: { id: key, action, effects: [] },
     handle,
   });
   if (!failure) {
-    const moved = moveOn(task, summary, action);
+    const moved = moveOn(task, text ? `${summary} (${text.replace(/\.$/, '')})` : summary, action);
     return moved.position < moved.commands.length
       ? { status: 'continue', task: moved }
       : { status: 'succeeded', message: reply(moved, page) };

@@ -8,7 +8,7 @@ const separator =
   /(?:\s*(?:[,;.](?=\s)|\n|(?<=\s)(?:and|then|after that|finally)(?=[\s,])|(?<=\s)please(?=\s+(?:click|press|type|scroll)\b)))+\s*/gi;
 
 const commandOpening =
-  /^(?:(?:go|navigate|open|visit|browse|load|click|double[- ]?click|right[- ]?click|tap|press|hit|hover|type|enter|input|fill|clear|select|choose|pick|tick|untick|check|uncheck|scroll|search|look up) \S|(?:reload|refresh|enter)\b)/i;
+  /^(?:(?:go|navigate|open|visit|browse|load|click|double[- ]?click|right[- ]?click|tap|press|hit|hover|type|enter|input|fill|clear|select|choose|pick|tick|untick|check|uncheck|scroll|search|look up) \S|(?:reload|refresh|enter)\b|(?:accept|confirm|dismiss|cancel) the (?:alert|dialog))/i;
 
 /** Verbs that ask for more than a command can do. */
 const otherVerbs = wordSet(`

@@ -37,6 +37,9 @@ export const rules: Rule[] = [
     { type: 'history', move: 'back' },
   ]),
   rule('(?:(?:go|navigate) )?forwards?(?: (?:a|one) page)?', () => [{ type: 'history', move: 'forward' }]),
+  rule('(?<verb>accept|confirm|dismiss|cancel) (?:the )?(?:alert|(?:confirm(?:ation)? )?dialog)', ({ verb }) => [
+    { type: 'dialog', accept: /^(?:accept|confirm)$/i.test(verb?.text ?? '') },
+  ]),
   rule(`(?:reload|refresh)(?: ${page})?`, () => [{ type: 'history', move: 'reload' }]),
   rule(
     `(?:scroll|go|jump)(?: ${page})?(?: back)?(?: all the way)?(?: up| down)? to (?:the )?(?:very |far )?(?<edge>top|bottom|end|start|beginning)(?: of ${page})?`,

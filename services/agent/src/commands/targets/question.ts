@@ -1,4 +1,4 @@
-import type { Target } from '@watch-and-learn/contracts';
+import type { PageElement, Target } from '@watch-and-learn/contracts';
 import { captionOf, describeTarget, quote } from '../../routines/step-summary.ts';
 import { functionWords, wordSet } from '../../routines/wording/english.ts';
 import { wordsOf } from '../../routines/wording/tokens.ts';
@@ -8,6 +8,14 @@ const mostListed = 8;
 const fillers = wordSet(
   'one number no option please click press use choose pick i mean meant row under next button link field',
 );
+
+/** One of several elements that look the same is spoken of by its row. */
+export function withRowName(element: PageElement): PageElement {
+  const { target } = element;
+  if (!target.row || target.row.identity || (target.position?.count ?? 1) < 2) return element;
+  const identity = target.row.texts.find((text) => text !== captionOf(target) && /\p{L}/u.test(text));
+  return { ...element, target: { ...target, row: { ...target.row, identity } } };
+}
 
 export function askWhich(sought: string, targets: Target[]): string {
   const plain = targets.map(describeTarget);

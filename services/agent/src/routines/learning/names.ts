@@ -43,7 +43,8 @@ function nameWords(hint: string): string[] {
   const words: string[] = spaced.match(/[a-z\d]+/g) ?? [];
   const telling = (word: string): boolean => !prompts.has(word) && !functionWords.has(word);
   if (!words.some(telling)) return words;
-  const trimmed = words.slice(words.findIndex(telling), words.findLastIndex(telling) + 1);
+  const core = words.slice(words.findIndex(telling), words.findLastIndex(telling) + 1);
+  const trimmed = core.slice(0, core.includes('for') ? core.indexOf('for') : undefined);
   // “Account type” keeps its last word, and “Date of birth” its middle one.
   return words.length <= 2 && telling(words[0] ?? '') ? words : trimmed;
 }

@@ -14,6 +14,8 @@ const commandWords = wordSet(`
   submit subscribe up update upload view yes no
 `);
 const namingWords = wordSet('named called titled labelled labeled tagged');
+/** These lead to a kind of thing, not to a particular one. */
+const indefinite = wordSet('a an new another');
 const pressingWords = wordSet('click press hit tap');
 
 interface Candidate {
@@ -62,15 +64,18 @@ export function nounBeside({ before, after }: Mention): string | undefined {
 function targetTexts(action: Action, leadsToForm: boolean): Candidate[] {
   if (!('target' in action) || !action.target || action.type === 'press') return [];
   const { target } = action;
+  // A form laid out as a table has rows too, but nobody chooses among them.
+  const isOneOfMany = target.row?.identity !== undefined || (target.position?.count ?? 1) > 1;
   const cells = (target.row?.texts ?? []).map((text, index): Candidate => ({
     text,
     path: `action.target.row.texts.${index}`,
     noun: 'row',
     label: target.row?.columns?.[index],
     isMeant: (mention) => {
+      if (!isOneOfMany) return false;
       if (mention.quoted) return true;
       if (isCommandCaption(text) || mention.before.length === 0) return false;
-      return text === target.row?.identity || looksLikeName(mention);
+      return looksLikeName(mention) || (text === target.row?.identity && !indefinite.has(mention.before[0] ?? ''));
     },
   }));
   if (action.type === 'type' || action.type === 'select') return cells;
@@ -91,7 +96,7 @@ function isCaptionMeant(mention: Mention, target: Target, leadsToForm: boolean):
   if (isCommandCaption(first) && rest.some((word) => /^\p{Ll}/u.test(word))) return false;
   if (target.role === 'checkbox' || target.role === 'switch') return true;
   if (target.role === 'button') return looksLikeName(mention) && !isCommandCaption(first) && !pressingWords.has(before);
-  if (looksLikeName(mention)) return before !== 'a' && before !== 'an' && before !== 'new';
+  if (looksLikeName(mention)) return !indefinite.has(before);
   if (before === 'the') return nounBeside(mention) !== undefined || !leadsToForm;
   return !articles.has(before) && !leadsToForm;
 }
@@ -114,7 +119,7 @@ function urlParts(address: string, isStart: boolean): Candidate[] {
       if (mention.quoted || (looksLikeName(mention) && text.includes(mention.text))) return true;
       // Where teaching began says little about the task; an address that the person typed says more.
       const telling = key !== '' || (!isStart && text === segments.at(-1));
-      return telling && !['a', 'an', 'new'].includes(mention.before[0] ?? '');
+      return telling && !indefinite.has(mention.before[0] ?? '');
     },
   }));
 }

@@ -1,6 +1,6 @@
 const politeOpening =
   /^(?:(?:please|pls|kindly|hi|hello|hey|ok|okay|now|just|go\s+ahead\s+and|let['’]s|(?:can|could|would|will)\s+you|i(?:['’]d|\s+would)\s+like\s+(?:you\s+)?to|i\s+(?:want|need)\s+(?:you\s+)?to)(?:[,!]\s*|\s+))+/i;
-const politeEnding = /^(?:[\s,.!?]|please\b|thanks\b|thank\s+you\b|for\s+me\b)*$/i;
+const politeEnding = /^(?:[\s,.!?。]|please\b|thanks\b|thank\s+you\b|for\s+me\b)*$/i;
 const refusal = /^(?:don['’]?t|do\s+not|never|no|not|nope|neither|none|stop|cancel|abort|wait|forget\s+it)\b/i;
 
 export function wordSet(words: string): ReadonlySet<string> {

@@ -32,13 +32,13 @@ export function compileWording(wording: Template): Pattern {
   texts[0] = withoutPoliteOpening(texts[0] ?? '');
   texts.push((texts.pop() ?? '').trimEnd().replace(/(?:,? please)?[.!?。]?$/i, ''));
 
-  const tokens = texts.map(tokenize);
+  const tokens = texts.map(tokenizeFixedText);
   const literals = texts.map((text, index): Literal => {
     const betweenSlots = index > 0 && index < texts.length - 1;
     return {
       keys: significant(tokens[index] ?? [], betweenSlots).map(keyOf),
-      spaceBefore: /^\S?\s/.test(text) && !/^[\p{L}\p{N}]/u.test(text),
-      spaceAfter: /\s\S?$/.test(text) && !/[\p{L}\p{N}]$/u.test(text),
+      spaceBefore: /^["'”’,;:]*\s/.test(text),
+      spaceAfter: /\s["'“‘]?$/.test(text),
     };
   });
   const words = tokens.flat().filter((token) => token.kind === 'word');
@@ -57,6 +57,12 @@ export function compileWording(wording: Template): Pattern {
 /** “a” and “an” follow the value after them, so they count as one word. */
 export function keyOf(token: Token): string {
   return token.key === 'an' ? 'a' : token.key;
+}
+
+/** The apostrophe of `{name}'s` is no quotation mark. */
+function tokenizeFixedText(text: string): Token[] {
+  const tokens = tokenize(text);
+  return /^['’]s\b/i.test(text) ? tokens.with(0, { start: 0, end: 1, key: "'", kind: 'symbol' }) : tokens;
 }
 
 /** A comma matters only where nothing else parts two slots. */

@@ -1,0 +1,154 @@
+import {
+  type Action,
+  type ActionResult,
+  type PodAction,
+  type Routine,
+  RoutineTask,
+  type Step,
+} from '@watch-and-learn/contracts';
+import { describe, expect, it } from 'vitest';
+import type { RunContext } from '../../runs/context.ts';
+import { learnRoutine } from '../learning/index.ts';
+import { advanceRoutine, planRoutine, resumeRoutine } from './index.ts';
+
+const named = (name: string) => ({ tag: 'input', name, attributes: {} });
+const fill = (name: string, value: string): Action => ({ type: 'type', target: named(name), value });
+const push = (name: string): Action => ({ type: 'click', target: named(name) });
+const pin: Action = { type: 'type', target: named('PIN'), value: '', secret: { name: 'held' } };
+const asSteps = (...actions: Action[]): Step[] =>
+  actions.map((action, index) => ({ id: String(index), action, effects: [] }));
+
+function taught(...actions: Action[]) {
+  const steps = asSteps(...actions).map((step) => ({ step }));
+  const lesson = learnRoutine({
+    id: 'r',
+    startUrl: 'http://site.test/',
+    startedAt: '',
+    description: ['Add Ann'],
+    steps,
+  });
+  return { ...lesson, id: 'routine', version: 1 } as Routine;
+}
+const contact = taught(push('New'), fill('Name', 'Ann'), fill('City', 'Rome'), push('Save'));
+
+/** Runs tasks against a browser whose failures, by a word of the step's summary, the test sets. */
+function runner(failures: Record<string, Partial<ActionResult>> = {}) {
+  const sent = new Map<string, PodAction>();
+  const done: string[] = [];
+  const context = {
+    async act(key, summary, action) {
+      expect(sent.has(key)).toBe(false);
+      sent.set(key, action);
+      const failed = Object.entries(failures).find(([word]) => summary.includes(word))?.[1];
+      if (!failed) done.push(summary);
+      return { acted: true, page: { url: '', title: '' }, ...failed };
+    },
+    async skip() {},
+  } as Pick<RunContext, 'act' | 'skip'> as RunContext;
+  async function run(task: RoutineTask): Promise<any> {
+    const progress = await advanceRoutine(RoutineTask.parse(JSON.parse(JSON.stringify(task))), context);
+    return progress.status === 'continue' ? run(progress.task) : progress;
+  }
+  const resume = (waiting: any, hand: Action[], text?: string) =>
+    run(resumeRoutine(waiting.task, { waitedFor: waiting.waitingFor, handSteps: asSteps(...hand), text }));
+  return {
+    sent,
+    done,
+    failures,
+    run,
+    resume,
+    start: (routine = contact) => run(planRoutine(routine, { name: 'Bob' }).task),
+  };
+}
+const notFound = { acted: false, failure: { code: 'target_not_found', message: 'Nothing is like it.' } } as const;
+
+it('runs each step once, and lists what it reused', async () => {
+  const { start, done, sent } = runner();
+  expect((await start()).message).toMatch(/name “Bob”.*Reused as taught: city “Rome”/);
+  expect(done).toEqual([
+    'Open http://site.test/',
+    'Click “New”',
+    'Type “Bob” into Name',
+    'Type “Rome” into City',
+    'Click “Save”',
+  ]);
+  expect([...sent.values()].map((action) => 'first' in action)).toEqual([true, false, false, false, false]);
+});
+
+it('names wrong arguments and what is accepted', () => {
+  expect(() => planRoutine(contact, { nme: 'Bob' })).toThrow(
+    'Unknown arguments: nme. Missing arguments: name. This routine takes name, city (optional).',
+  );
+});
+
+it('fails, and tries nothing again, when a step acted and its effect did not come', async () => {
+  const { start, sent } = runner({ New: { failure: { code: 'effect_missing', message: 'No form came.' } } });
+  expect(await start()).toMatchObject({
+    status: 'failed',
+    error: { code: 'effect_missing', message: expect.stringContaining('No form came.') },
+  });
+  expect(sent.size).toBe(2);
+});
+
+describe('after a halt', () => {
+  it('tries the step again, and halts again if nothing has changed', async () => {
+    const { start, resume, failures } = runner({ New: notFound });
+    const halted = await resume(await start(), []);
+    expect(halted.waitingFor).toEqual({
+      reason: 'help',
+      message: expect.stringMatching(/Step 2 of 5 \(Click “New”\).*Nothing is like it/),
+    });
+    delete failures.New;
+    expect((await resume(halted, [push('Close banner')])).status).toBe('succeeded');
+  });
+
+  it.each<[string, Action[], string[], RegExp]>([
+    ['the step itself', [push('New')], ['Name', 'City', 'Save'], /did these by hand.*New/],
+    ['fields in another order', [push('New'), fill('City', 'Rome'), fill('Name', 'Bob')], ['Save'], /by hand/],
+    ['another value', [push('New'), fill('Name', 'B')], ['Name', 'City', 'Save'], /by hand/],
+    ['the rest, less a field', [push('New'), fill('Name', 'Bob'), push('Save')], [], /gone past these.*City/],
+    [
+      'a renamed step and the rest',
+      [push('Create'), fill('Name', 'Bob'), fill('City', 'Rome'), push('Save')],
+      [],
+      /in their place.*New/,
+    ],
+  ])('does not repeat what the person did: %s', async (_, hand, left, reply) => {
+    const { start, resume, done } = runner({ New: notFound });
+    expect((await resume(await start(), hand)).message).toMatch(reply);
+    expect(done.slice(1)).toEqual(left.map((word) => expect.stringContaining(word)));
+  });
+
+  it('takes no action of another kind for the step', async () => {
+    const { start, resume } = runner({ New: notFound });
+    expect((await resume(await start(), [fill('Search', 'x')])).status).toBe('waiting');
+  });
+
+  it('gives up when told to', async () => {
+    const { start, resume } = runner({ New: notFound });
+    expect((await resume(await start(), [], 'no, leave it')).error.code).toBe('cancelled');
+  });
+});
+
+describe('a secret', () => {
+  const guarded = taught(fill('Name', 'Ann'), pin);
+
+  it('stays out of the task and the shown text', () => {
+    const { task, secrets, shownText } = planRoutine(guarded, { name: 'Bob', pin: 'x$&y' }, 'Add Bob x$&y');
+    expect([shownText, secrets]).toEqual(['Add Bob ••••••', [{ name: task.secretNames.pin, value: 'x$&y' }]]);
+    expect(JSON.stringify(task)).not.toContain('x$&y');
+  });
+
+  it('is asked for when missing', async () => {
+    const { start, resume, sent } = runner();
+    const waiting = await start(guarded);
+    expect(waiting.waitingFor).toMatchObject({ reason: 'value', parameter: 'pin', secret: true });
+    await resume(waiting, [], 'held-2');
+    expect([...sent.values()].at(-1)).toMatchObject({ step: { action: { secret: { name: 'held-2' } } } });
+  });
+
+  it('may be typed by hand instead', async () => {
+    const { start, resume } = runner();
+    expect((await resume(await start(guarded), [pin])).status).toBe('succeeded');
+  });
+});
