@@ -4,14 +4,14 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
 
 export const root = resolve(import.meta.dirname, '../..');
 export const cli = [process.execPath, join(root, 'bin/watch-and-learn.js')];
 
-export function temporaryFolder() {
+export function temporaryFolder(onFinished = onTestFinished) {
   const folder = mkdtempSync(join(tmpdir(), 'wl-cli-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  onFinished(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
 
@@ -24,17 +24,20 @@ export function onTerminal(command: string[]) {
 interface Options {
   cwd?: string;
   env?: Record<string, string | undefined>;
+  /** Takes the clean-up of a process that must outlive one test. */
+  onFinished?: typeof onTestFinished;
 }
 
 /** Starts a command as a shell would, in its own process group, and with none of the developer's settings. */
-export function launch([program, ...args]: string[], { cwd = temporaryFolder(), env }: Options = {}) {
+export function launch([program, ...args]: string[], options: Options = {}) {
+  const { env, onFinished = onTestFinished, cwd = temporaryFolder(onFinished) } = options;
   const inherited = Object.entries(process.env).filter(
     ([name]) =>
       name === 'WL_CHROMIUM_PATH' || !/^(WL_|GEMINI_|GOOGLE_|VOYAGE_|MONGODB_|REDIS_|DEMO_|NODE_ENV|VITEST)/.test(name),
   );
   const child = spawn(program, args, {
     cwd,
-    env: { ...Object.fromEntries(inherited), SHELL: '/bin/sh', XDG_DATA_HOME: temporaryFolder(), ...env },
+    env: { ...Object.fromEntries(inherited), SHELL: '/bin/sh', XDG_DATA_HOME: temporaryFolder(onFinished), ...env },
     detached: true,
   });
   let raw = '';
@@ -46,7 +49,7 @@ export function launch([program, ...args]: string[], { cwd = temporaryFolder(), 
     over = true;
     return { code, output: output() };
   });
-  onTestFinished(async () => {
+  onFinished(async () => {
     child.kill('SIGTERM');
     await ended;
   });
@@ -59,10 +62,7 @@ export function launch([program, ...args]: string[], { cwd = temporaryFolder(), 
     type: (text: string) => child.stdin.write(text),
     /** Waits for more output that matches, after what the last call matched. */
     async shows(pattern: RegExp, timeout = 40_000) {
-      await expect
-        .poll(() => over || pattern.test(output().slice(seen)), { timeout })
-        .toBe(true)
-        .catch(() => {});
+      await vi.waitUntil(() => over || pattern.test(output().slice(seen)), { timeout }).catch(() => {});
       expect(output().slice(seen)).toMatch(pattern);
       const match = pattern.exec(output().slice(seen));
       seen += match.index + match[0].length;

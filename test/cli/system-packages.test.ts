@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { launch, onTerminal, root, run, temporaryFolder } from './command.ts';
 
 const fonts = ['fonts-liberation', 'fonts-noto-cjk', 'fonts-noto-color-emoji'];
-const programs = ['chromium', 'Xvfb', 'X0tigervnc', 'openbox'];
+const programs = ['chromium', 'Xvfb', 'X0tigervnc', 'openbox', 'setpriv'];
 
 const standIns = {
   sudo: 'echo -n "sudo " >> "$PATH/calls"; exec "$@"',
@@ -31,7 +31,7 @@ function machine({ uid, has, env = {} }: { uid: number; has: string[]; env?: Rec
   };
 }
 
-const debian = ['apt-get', 'dpkg-query', 'sudo'];
+const debian = ['apt-get', 'dpkg-query', 'sudo', 'setpriv'];
 
 test('root installs what is missing without asking, and only once', async () => {
   const { prepare, options, calls } = machine({ uid: 0, has: [...debian, 'openbox', 'fonts-noto-cjk'] });
@@ -78,7 +78,7 @@ test('missing fonts are only a warning', async () => {
 });
 
 test('a system with no apt is told which programs it lacks, and starts once it has them', async () => {
-  const lacking = machine({ uid: 0, has: ['chromium', 'openbox'] });
+  const lacking = machine({ uid: 0, has: ['chromium', 'openbox', 'setpriv'] });
   expect(await run(lacking.prepare, lacking.options)).toEqual({
     code: 1,
     output: expect.stringContaining('these programs: Xvfb, X0tigervnc.'),

@@ -13,6 +13,7 @@ const displayPackages: SystemPackage[] = [
   { name: 'xvfb', program: 'Xvfb' },
   { name: 'tigervnc-scraping-server', program: 'X0tigervnc' },
   { name: 'openbox', program: 'openbox' },
+  { name: 'util-linux', program: 'setpriv' },
   { name: 'fonts-liberation' },
   { name: 'fonts-noto-cjk' },
   { name: 'fonts-noto-color-emoji' },
