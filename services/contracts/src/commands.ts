@@ -29,6 +29,8 @@ export type Command = z.infer<typeof Command>;
 export const CommandTask = z.object({
   kind: z.literal('command'),
   id: z.string(),
+  /** The message, with its secrets hidden. */
+  text: z.string(),
   commands: z.array(Command),
   position: z.number().int(),
   /** How often the command at `position` has been tried and left the page alone. */

@@ -116,12 +116,21 @@ async function perform(
 }
 
 function moveOn(task: CommandTask, summary: string, action: Action): CommandTask {
-  const { kind, id, position } = task;
+  const { kind, id, text, position } = task;
   const searching = task.commands[position]?.type === 'search' && action.type === 'type';
   const commands = searching
     ? task.commands.toSpliced(position + 1, 0, { type: 'press', key: 'Enter' })
     : task.commands;
-  return { kind, id, commands, position: position + 1, attempt: 0, handActions: [], done: [...task.done, summary] };
+  return {
+    kind,
+    id,
+    text,
+    commands,
+    position: position + 1,
+    attempt: 0,
+    handActions: [],
+    done: [...task.done, summary],
+  };
 }
 
 /** Whether something that the person did by hand carries out the command. */

@@ -33,11 +33,9 @@ export function planCommands(text: string, sites: Sites): Planned<CommandTask> |
       commands.push(onSameSite(command, commands.at(-1), sites));
     }
   }
-  return {
-    task: { kind: 'command', id: randomUUID(), commands, position: 0, attempt: 0, handActions: [], done: [] },
-    secrets,
-    shownText: shownText + text.slice(shownUpTo),
-  };
+  shownText += text.slice(shownUpTo);
+  const progress = { position: 0, attempt: 0, handActions: [], done: [] };
+  return { task: { kind: 'command', id: randomUUID(), text: shownText, commands, ...progress }, secrets, shownText };
 }
 
 /** “Go to YouTube and search for cats” never means the search engine. */

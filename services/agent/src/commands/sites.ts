@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { SettingsError } from '@watch-and-learn/contracts';
 import { z } from 'zod';
-import { wordsOf } from '../routines/wording/tokens.ts';
+import { fold } from '../routines/wording/tokens.ts';
 import defaults from './sites.json' with { type: 'json' };
 
 const Address = z.url({ protocol: /^https?$/, error: 'expected an http or https address' });
@@ -33,8 +33,8 @@ export async function loadSites(file?: string): Promise<Sites> {
 }
 
 export function siteNamed(name: string, { sites }: Sites): Site | undefined {
-  const spelled = wordsOf(name).join('');
-  return sites.find(({ names }) => names.some((each) => wordsOf(each).join('') === spelled));
+  const spell = (text: string): string => fold(text).replace(/\s/g, '');
+  return sites.find(({ names }) => names.some((each) => spell(each) === spell(name)));
 }
 
 /** The known site whose front page this is. */

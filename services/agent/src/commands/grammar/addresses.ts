@@ -10,7 +10,7 @@ const fileEndings = wordSet(
 /** The address that the words stand for: a URL, a bare host or a known site. */
 export function resolvePlace(words: string, sites: Sites): string | undefined {
   const name = words.replace(/^the\s+/i, '').replace(/(?:['’]s)?\s+(?:web\s?site|site|home\s?page)$/i, '');
-  return parseAddress(name) ?? siteNamed(name, sites)?.url;
+  return siteNamed(name, sites)?.url ?? parseAddress(name);
 }
 
 export function parseAddress(text: string): string | undefined {

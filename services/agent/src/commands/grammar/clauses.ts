@@ -2,13 +2,12 @@ import { wordSet } from '../../routines/wording/english.ts';
 import { quotedSpans, type Span } from '../../routines/wording/tokens.ts';
 
 /** Stands in for each quoted character, so that no rule sees a word or a separator there. */
-const hidden = '\uE000';
+export const quotation = '\uE000';
 
-const separator =
-  /(?:\s*(?:[,;.](?=\s)|\n|(?<=\s)(?:and|then|after that|finally)(?=[\s,])|(?<=\s)please(?=\s+(?:click|press|type|scroll)\b)))+\s*/gi;
+const separator = /(?:\s*(?:[,;.](?=\s)|\n|(?<=\s)(?:and|then|after that|finally)(?=[\s,])))+\s*/gi;
 
 const commandOpening =
-  /^(?:(?:go|navigate|open|visit|browse|load|click|double[- ]?click|right[- ]?click|tap|press|hit|hover|type|enter|input|fill|clear|select|choose|pick|tick|untick|check|uncheck|scroll|search|look up) \S|(?:reload|refresh|enter)\b|(?:accept|confirm|dismiss|cancel) the (?:alert|dialog))/i;
+  /^(?:(?:go|navigate|open|visit|browse|load|click|double[- ]?click|right[- ]?click|tap|press|hit|hover|type|enter|input|fill|write|put|set|clear|select|choose|pick|tick|untick|check|uncheck|scroll|search|look up) \S|(?:reload|refresh|enter)\b|(?:accept|confirm|dismiss|cancel) the (?:alert|dialog))/i;
 
 /** Verbs that ask for more than a command can do. */
 const otherVerbs = wordSet(`
@@ -29,17 +28,17 @@ export interface Clause extends Span {
 export function maskQuotations(text: string): string {
   let masked = '';
   for (const { start, end } of quotedSpans(text))
-    masked += text.slice(masked.length, start) + hidden.repeat(end - start);
+    masked += text.slice(masked.length, start) + quotation.repeat(end - start);
   // Any other space is kept as a plain one, so that rules need know only that.
   return (masked + text.slice(masked.length)).replace(/[^\S\n]/g, ' ');
 }
 
 export function isQuoted(masked: string): boolean {
-  return masked.startsWith(hidden);
+  return masked.startsWith(quotation);
 }
 
 export function holdsQuotation(masked: string): boolean {
-  return masked.includes(hidden);
+  return masked.includes(quotation);
 }
 
 export function splitClauses(masked: string): Clause[] {

@@ -2,7 +2,7 @@ import type { Command } from '@watch-and-learn/contracts';
 import { opensAsQuestion, withoutFinalStop, withoutPoliteOpening } from '../../routines/wording/english.ts';
 import { insideQuotes, type Span } from '../../routines/wording/tokens.ts';
 import type { Sites } from '../sites.ts';
-import { maskQuotations, opensCommand, soundsLikeRequest, splitClauses } from './clauses.ts';
+import { isQuoted, maskQuotations, opensCommand, soundsLikeRequest, splitClauses } from './clauses.ts';
 import { type Part, rules } from './rules.ts';
 
 export interface ParsedCommand {
@@ -49,7 +49,9 @@ export function parseCommands(text: string, sites: Sites): ParsedCommand[] | und
 /** The message without its courtesies, each quotation and each run of spaces as one character. */
 function readRequest(text: string): Sentence {
   const quoted = insideQuotes(text.trim());
-  const body = withoutPoliteOpening(quoted ?? text).trimEnd();
+  const body = withoutPoliteOpening(quoted ?? text)
+    .replace(/^first,? /i, '')
+    .trimEnd();
   const start = text.lastIndexOf(body);
   const bare = withoutFinalStop(maskQuotations(body), opensAsQuestion(text));
   const pieces = [...bare.matchAll(/\uE000+|\s+|[^]/g)];
@@ -64,6 +66,7 @@ function readRequest(text: string): Sentence {
 
 /** The verb that “… and hunter2 into Password” borrows from the command before it. */
 function sharedVerb(before: string, clause: string): string | undefined {
+  if (!isQuoted(clause) && soundsLikeRequest(clause, '')) return undefined;
   if (/^(?:type|enter|input) .+ in(?:to)? /is.test(before) && /. in(?:to)? ./is.test(clause)) return 'type ';
   if (/^fill .+ with /is.test(before) && /. with ./is.test(clause)) return 'fill ';
   return undefined;

@@ -2,7 +2,7 @@ import type { Command } from '@watch-and-learn/contracts';
 import { insideQuotes, type Span } from '../../routines/wording/tokens.ts';
 import { searchUrl, siteAt, siteNamed, type Sites } from '../sites.ts';
 import { parseAddress, resolvePlace } from './addresses.ts';
-import { holdsQuotation, isQuoted } from './clauses.ts';
+import { holdsQuotation, isQuoted, quotation } from './clauses.ts';
 import { parseKey } from './keys.ts';
 
 /** What a named group of a rule matched. */
@@ -29,6 +29,7 @@ function rule(pattern: string, build: Rule['build']): Rule {
 const page = '(?:(?:the|this) )?(?:current )?page';
 const typeVerb = '(?<verb>type(?: in)?|enter|input|fill in)';
 const typed = '(?:(?<literal>the (?:text|words?|phrase|number|value)) )?';
+const quotedValue = `(?<value>${quotation})`;
 const searchVerb = '(?:search(?: for)?|look up)';
 
 /** Tried in order; the first that builds something wins. */
@@ -69,6 +70,9 @@ export const rules: Rule[] = [
       ? [{ type: 'click', target: target.words }]
       : undefined,
   ),
+  rule(`(?:type|enter) in(?:to)? (?<field>.+?):? ${quotedValue}`, typeText),
+  rule(`(?:write|put) ${quotedValue} in(?:to)? (?<field>.+)`, typeText),
+  rule(`set (?<field>.+) to ${quotedValue}`, typeText),
   rule(`${typeVerb} ${typed}(?<value>.+) into (?<field>.+)`, typeText),
   rule(`${typeVerb} ${typed}(?<value>.+) (?:in|in to|as) (?<field>.+)`, typeText),
   rule(`fill(?: in| out)? (?<field>.+?) with ${typed}(?<value>.+)`, typeText),
@@ -118,7 +122,7 @@ function typeText({ verb, literal, value, field }: Parts): Command[] | undefined
     const describes =
       /^(?:a|an|the|my|your|his|her|our|their|some|any|today['’]s|what|whatever|random) |^(?:something|anything|it)\b/i;
     if (isQuoted(value.masked) || (!literal && describes.test(value.masked))) return undefined;
-    if (!field && (!/^type/i.test(verb?.text ?? '') || / (?:in|into) |\bpassword\b/i.test(value.masked)))
+    if (!field && (!/^type/i.test(verb?.text ?? '') || /\b(?:in|into) |\bpassword\b/i.test(value.masked)))
       return undefined;
   }
   return [{ type: 'type', value: value.text, ...(field && { field: field.words }) }];

@@ -204,6 +204,16 @@ describe('with new values', () => {
     expect(steps.slice(1).map(({ action }) => action)).toEqual(later);
   });
 
+  it.each([
+    ['12', inRow('Tea', '12 March'), { identity: 'Tea', texts: ['Tea', '12 March'] }],
+    ['High', inRow('Ann', 'High'), { identity: 'Ann', texts: ['Ann', 'Other'] }],
+    ['Trip', inRow('N-17', 'Trip'), { identity: 'Other', texts: ['N-17', 'Other'] }],
+    ['42', inRow('Order 42', 'paid'), { identity: 'Order Other', texts: ['Order Other', 'paid'] }],
+  ])('lets the typed %s change the row only where it tells the row', (value, taught, row) => {
+    const lesson = learn(`Do it with ${value}`, [type('What', value), click('button', 'Go', taught)]);
+    expect(replayed(lesson, { what: 'Other' })[1]!.action).toMatchObject({ target: { row } });
+  });
+
   it('knows the row by the cell that the description names', () => {
     const row = { texts: ['A-1', 'Ann Lee'], identity: 'A-1', columns: ['Id', 'Customer'] };
     const [step] = replayed(learn('Refund Ann Lee', [click('button', 'Refund', { row })]), { customer: 'Bob' });

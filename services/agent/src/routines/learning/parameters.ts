@@ -3,9 +3,10 @@ import { parametersIn } from '../wording/template.ts';
 import { fold, overlaps } from '../wording/tokens.ts';
 import type { Description, Mention } from './description.ts';
 import { uniqueName } from './names.ts';
+import { readPath } from './paths.ts';
 import { nounBeside, pickedValues } from './picks.ts';
 import type { NamedValue } from './slots.ts';
-import { bestMentions, enteredValues, mergeRepeats, servedToFind, type Value } from './values.ts';
+import { bestMentions, enteredValues, isCommonplace, mergeRepeats, servedToFind, type Value } from './values.ts';
 
 /**
  * The values of a demonstration, named, with their mentions claimed in the description.
@@ -16,8 +17,8 @@ export function findValues(steps: Step[], description: Description, kept: NamedV
   const values: (Value & { name?: string })[] = [...entered];
   for (const pick of pickedValues(steps, description)) {
     const same = values.find((value) => fold(value.example) === fold(pick.example));
-    if (same) same.origins.push(...pick.origins);
-    else values.push(pick);
+    if (!same) values.push(pick);
+    else if (!entered.includes(same) || !isChance(same, pick, steps)) same.origins.push(...pick.origins);
   }
 
   const claimed: Mention[] = [];
@@ -59,6 +60,15 @@ export function keptValues(parameters: Parameter[], steps: Step[]): NamedValue[]
     );
     return [{ name, label, example, hints: [], origins, mentions: [] }];
   });
+}
+
+/** A quantity of 12 did not pick the row dated 12 March, nor the link to page 12. */
+function isChance(entered: Value, pick: Value, steps: Step[]): boolean {
+  const inSideCell = pick.origins.some(({ step, path }) => {
+    const read = (at: string): string | undefined => readPath(steps[step] as Step, at);
+    return path.includes('.row.') && read(path) !== read('action.target.row.identity');
+  });
+  return inSideCell || (isCommonplace(entered.example) && !servedToFind(entered, pick));
 }
 
 /** Text typed only to bring up a described choice takes that choice's value. */

@@ -71,7 +71,7 @@ function targetTexts(action: Action, leadsToForm: boolean): Candidate[] {
     path: `action.target.row.texts.${index}`,
     noun: 'row',
     label: target.row?.columns?.[index],
-    isMeant: (mention) => {
+    isMeant: (mention): boolean => {
       if (!isOneOfMany) return false;
       if (mention.quoted) return true;
       if (isCommandCaption(text) || mention.before.length === 0) return false;
@@ -113,7 +113,7 @@ function urlParts(address: string, isStart: boolean): Candidate[] {
     text,
     path: 'action.url',
     noun: key || 'page',
-    isMeant: (mention) => {
+    isMeant: (mention): boolean => {
       if (mention.before.length === 0 || isCommandCaption(text) || findInUrl(address, mention.text).length === 0)
         return false;
       if (mention.quoted || (looksLikeName(mention) && text.includes(mention.text))) return true;

@@ -77,15 +77,19 @@ function rowSlots(step: Step, root: string, { row }: Target, values: NamedValue[
     );
     return slotAt(step, path, meant).map((slot) => ({ slot, text }));
   });
-  const isPicked = ({ slot }: (typeof cells)[number]): boolean =>
-    picking.some(({ name }) => parametersIn(slot.template).includes(name));
-  const picked = cells.filter(isPicked);
-  const chosen = picked.length > 0 ? picked : cells;
-  const identity = chosen.find(({ text }) => text === row.identity) ?? chosen[0];
-  if (!identity) return slotAt(step, `${root}.row.identity`, values);
-  row.identity = identity.text;
-  const insisted = picked.length > 0 ? picked : [identity];
-  return [...insisted.map(({ slot }) => slot), { path: `${root}.row.identity`, template: identity.slot.template }];
+  const holdsPick = (slot: Slot): boolean => picking.some(({ name }) => parametersIn(slot.template).includes(name));
+  // A number was given to the taught record and tells nothing about a new one; a name must still agree.
+  const replaceable = row.identity === undefined || /\d/.test(row.identity);
+  const identity =
+    cells.find(({ text }) => text === row.identity) ??
+    cells.find(({ slot }) => holdsPick(slot)) ??
+    (replaceable ? cells[0] : undefined);
+  if (identity) row.identity = identity.text;
+  const path = `${root}.row.identity`;
+  return [
+    ...cells.map(({ slot }) => slot),
+    ...(identity ? [{ path, template: identity.slot.template }] : slotAt(step, path, values)),
+  ];
 }
 
 /** A note titled “Save” does not rename the Save button, nor one titled “note” the button “New note”. */

@@ -1,6 +1,8 @@
 import {
   type Action,
   type ActionResult,
+  type Failure,
+  type WaitingFor,
   type PodAction,
   type Routine,
   RoutineTask,
@@ -31,6 +33,8 @@ function taught(...actions: Action[]) {
 }
 const contact = taught(push('New'), fill('Name', 'Ann'), fill('City', 'Rome'), push('Save'));
 
+type Outcome = { status: string; message: string; error: Failure; task: RoutineTask; waitingFor: WaitingFor };
+
 /** Runs tasks against a browser whose failures, by a word of the step's summary, the test sets. */
 function runner(failures: Record<string, Partial<ActionResult>> = {}) {
   const sent = new Map<string, PodAction>();
@@ -45,11 +49,11 @@ function runner(failures: Record<string, Partial<ActionResult>> = {}) {
     },
     async skip() {},
   } as Pick<RunContext, 'act' | 'skip'> as RunContext;
-  async function run(task: RoutineTask): Promise<any> {
+  async function run(task: RoutineTask): Promise<Outcome> {
     const progress = await advanceRoutine(RoutineTask.parse(JSON.parse(JSON.stringify(task))), context);
-    return progress.status === 'continue' ? run(progress.task) : progress;
+    return progress.status === 'continue' ? run(progress.task) : (progress as unknown as Outcome);
   }
-  const resume = (waiting: any, hand: Action[], text?: string) =>
+  const resume = (waiting: Outcome, hand: Action[], text?: string) =>
     run(resumeRoutine(waiting.task, { waitedFor: waiting.waitingFor, handSteps: asSteps(...hand), text }));
   return {
     sent,

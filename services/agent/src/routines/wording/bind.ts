@@ -58,7 +58,10 @@ function* placements(message: Message, pattern: Pattern): Generator<Occurrence[]
 
   function* extend(placed: Occurrence[]): Generator<Occurrence[]> {
     const occurrences = choices[placed.length - 1];
-    if (!occurrences) return yield placed;
+    if (!occurrences) {
+      yield placed;
+      return;
+    }
     for (const occurrence of occurrences) {
       if (occurrence.from > (latest[placed.length - 1] ?? 0)) return;
       if (occurrence.from > (placed.at(-1)?.to ?? 0) && allowed(occurrence)) yield* extend([...placed, occurrence]);
