@@ -71,7 +71,7 @@ export function ChatPane({
           {/* A secret typed as a message would be stored. */}
           {!run?.waitingFor?.secret && (
             <Composer
-              session={session}
+              sessionId={session.id}
               run={run}
               draft={draft}
               onDraft={setDraft}

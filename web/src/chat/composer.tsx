@@ -1,4 +1,3 @@
-import type { Session } from '@watch-and-learn/contracts';
 import { ArrowUp } from 'lucide-react';
 import type { ReactNode, RefObject } from 'react';
 import { create, path } from '../api/client.ts';
@@ -9,7 +8,7 @@ import { submitOnEnter } from '../ui/field.tsx';
 import { ErrorNote } from '../ui/states.tsx';
 
 interface ComposerProps {
-  session: Session;
+  sessionId: string;
   run: RunState | undefined;
   draft: string;
   onDraft: (text: string) => void;
@@ -22,15 +21,15 @@ function placeholderFor(run: RunState | undefined): string {
   return run.waitingFor && run.waitingFor.reason !== 'control' ? 'Type your answer' : 'Add an instruction for this run';
 }
 
-export function Composer({ session, run, draft, onDraft, onSent, fieldRef }: ComposerProps): ReactNode {
+export function Composer({ sessionId, run, draft, onDraft, onSent, fieldRef }: ComposerProps): ReactNode {
   const send = useAction(async () => {
-    await create(path`/sessions/${session.id}/messages`, { text: draft });
+    await create(path`/sessions/${sessionId}/messages`, { text: draft });
     // What was typed while the message was on its way stays.
     const now = fieldRef.current?.value ?? draft;
     onDraft(now.startsWith(draft) ? now.slice(draft.length) : now);
     onSent();
   }, 'inline');
-  const sendable = session.status === 'ready' && draft.trim() !== '';
+  const sendable = draft.trim() !== '';
 
   return (
     <form

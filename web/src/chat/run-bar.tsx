@@ -31,9 +31,6 @@ export function RunBar({ run }: { run: RunState }): ReactNode {
         </p>
         <RunButtons run={run} />
       </div>
-      {waiting && run.waitingFor && (
-        <p className="max-h-28 overflow-y-auto p-1.5 leading-snug wrap-anywhere">{run.waitingFor.message}</p>
-      )}
       {waiting && run.waitingFor?.secret && <SecretAnswer key={run.waitingFor.parameter} runId={run.id} />}
     </div>
   );

@@ -36,6 +36,8 @@ export function RunOutcome({
   onSuggest: ((text: string) => void) | undefined;
 }): ReactNode {
   const way = ways[run.via] ?? run.via;
+  // What the reply has said is not shown again.
+  const reused = Object.entries(run.routine?.reused ?? {}).filter(([, value]) => !run.message.includes(`“${value}”`));
   const unsaid = run.error && !run.message.includes(run.error.message) ? run.error.message : undefined;
   const offerRoutines = onSuggest && run.suggestions && run.suggestions.length > 0;
 
@@ -43,7 +45,7 @@ export function RunOutcome({
     <div className="space-y-2.5">
       <ErrorNote message={unsaid} />
       <Values title="Results" values={run.outputs} />
-      <Values title="Reused as taught" values={run.routine?.reused ?? {}} />
+      <Values title="Reused as taught" values={Object.fromEntries(reused)} />
       {offerRoutines && (
         <div role="group" aria-label="Nearest routines" className="space-y-1.5">
           {run.suggestions?.map(({ routineId, description }) => (

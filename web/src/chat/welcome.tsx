@@ -6,7 +6,10 @@ import { useMe } from '../shell/me.ts';
 import { Suggestion } from './suggestion.tsx';
 
 /** Plain commands for the start page's practice form: they need no model and no internet. */
-const commands = ["Type 'Ada' into the name field", 'Scroll to the bottom of the page'];
+const commands = [
+  "Type 'Grace Hopper' into the name field",
+  "Type 'Alan Turing' into name, then type 'Wilmslow' into city and click Add contact",
+];
 
 export function Welcome({ onSuggest }: { onSuggest: (text: string) => void }): ReactNode {
   const { features } = useMe();

@@ -11,10 +11,10 @@ const stages = [
     text: 'Press Teach and use the browser as you always do. Each step is recorded.',
     sketch: (
       <div className="card relative w-44 space-y-1.5 p-2.5">
-        <p className={sketchField}>Groceries</p>
-        <p className={sketchField}>milk and eggs</p>
-        <p className="w-fit rounded-md bg-accent px-2.5 py-0.5 font-medium text-white">Save</p>
-        <MousePointer2 className="absolute bottom-0.5 left-12 fill-surface" />
+        <p className={sketchField}>Ada Lovelace</p>
+        <p className={sketchField}>London</p>
+        <p className="w-fit rounded-md bg-accent px-2.5 py-0.5 font-medium text-white">Add contact</p>
+        <MousePointer2 className="absolute bottom-0.5 left-22 fill-surface" />
       </div>
     ),
   },
@@ -23,8 +23,7 @@ const stages = [
     text: 'One sentence. The values in it become the routine’s parameters.',
     sketch: (
       <p className="card w-52 px-3 py-2.5 leading-6">
-        Create a note titled <span className={slot}>Groceries</span> with the text{' '}
-        <span className={slot}>milk and eggs</span>
+        Add <span className={slot}>Ada Lovelace</span> from <span className={slot}>London</span> to the contacts
       </p>
     ),
   },
@@ -34,7 +33,7 @@ const stages = [
     sketch: (
       <div className="w-52 space-y-2">
         <p className="rounded-xl rounded-br-sm bg-accent px-3 py-2 leading-5 text-white">
-          Create a note titled <b>Trip</b> with the text <b>pack the tent</b>
+          Add <b>Grace Hopper</b> from <b>New York</b> to the contacts
         </p>
         <p className="flex items-center gap-2 text-muted">
           <Badge tone="good" icon={Check} label="Done" />

@@ -33,7 +33,7 @@ export function RoutineFields({ draft, onChange, lesson, children }: RoutineFiel
             required
             rows={2}
             style={{ resize: 'none' }}
-            placeholder="Create a note titled Groceries with the text milk and eggs"
+            placeholder="For example: Add Ada Lovelace from London to the contacts"
             value={draft.description}
             onChange={(event) => onChange({ ...draft, description: event.target.value })}
             onKeyDown={submitOnEnter}

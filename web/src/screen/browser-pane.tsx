@@ -23,7 +23,7 @@ interface BrowserPaneProps {
 
 const tab = clsx(
   'flex h-7 items-center gap-1.5 rounded-md px-2.5 text-[13px] font-medium text-muted transition-colors',
-  'disabled:opacity-45 aria-selected:bg-surface aria-selected:text-ink aria-selected:shadow-xs',
+  'disabled:opacity-45 aria-selected:bg-raised aria-selected:text-ink aria-selected:shadow-xs',
 );
 
 export function BrowserPane({ session, run, recording, view, filling, onFill }: BrowserPaneProps): ReactNode {
@@ -73,7 +73,7 @@ export function BrowserPane({ session, run, recording, view, filling, onFill }: 
           <div
             className={clsx(
               'card mx-auto w-[min(100cqw,(100cqh-2.875rem)*1.6)] overflow-hidden shadow-md',
-              'outline-offset-1 outline-accent-ink has-[textarea:focus]:outline-2',
+              '-outline-offset-1 outline-accent-ink has-[textarea:focus]:outline-2',
               ready && recording && 'border-danger outline-danger!',
               !ready && 'flex min-h-[min(100cqh,62.5cqw+2.875rem)] max-lg:h-full max-lg:w-full max-lg:overflow-y-auto',
             )}

@@ -78,7 +78,7 @@ export function ListCard<Item extends { id: string }>({ list, empty, children }:
   );
 }
 
-export const rowLink = 'flex min-w-0 flex-1 items-center gap-3.5 rounded-xl px-4 py-3 -outline-offset-2';
+export const rowLink = 'flex min-h-17.5 min-w-0 flex-1 items-center gap-3.5 rounded-xl px-4 py-3 -outline-offset-2';
 export const row = 'flex items-center transition-colors hover:bg-sunken/50';
 
 function RowsLoading(): ReactNode {

@@ -1,0 +1,87 @@
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { call, done, type GeminiStandIn, startGemini } from '../stand-ins/gemini.ts';
+import { type Product, startProduct } from '../support/product.ts';
+import { type Site, startSite } from '../support/site.ts';
+import { startUi, type Ui } from '../support/ui.ts';
+
+let gemini: GeminiStandIn;
+let product: Product;
+let site: Site;
+let ui: Ui;
+
+const neverAnswers = () => new Promise<never>(() => undefined);
+
+beforeAll(async () => {
+  ui = await startUi();
+  gemini = await startGemini();
+  site = await startSite({
+    '/door': '<form method="post" action="/in"><label>Password <input type="password" name="word"></label></form>',
+    '/in': '<h1>Welcome</h1>',
+  });
+  product = await startProduct(gemini.settings);
+  await ui.page.goto(product.signInLink);
+  await ui.openBrowser();
+});
+afterEach(() => expect(ui.crashes.splice(0)).toEqual([]));
+afterAll(() => Promise.all([ui?.stop(), product?.stop(), gemini?.close(), site?.stop()]));
+
+test('a model’s reply is Markdown that loads and runs nothing, and its cost is shown', async () => {
+  const picture = site.url('/picture');
+  gemini.script([{ text: `A **form**. ![chart](${picture}) <img src="${picture}"> [here](javascript:alert(1))` }]);
+  expect(await ui.say("What's on the screen?")).toMatch(/^DoneAgent · 1 model call · 1,025 tokens/);
+  expect(await ui.chat.locator('strong').textContent()).toBe('form');
+  expect(await ui.chat.locator('img, a').count()).toBe(0);
+  expect(site.requests).toEqual([]);
+});
+
+test('taking control pauses a run, and Resume carries it on', async () => {
+  gemini.script([neverAnswers], done('All set.'));
+  await ui.send('Tidy the contacts');
+  await expect.poll(() => gemini.requests).toHaveLength(1);
+  await ui.button('Take control').click();
+  await ui.page.getByRole('group', { name: 'Current run' }).getByText('Paused').waitFor();
+  await ui.showing('Control');
+
+  expect(await ui.outcomeOf(() => ui.button('Resume').click())).toMatch(/^DoneAgent/);
+  await ui.showing('Observe');
+});
+
+test('a question is answered in the chat, and Stop is in reach when the browser fills the window', async () => {
+  gemini.script([call('ask_person', { question: 'Which city?' })], neverAnswers);
+  await ui.send('Add my aunt');
+  await ui.chat.getByText('Which city?').waitFor();
+  await ui.page.getByPlaceholder('Type your answer').waitFor();
+  await ui.send('Oslo');
+  await expect.poll(() => gemini.requests[1]?.latest).toContain('Oslo');
+
+  await ui.button('Fill the window').click();
+  const stop = ui.button('Stop', ui.page.getByRole('region', { name: 'Browser' }));
+  expect(await ui.outcomeOf(() => stop.click())).toMatch(/^Stopped/);
+  await ui.button('Show the chat').click();
+});
+
+test('a routine asks for its password in a field that hides it', async () => {
+  await ui.say(`Navigate to ${site.url('/door')}`);
+  await ui.button('Teach').click();
+  await ui.showing('Control');
+  await ui.clickScreen(await site.pointOf('/door', 'input'));
+  await ui.page.keyboard.type('first-secret\n');
+  await site.received('/in');
+  await ui.button('Finish').click();
+  await ui.dialog.getByText('Asked for at each run').waitFor();
+  await ui.dialog.getByLabel('Description').fill('Unlock the door');
+  await ui.button('Save routine').click();
+  await ui.chat.getByText('Routine saved').waitFor();
+
+  await product.api.endSession(ui.sessionId());
+  await ui.openBrowser();
+  await ui.send('Unlock the door');
+  const answer = ui.page.getByLabel('Secret value');
+  await answer.fill('second-secret');
+  expect(await answer.getAttribute('type')).toBe('password');
+  expect(await ui.outcomeOf(() => answer.press('Enter'))).toMatch(/^DoneRoutine/);
+  expect((await site.received('/in', 1)).body).toBe('word=second-secret');
+  expect(await ui.page.evaluate(() => document.body.textContent + JSON.stringify(sessionStorage))).not.toContain(
+    '-secret',
+  );
+});
