@@ -42,7 +42,7 @@ function resume(task: Task, resumption: Resumption): Task {
     case 'command':
       return resumeCommands(task, resumption);
     case 'choice':
-      return task.options[Number(/^\D{0,20}(\d)\W*$/.exec(resumption.text ?? '')?.[1]) - 1] ?? task;
+      return task.options[Number(/^\s*(?:number |option |#)?(\d)\W*$/i.exec(resumption.text ?? '')?.[1]) - 1] ?? task;
   }
 }
 
