@@ -1,3 +1,4 @@
+import type { PageElement } from '@watch-and-learn/contracts';
 import { readPageScript } from '../page-script.ts';
 import type { Steps, StepsOptions } from '../parts.ts';
 import { Journal } from './effects/journal.ts';
@@ -10,7 +11,7 @@ import { Pictures } from './secrets/pictures.ts';
 import { mapTexts, Vault } from './secrets/vault.ts';
 import { listElements } from './worlds/elements.ts';
 import { Layout } from './worlds/layout.ts';
-import { within } from './worlds/world.ts';
+import { within } from '../waiting.ts';
 import { Worlds } from './worlds/worlds.ts';
 
 export async function createSteps({ tabs, screen, controller, emit }: StepsOptions): Promise<Steps> {
@@ -33,7 +34,7 @@ export async function createSteps({ tabs, screen, controller, emit }: StepsOptio
   return {
     perform: (request, signal) => player.perform(request, signal),
     witness: (request, call) => witness(request, call, senses, recorder),
-    async elements() {
+    async elements(): Promise<PageElement[]> {
       const redact = vault.redactor(await secretsInFields());
       const elements = await listElements(tabs.current(), worlds, layout);
       return elements.map((element) => ({ ...element, target: mapTexts(element.target, redact) }));

@@ -1,4 +1,4 @@
-const silentKeys = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|NumLock|Dead|Process|Compose|Unidentified)$/;
+const silentKeys = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|NumLock|Dead|Process|Compose|Unidentified|\p{Cc}?)$/u;
 
 /** The key as Playwright spells it; nothing for a modifier alone or a key within a composition. */
 export function chordOf(event: KeyboardEvent): string | undefined {

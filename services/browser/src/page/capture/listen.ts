@@ -3,6 +3,7 @@ import { handleOf } from '../handles.ts';
 import { pointEvent } from '../protocol.ts';
 import { secretBoxes } from '../secret-fields.ts';
 import { reportAppearances } from './appearances.ts';
+import { chordOf } from './chords.ts';
 import { onKeyDown } from './keys.ts';
 import { onClickByKey, onDoubleClick, onPointerDown, onRelease } from './pointer.ts';
 import { catchUp, report } from './report.ts';
@@ -32,6 +33,7 @@ const handlers: { [Type in keyof WindowEventMap]?: (event: WindowEventMap[Type])
   drop: onRelease,
   dblclick: onDoubleClick,
   keydown(event) {
+    if (!chordOf(event)) return;
     begin();
     toggleKeyAt = /^( $|Arrow)/.test(event.key) ? Date.now() : 0;
     onKeyDown(event);

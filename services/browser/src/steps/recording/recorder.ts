@@ -5,7 +5,8 @@ import type { OpenDialog } from '../../parts.ts';
 import type { Senses } from '../senses.ts';
 import { TabOrder } from '../tab-order.ts';
 import { placed } from '../worlds/layout.ts';
-import { within, type World } from '../worlds/world.ts';
+import { within } from '../../waiting.ts';
+import type { World } from '../worlds/world.ts';
 import { followAddressBar } from './address-bar.ts';
 import type { Draft, StepLog } from './step-log.ts';
 
@@ -137,7 +138,7 @@ export class Recorder {
         if (!this.#personIsDriving()) return undefined;
         const time = Date.now();
         const frame = this.#picture(time);
-        return (action) => this.record({ action, tab: page, by: 'person', since: time, time, frame });
+        return (action): void => this.record({ action, tab: page, by: 'person', since: time, time, frame });
       },
     });
   }

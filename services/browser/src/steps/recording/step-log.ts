@@ -119,7 +119,7 @@ export class StepLog {
     }
     this.#entries.splice(this.#entries.findLastIndex((other) => other.began <= entry.began) + 1, 0, entry);
     this.#sendUnsent();
-    this.#send(entry);
+    this.#send(entry, entry.frame);
   }
 
   #remove(entry: Entry): void {
@@ -141,12 +141,13 @@ export class StepLog {
     this.#unsent = undefined;
   }
 
-  #send(entry: Entry): void {
+  /** Only a step's first event brings its frame. */
+  #send(entry: Entry, frame?: Draft['frame']): void {
     const recordingId = this.#recordingId;
     if (recordingId === undefined && entry.by !== 'person') return;
     const step = { id: entry.id, action: this.shown(entry), effects: [] };
     this.#outbox = this.#outbox.then(async () =>
-      this.#emit({ type: 'step', step, by: entry.by, recordingId, frame: await entry.frame }),
+      this.#emit({ type: 'step', step, by: entry.by, recordingId, frame: await frame }),
     );
   }
 }

@@ -5,7 +5,8 @@ import type { Performed, ToolRequest } from '../../parts.ts';
 import type { Senses } from '../senses.ts';
 import type { Held } from '../worlds/elements.ts';
 import { placed } from '../worlds/layout.ts';
-import { within, type World } from '../worlds/world.ts';
+import { within } from '../../waiting.ts';
+import type { World } from '../worlds/world.ts';
 import type { Recorder } from './recorder.ts';
 import type { Draft } from './step-log.ts';
 

@@ -4,7 +4,7 @@ import type { Page } from 'playwright-core';
 import type { Draft } from '../recording/step-log.ts';
 import type { Senses } from '../senses.ts';
 import type { TabOrder } from '../tab-order.ts';
-import { within } from '../worlds/world.ts';
+import { within } from '../../waiting.ts';
 
 /** How long a page at rest gets to show a target or an effect. One that is still loading gets the longer time. */
 export const patience = 5000;

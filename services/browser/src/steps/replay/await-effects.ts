@@ -5,7 +5,7 @@ import { describeEffect, type Expectation, findEffect, type Finding } from '../e
 import { promptly } from '../effects/choose-requests.ts';
 import type { Happening } from '../effects/happenings.ts';
 import { refuses, saysTheSame, spellsOut } from '../effects/messages.ts';
-import { within } from '../worlds/world.ts';
+import { within } from '../../waiting.ts';
 import { type Attempt, patience, pause, restClock } from './attempt.ts';
 
 /** What one replay knows beyond the step at hand. */

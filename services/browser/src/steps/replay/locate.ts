@@ -4,7 +4,8 @@ import { choose } from '../../page/matching/choose.ts';
 import { rowConditions, type Sought, wordingsOf } from '../../page/matching/conditions.ts';
 import { type Held, heldBy } from '../worlds/elements.ts';
 import { placed } from '../worlds/layout.ts';
-import { within, type World } from '../worlds/world.ts';
+import { within } from '../../waiting.ts';
+import type { World } from '../worlds/world.ts';
 import { type Attempt, patience, pause, restClock } from './attempt.ts';
 
 export interface Located extends Held {

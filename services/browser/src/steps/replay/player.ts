@@ -1,5 +1,4 @@
-import { once } from 'node:events';
-import type { Action, Failure, Step } from '@watch-and-learn/contracts';
+import type { Action, Failure } from '@watch-and-learn/contracts';
 import type { Page } from 'playwright-core';
 import { ActionFailure } from '../../action-failure.ts';
 import { rowConditions, wordingsOf } from '../../page/matching/conditions.ts';
@@ -10,7 +9,9 @@ import { valuesOf } from '../effects/moments.ts';
 import type { Recorder } from '../recording/recorder.ts';
 import type { Senses } from '../senses.ts';
 import { TabOrder } from '../tab-order.ts';
-import { within } from '../worlds/world.ts';
+import { dialogInTheWay } from '../../tabs/dialogs.ts';
+import { unlessAborted, within } from '../../waiting.ts';
+import { checkAftermath } from './aftermath.ts';
 import { type Attempt, longestPatience, pause, takePicture } from './attempt.ts';
 import { awaitEffects, type Memory, readTexts } from './await-effects.ts';
 import { dialog, history, navigate, scroll, tab } from './browser.ts';
@@ -33,16 +34,6 @@ function failureOf(error: unknown, signal: AbortSignal): Failure {
   if (error instanceof ActionFailure) return { code: error.code, message: error.message };
   const [reason] = String(error instanceof Error ? error.message : error).split('\n');
   return { code: 'action_failed', message: `The browser could not do the step: ${reason}` };
-}
-
-function dialogInTheWay({ message }: OpenDialog): ActionFailure {
-  return new ActionFailure('dialog_open', `The page is waiting for an answer to its dialog: "${message}".`);
-}
-
-async function untilAborted(work: Promise<unknown>, signal: AbortSignal): Promise<void> {
-  const over = new AbortController();
-  const aborted = signal.aborted ? undefined : once(signal, 'abort', { signal: over.signal });
-  await Promise.race([work, aborted]).finally(() => over.abort());
 }
 
 /** What a parameter put into a step's target, which the site may then put into its addresses. */
@@ -90,8 +81,7 @@ export class Player {
     tabs.events.on('dialogOpened', onDialog);
     let failure: Failure | undefined;
     try {
-      await this.#recorder.asAgent(() => untilAborted(this.#play(attempt, stop), stop));
-      stop.throwIfAborted();
+      await this.#recorder.asAgent(() => unlessAborted(stop, this.#play(attempt, stop)));
     } catch (error) {
       failure = failureOf(error, stop);
       if (!stop.aborted) await takePicture(attempt);
@@ -106,8 +96,8 @@ export class Player {
       this.#recorder.record({ ...done, tab: page, by: 'agent', since: time, time, frame });
     }
     return {
-      ...vault.conceal({ text: remark }),
-      failure: failure && { ...failure, message: vault.redactor()(failure.message) },
+      text: remark,
+      failure,
       acted: actedAt !== undefined,
       action: vault.withoutSecret(done),
       frame: await frame,
@@ -115,9 +105,7 @@ export class Player {
   }
 
   async #play(attempt: Attempt, stop: AbortSignal): Promise<void> {
-    const { step, tabs } = attempt;
-    const open = tabs.dialog();
-    if (open && step.action.type !== 'dialog') throw dialogInTheWay(open);
+    const { step } = attempt;
     const expectsText = step.effects.some((effect) => effect.type === 'text');
     const before = new Set(expectsText ? (await readTexts(attempt)).map(({ text }) => text) : []);
     await this.#act(attempt);
@@ -130,7 +118,7 @@ export class Player {
     }
     if (step.effects.some((effect) => effect.type === 'popup')) await this.#enterPopup(attempt);
     await this.#settle(attempt, stop);
-    this.#noteDialog(attempt, step);
+    checkAftermath(attempt);
   }
 
   /** A dialog holds the input that opened it, and a popup may close under the click: either way the act is done. */
@@ -143,14 +131,14 @@ export class Player {
     const muted = worlds.of(page);
     for (const world of muted) world.tell('mute', true);
     try {
-      await untilAborted(act(), signal);
+      await unlessAborted(signal, act());
     } catch (error) {
-      if (attempt.actedAt === undefined || !(signal.aborted || page.isClosed())) throw error;
+      const open = tabs.dialog();
+      if (attempt.actedAt === undefined) throw open ? dialogInTheWay(open) : error;
+      if (!signal.aborted && !page.isClosed()) throw error;
     } finally {
       for (const world of muted) world.tell('mute', false);
     }
-    const open = tabs.dialog();
-    if (open && attempt.actedAt === undefined) throw dialogInTheWay(open);
   }
 
   async #enterPopup({ journal, tabs, previousAt }: Attempt): Promise<void> {
@@ -172,13 +160,5 @@ export class Player {
       if (loaded && !journal.isBusy(actedAt)) return;
       await pause(attempt, stop, 15);
     }
-  }
-
-  /** A dialog that was not there when the step was taught is the site objecting. */
-  #noteDialog(attempt: Attempt, step: Step): void {
-    const open = attempt.tabs.dialog();
-    if (!open || step.effects.some((effect) => effect.type === 'dialog')) return;
-    if (attempt.handle === undefined && step.action.type !== 'navigate') throw dialogInTheWay(open);
-    attempt.remark = `The page opened a dialog: "${open.message}".`;
   }
 }

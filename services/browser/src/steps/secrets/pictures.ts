@@ -3,7 +3,8 @@ import sharp from 'sharp';
 import type { View } from '../../page/protocol.ts';
 import type { Screen } from '../../parts.ts';
 import { type Layout, onScreen } from '../worlds/layout.ts';
-import { within, type World } from '../worlds/world.ts';
+import { within } from '../../waiting.ts';
+import type { World } from '../worlds/world.ts';
 import type { Worlds } from '../worlds/worlds.ts';
 
 /** How far the screen can be behind the page. */

@@ -1,7 +1,8 @@
 import type { Bounds, Target } from '@watch-and-learn/contracts';
 import type { Point, View, Viewport } from '../../page/protocol.ts';
 import { addressOf } from '../effects/addresses.ts';
-import { within, type World } from './world.ts';
+import { within } from '../../waiting.ts';
+import type { World } from './world.ts';
 import type { Worlds } from './worlds.ts';
 
 /** Where a document is: in which frames, and where its own coordinates begin in the tab's. */

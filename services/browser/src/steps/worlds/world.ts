@@ -2,6 +2,7 @@ import type { CDPSession, Page } from 'playwright-core';
 import type { PageApi } from '../../page/api.ts';
 import { apiGlobal } from '../../page/protocol.ts';
 import type { Tabs } from '../../parts.ts';
+import { within } from '../../waiting.ts';
 
 export interface WorldContext {
   page: Page;
@@ -22,13 +23,6 @@ function dispatch(global: string, name: string, parameters: unknown[]): unknown 
 
 function handleOfThis(this: Element, global: string): number {
   return (Reflect.get(globalThis, global) as PageApi).handleOf(this);
-}
-
-/** The promise's value, or nothing once the time is up. */
-export function within<Value>(milliseconds: number, promise: Promise<Value>): Promise<Value | undefined> {
-  const { promise: late, resolve } = Promise.withResolvers<undefined>();
-  const timer = setTimeout(resolve, milliseconds, undefined);
-  return Promise.race([promise, late]).finally(() => clearTimeout(timer));
 }
 
 let serials = 0;
@@ -63,7 +57,7 @@ export class World {
         awaitPromise: true,
       })
       .catch(() => undefined);
-    const reply = this.#tabs.dialog()?.page === this.page ? undefined : await within(patience, sent);
+    const reply = this.#tabs.dialog() ? undefined : await within(patience, sent);
     if (reply?.exceptionDetails) {
       throw new Error(`The page could not be read: ${reply.exceptionDetails.exception?.description ?? name}`);
     }
