@@ -1,0 +1,62 @@
+import type { ActionResult, Failure, PodAction } from '@watch-and-learn/contracts';
+import { ActionFailure } from '../action-failure.ts';
+import type { Observer } from '../observer.ts';
+import type { Performed, Steps } from '../parts.ts';
+import type { LiveScreen } from '../screen/live-screen.ts';
+import type { BrowserTabs } from '../tabs/browser-tabs.ts';
+import { dialogInTheWay } from '../tabs/dialogs.ts';
+import type { BrowserTools } from '../tools/browser-tools.ts';
+import { capped } from '../tools/capped.ts';
+import { unlessAborted, within } from '../waiting.ts';
+
+/** How long a stopped action may take to say whether it had acted. */
+const stopMilliseconds = 300;
+
+export interface Performers {
+  tabs: BrowserTabs;
+  screen: LiveScreen;
+  steps: Steps;
+  tools: BrowserTools;
+  observer: Observer;
+}
+
+function answersDialog(action: PodAction): boolean {
+  return action.kind === 'step' ? action.step.action.type === 'dialog' : action.name === 'browser_handle_dialog';
+}
+
+function failureOf(error: unknown): Failure {
+  if (error instanceof ActionFailure) return { code: error.code, message: error.message };
+  console.error(error);
+  return { code: 'internal', message: `The browser process failed: ${String(error).split('\n')[0]}` };
+}
+
+async function attempt(action: PodAction, signal: AbortSignal, parts: Performers): Promise<Performed> {
+  const { tabs, screen, steps, tools } = parts;
+  await Promise.all([tabs.refresh(), screen.catchUp()]);
+  const dialog = tabs.dialog();
+  if (dialog && !answersDialog(action)) return { acted: false, failure: failureOf(dialogInTheWay(dialog)) };
+  if (signal.aborted) return { acted: false, failure: failureOf(signal.reason) };
+  if (action.kind === 'step') return steps.perform(action, signal);
+  return steps.witness(action, () => tools.call(action, signal));
+}
+
+/** Does one action, whatever the page does meanwhile, and tells the outcome without secrets. */
+export async function perform(action: PodAction, signal: AbortSignal, parts: Performers): Promise<ActionResult> {
+  const { screen, steps, observer } = parts;
+  const release = screen.attend();
+  const attempted = attempt(action, signal, parts);
+  const performed = await unlessAborted(signal, attempted)
+    .catch(async (error: unknown): Promise<Performed> => {
+      const late = await within(stopMilliseconds, attempted);
+      return late && !late.failure ? late : { acted: true, ...late, failure: failureOf(error) };
+    })
+    .finally(release);
+
+  const { failure, text } = performed;
+  const [page, redactedText, message] = await Promise.all([
+    observer.page(),
+    text && steps.redact(text).then((redacted) => capped(redacted)),
+    failure && steps.redact(failure.message),
+  ]);
+  return { ...performed, page, text: redactedText, failure: failure && { code: failure.code, message: message ?? '' } };
+}

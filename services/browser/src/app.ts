@@ -1,0 +1,85 @@
+import { join } from 'node:path';
+import { startPageUrl, type PodSettings } from '@watch-and-learn/contracts';
+import { ActionQueue } from './actions/action-queue.ts';
+import { perform } from './actions/perform.ts';
+import { launchChromium } from './chromium/launch.ts';
+import { Controls } from './controls/controls.ts';
+import { startDesktop } from './desktop/desktop.ts';
+import type { Programs } from './desktop/programs.ts';
+import { EventLog } from './event-log.ts';
+import { apiServer } from './http/server.ts';
+import { tokenCheck } from './http/tokens.ts';
+import { Port } from './network/port.ts';
+import { startPageServer } from './network/start-page.ts';
+import { Observer } from './observer.ts';
+import { Framebuffer } from './screen/framebuffer.ts';
+import { LiveScreen } from './screen/live-screen.ts';
+import { createSteps } from './steps/index.ts';
+import { BrowserTabs } from './tabs/browser-tabs.ts';
+import { BrowserTools } from './tools/browser-tools.ts';
+import { PlaywrightMcp } from './tools/playwright-mcp.ts';
+import { pollUntil, within } from './waiting.ts';
+
+const actionDeadlineMilliseconds = 90_000;
+const pageAnswerMilliseconds = 2_000;
+
+export interface AppOptions {
+  settings: PodSettings;
+  programs: Programs;
+  /** The folder of files needed at run time. */
+  assets: string;
+  /** A part without which the browser is of no use has failed. */
+  onLost: (error: Error) => void;
+}
+
+/** Starts everything, and gives the port once the browser is usable. */
+export async function startApp({ settings, programs, assets, onLost }: AppOptions): Promise<number> {
+  const checkToken = tokenCheck(settings);
+  const port = await Port.listen(settings, await startPageServer(assets));
+  const desktop = await startDesktop(programs, assets);
+  const command = settings.WL_CHROMIUM_PATH ?? 'chromium';
+  const chromium = await launchChromium(programs, { command, env: desktop.env, proxy: port.proxyUrl });
+  const tabs = await BrowserTabs.open(chromium, port.guard);
+  const screen = new LiveScreen(await Framebuffer.open(desktop.vncSocketPath));
+  screen.capture().catch((cause: Error) => {
+    // If a program has ended, that is the better reason, and comes first.
+    setTimeout(onLost, 1_000, new Error(`The screen can no longer be read. ${cause.message}`));
+  });
+  // Another tab in front, or a new title, always shows on the screen.
+  screen.events.on('frame', () => void tabs.refresh());
+
+  const events = new EventLog();
+  const controls: Controls = new Controls({
+    desktop,
+    insertText: async (text) => within(pageAnswerMilliseconds, tabs.current().keyboard.insertText(text)),
+    actionsIdle: () => actions.idle(),
+    beforeTakingBack: () => tabs.refresh().then(() => steps.flush()),
+    onChange: (controller) => events.add({ type: 'control', controller }),
+  });
+  const steps = await createSteps({
+    tabs,
+    screen,
+    controller: () => controls.hand,
+    emit: (event) => events.add(event),
+  });
+  const tools = new BrowserTools(await PlaywrightMcp.connect(tabs, join(programs.folder, 'mcp')), tabs);
+  const observer = new Observer(tabs, screen, steps);
+  const performers = { tabs, screen, steps, tools, observer };
+  const actions = new ActionQueue({
+    perform: (action, signal) => perform(action, signal, performers),
+    personHasControls: () => controls.controller === 'person',
+    deadlineMilliseconds: actionDeadlineMilliseconds,
+  });
+
+  const [api] = await Promise.all([
+    apiServer({ ...performers, actions, controls, events }, checkToken),
+    tabs.current().goto(startPageUrl),
+  ]);
+  // Until this, keys go to the address bar.
+  await tabs.select(tabs.current());
+  await pollUntil(() => screen.latest !== undefined, Infinity);
+  await Promise.all([tabs.refresh(), screen.catchUp()]);
+  observer.followPage((page) => events.add({ type: 'page', page }));
+  port.serve(api);
+  return port.number;
+}

@@ -1,0 +1,54 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Readable, Writable } from 'node:stream';
+import { chromium, type BrowserContext, type CDPSession } from 'playwright-core';
+import { ProgramEnded, type Programs } from '../desktop/programs.ts';
+import { DevToolsPipe } from './devtools-pipe.ts';
+import { chromiumFlags, preferences } from './options.ts';
+
+export interface Chromium {
+  context: BrowserContext;
+  /** A session with the browser itself, which answers whatever its pages are doing. */
+  session: CDPSession;
+  pipe: DevToolsPipe;
+}
+
+interface LaunchOptions {
+  command: string;
+  env: Record<string, string>;
+  proxy: string;
+}
+
+/** Starts with no window. */
+export async function launchChromium(programs: Programs, { command, env, proxy }: LaunchOptions): Promise<Chromium> {
+  const profile = join(programs.folder, 'profile');
+  await mkdir(join(profile, 'Default'), { recursive: true });
+  await writeFile(join(profile, 'Default', 'Preferences'), JSON.stringify(preferences));
+
+  const launch = (sandbox: boolean): Promise<Chromium> =>
+    programs.start({
+      command,
+      args: chromiumFlags({ profile, proxy, sandbox }),
+      env,
+      pipes: 2,
+      async ready(child) {
+        const pipe = new DevToolsPipe(child.stdio[3] as Writable, child.stdio[4] as Readable);
+        // With its defaults Playwright makes every tab believe that it is in front.
+        const browser = await chromium.connectOverCDP(pipe, {
+          noDefaults: true,
+          artifactsDir: programs.folder,
+          timeout: 0,
+        });
+        return { context: browser.contexts()[0]!, session: await browser.newBrowserCDPSession(), pipe };
+      },
+    });
+
+  if (process.getuid?.() === 0) return launch(false);
+  try {
+    return await launch(true);
+  } catch (error) {
+    if (!(error instanceof ProgramEnded && /sandbox|namespace/i.test(error.output))) throw error;
+    console.error("Chromium's sandbox cannot start on this system, so pages run without it.");
+    return launch(false);
+  }
+}

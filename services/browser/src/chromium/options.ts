@@ -1,0 +1,103 @@
+import { startPageUrl } from '@watch-and-learn/contracts';
+
+const disabledFeatures = [
+  // Playwright relies on these being off.
+  'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'AvoidCorsURLLoaderRestartOnRedirect',
+  'DestroyProfileOnBrowserClose',
+  'HttpsFirstBalancedModeAutoEnable',
+  'HttpsUpgrades',
+  'PaintHolding',
+  // These call Google, or put offers over the page.
+  'AimEnabled',
+  'AutofillServerCommunication',
+  'LensOverlay',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  'PreconnectToSearch',
+  'Translate',
+  // Each of these keeps a renderer process in memory.
+  'InitialWebUI',
+  'PreloadTopChromeWebUI',
+  'SpareRendererForSitePerProcess',
+  'WebUIOmniboxAimPopup',
+  'WebUIOmniboxFullPopup',
+  'WebUIOmniboxPopup',
+  'WebUIReloadButton',
+];
+
+export function chromiumFlags(options: { profile: string; proxy: string; sandbox: boolean }): string[] {
+  return [
+    `--user-data-dir=${options.profile}`,
+    ...(options.sandbox ? [] : ['--no-sandbox']),
+    // Together these keep Chromium running when its last window closes.
+    '--remote-debugging-pipe',
+    '--no-startup-window',
+
+    // Every connection goes through the address guard, which also resolves every name.
+    `--proxy-server=${options.proxy}`,
+    '--proxy-bypass-list=<-loopback>',
+    '--disable-quic',
+
+    '--disable-background-networking',
+    '--disable-breakpad',
+    '--disable-component-extensions-with-background-pages',
+    '--disable-component-update',
+    '--disable-default-apps',
+    '--disable-extensions',
+    '--disable-field-trial-config',
+    '--disable-sync',
+    '--metrics-recording-only',
+    // These services have no switch. The guard fails a name under `invalid` without a look-up.
+    '--component-updater=url-source=https://off.invalid/',
+    '--gaia-url=https://off.invalid/',
+    '--gcm-checkin-url=https://off.invalid/',
+    `--disable-features=${disabledFeatures.join(',')}`,
+    '--enable-features=SkipListAccountsWithoutGaiaCookies',
+
+    // Nothing of Chromium's own asks for attention.
+    '--test-type',
+    '--no-first-run',
+    '--no-default-browser-check',
+    '--deny-permission-prompts',
+    '--disable-hang-monitor',
+    '--disable-prompt-on-repost',
+    '--disable-search-engine-choice-screen',
+    '--password-store=basic',
+
+    // A page behaves the same whoever drives it, and whether or not it is in front.
+    '--allow-pre-commit-input',
+    '--disable-back-forward-cache',
+    '--disable-background-timer-throttling',
+    '--disable-backgrounding-occluded-windows',
+    '--disable-blink-features=AutomationControlled',
+    '--disable-popup-blocking',
+    '--disable-renderer-backgrounding',
+
+    '--disable-dev-shm-usage',
+    '--disable-gpu',
+    '--disable-smooth-scrolling',
+    '--force-color-profile=srgb',
+    '--mute-audio',
+    '--start-maximized',
+  ];
+}
+
+/** The profile's `Preferences` file. */
+export const preferences = {
+  newtab_page_location_override: startPageUrl,
+  // Chromium's own frame has a button that minimises the window, and nothing here could bring it back.
+  browser: { custom_chrome_frame: false, enable_spellchecking: false },
+  bookmark_bar: { show_on_all_tabs: false },
+  credentials_enable_service: false,
+  autofill: { profile_enabled: false, credit_card_enabled: false },
+  translate: { enabled: false },
+  signin: { allowed: false, allowed_on_next_startup: false },
+  safebrowsing: { enabled: false },
+  search: { suggest_enabled: false },
+  alternate_error_pages: { enabled: false },
+  net: { network_prediction_options: 2 },
+  // UDP would go around the address guard.
+  webrtc: { ip_handling_policy: 'disable_non_proxied_udp' },
+};

@@ -1,0 +1,124 @@
+import { connect, type Socket } from 'node:net';
+import { PassThrough } from 'node:stream';
+import type { WebSocket } from '@fastify/websocket';
+import { closeCodes } from '@watch-and-learn/contracts';
+import type { Desktop } from '../desktop/desktop.ts';
+import { StreamEnded } from '../read-bytes.ts';
+import { pollUntil } from '../waiting.ts';
+import { Keyboard } from './keyboard.ts';
+import {
+  keyMessage,
+  pointerMessage,
+  readClientMessage,
+  readHandshake,
+  RfbError,
+  type KeyEvent,
+  type PointerEvent,
+} from './rfb-messages.ts';
+
+const protocolErrorCode = 1002;
+/** Past this many waiting keys and pointer events, the socket is not read. */
+const backlogLimit = 10_000;
+
+export interface VncLinkOptions {
+  desktop: Desktop;
+  insertText: (text: string) => Promise<void>;
+}
+
+/** One person's socket, joined to the VNC server. */
+export class VncLink {
+  /** Resolves when the socket has closed, all its input has reached Chromium, and nothing is held down. */
+  readonly finished: Promise<void>;
+  readonly #client: WebSocket;
+  readonly #received = new PassThrough();
+  readonly #keyboard: Keyboard;
+  #server: Socket | undefined;
+  #pointer: PointerEvent | undefined;
+  /** Keys and pointer events keep their order, while requests for the screen pass them. */
+  #input: Promise<void> = Promise.resolve();
+  #backlog = 0;
+  #undelivered = false;
+
+  /** Nothing passes either way until `turn` resolves. */
+  constructor(client: WebSocket, turn: Promise<unknown>, { desktop, insertText }: VncLinkOptions) {
+    this.#client = client;
+    this.#keyboard = new Keyboard({
+      x: desktop.x,
+      send: (event) => this.#server?.write(keyMessage(event)),
+      insertText,
+    });
+    client.on('message', (bytes: Buffer) => {
+      if (this.#received.writable && !this.#received.write(bytes)) client.pause();
+    });
+    this.#received.on('drain', () => client.resume());
+    client.once('close', () => this.#received.end());
+    this.finished = turn.then(() => this.#relay(desktop.vncSocketPath));
+  }
+
+  /** What the person sent before now still arrives. */
+  close(code: number, reason: string): void {
+    this.#received.end();
+    this.#client.close(code, reason);
+    this.#client.resume();
+  }
+
+  /** Resolves when Chromium has read the input so far. */
+  delivered(): Promise<void> {
+    return this.#inOrder(async () => {
+      if (this.#undelivered && this.#server?.writable) await this.#keyboard.delivered();
+      this.#undelivered = false;
+    });
+  }
+
+  async #relay(vncSocketPath: string): Promise<void> {
+    const server = (this.#server = this.#connect(vncSocketPath));
+    try {
+      for await (const turn of readHandshake(this.#received)) server.write(turn);
+      for (;;) {
+        const message = await readClientMessage(this.#received);
+        if (message.type === 'display') server.write(message.bytes);
+        else if (message.type !== 'dropped') void this.#inOrder(() => this.#pass(message));
+        await pollUntil(() => this.#backlog < backlogLimit, Infinity);
+      }
+    } catch (error) {
+      if (error instanceof RfbError) this.close(protocolErrorCode, error.message);
+      else if (!(error instanceof StreamEnded)) console.error(error);
+    }
+
+    void this.#inOrder(async () => {
+      for (const keysym of this.#keyboard.held) await this.#pass({ down: false, keysym });
+      if (this.#pointer?.buttons) await this.#pass({ ...this.#pointer, buttons: 0 });
+    });
+    await this.delivered();
+    server.destroy();
+  }
+
+  async #pass(event: KeyEvent | PointerEvent): Promise<void> {
+    if (!this.#server?.writable) return;
+    this.#undelivered = true;
+    if ('keysym' in event) await this.#keyboard.handle(event);
+    else this.#server.write(pointerMessage((this.#pointer = event)));
+  }
+
+  #inOrder(work: () => Promise<void>): Promise<void> {
+    this.#backlog++;
+    this.#input = this.#input
+      .then(work)
+      .catch(console.error)
+      .finally(() => this.#backlog--);
+    return this.#input;
+  }
+
+  #connect(path: string): Socket {
+    const server = connect(path);
+    server.on('data', (bytes) => {
+      if (!this.#received.writable) return;
+      // RFB cannot skip bytes, so a slow client holds the server back.
+      server.pause();
+      this.#client.send(bytes, () => server.resume());
+    });
+    server.on('error', () => server.destroy());
+    server.once('close', () => this.close(closeCodes.browserUnreachable, 'The VNC server closed the connection.'));
+    return server;
+  }
+}

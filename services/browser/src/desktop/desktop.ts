@@ -1,0 +1,62 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
+import { pollUntil } from '../waiting.ts';
+import type { Programs } from './programs.ts';
+import { authorityFile, XConnection } from './x-connection.ts';
+
+export const screenSize = { width: 1280, height: 800 } as const;
+
+export interface Desktop {
+  /** What a program needs to open windows here. */
+  env: Record<string, string>;
+  vncSocketPath: string;
+  x: XConnection;
+}
+
+/** An X server, with a window manager and a VNC server on it. */
+export async function startDesktop(programs: Programs, assets: string): Promise<Desktop> {
+  const cookie = randomBytes(16);
+  const authority = join(programs.folder, 'Xauthority');
+  await writeFile(authority, authorityFile(cookie), { mode: 0o600 });
+
+  const [display] = (await programs.start({
+    command: 'Xvfb',
+    args: [
+      ...['-displayfd', '3', '-auth', authority, '-nolisten', 'tcp', '-noreset'],
+      ...['-screen', '0', `${screenSize.width}x${screenSize.height}x24`],
+      // No screen saver, and no key repeat: the person's own keyboard repeats, and a late release must not.
+      ...['-s', '0', '-r', '-extension', 'GLX'],
+    ],
+    pipes: 1,
+    endsGently: true,
+    ready: (child) => once(createInterface(child.stdio[3] as Readable), 'line'),
+  })) as [string];
+
+  const env = { DISPLAY: `:${display}`, XAUTHORITY: authority };
+  const x = await XConnection.open(display, cookie);
+  const vncSocketPath = join(programs.folder, 'vnc');
+  const managerStarted = join(programs.folder, 'openbox-started');
+  await Promise.all([
+    programs.start({
+      command: 'openbox',
+      args: ['--sm-disable', '--config-file', join(assets, 'openbox.xml'), '--startup', 'touch openbox-started'],
+      env,
+      ready: (_, ended) => pollUntil(() => ended.aborted || existsSync(managerStarted), Infinity),
+    }),
+    programs.start({
+      command: 'X0tigervnc',
+      args: [
+        ...['-rfbport=-1', `-rfbunixpath=${vncSocketPath}`, '-SecurityTypes=None', '-UseBlacklist=0', '-AlwaysShared'],
+        ...['-AcceptSetDesktopSize=0', '-CompareFB=1', '-FrameRate=240', '-desktop=Watch and Learn'],
+      ],
+      env,
+      ready: (_, ended) => pollUntil(() => ended.aborted || existsSync(vncSocketPath), Infinity),
+    }),
+  ]);
+  return { env, vncSocketPath, x };
+}

@@ -1,0 +1,107 @@
+import {
+  ActionRequest,
+  capturedAtHeader,
+  Fence,
+  podProtocolVersion,
+  PodSecret,
+  ProblemError,
+  ReadRecordingRequest,
+  type ControlTakenBack,
+  type PageElement,
+  type PodHealth,
+  type PodState,
+} from '@watch-and-learn/contracts';
+import type { FastifyInstance } from 'fastify';
+import { z } from 'zod';
+import type { ActionQueue } from '../actions/action-queue.ts';
+import type { Performers } from '../actions/perform.ts';
+import type { Controls } from '../controls/controls.ts';
+import type { EventLog } from '../event-log.ts';
+import { bufferMilliseconds } from '../screen/live-screen.ts';
+import { streamTo } from '../screen/viewer.ts';
+
+export interface RouteParts extends Performers {
+  actions: ActionQueue;
+  controls: Controls;
+  events: EventLog;
+}
+
+const Count = z.coerce.number().min(0).default(0);
+const EventsQuery = z.object({ after: Count });
+const FrameQuery = z.object({ ago: Count });
+
+/** The protocol is written out in the contracts' `pod.ts`. */
+export function addRoutes(app: FastifyInstance, parts: RouteParts): void {
+  const { actions, controls, events, observer, screen, steps, tabs, tools } = parts;
+
+  app.get('/healthz', (): PodHealth => ({ protocol: podProtocolVersion }));
+  app.get('/state', async (): Promise<PodState> => {
+    const page = await observer.page();
+    return { controller: controls.controller, page, recording: steps.recording() };
+  });
+  app.get(
+    '/events',
+    { websocket: true, preValidation: async (request) => void EventsQuery.parse(request.query) },
+    (socket, request) => {
+      socket.once(
+        'close',
+        events.follow(EventsQuery.parse(request.query).after, (json) => socket.send(json)),
+      );
+    },
+  );
+
+  app.get('/stream', { websocket: true }, (socket) => streamTo(socket, screen));
+  app.get('/frame', async (request, reply) => {
+    const { ago } = FrameQuery.parse(request.query);
+    if (ago === 0) await screen.catchUp();
+    const frame = await screen.frameAt(Date.now() - ago);
+    if (!frame) {
+      const kept = `The last ${bufferMilliseconds} ms are kept, since the browser started.`;
+      throw new ProblemError('not_found', `There is no frame from ${ago} ms ago. ${kept}`);
+    }
+    return reply.header(capturedAtHeader, new Date(frame.capturedAt).toISOString()).type('image/jpeg').send(frame.jpeg);
+  });
+
+  app.get('/vnc', { websocket: true }, (socket) => {
+    // Taught steps need the frame from just before each of them.
+    socket.once('close', screen.attend());
+    controls.giveTo(socket);
+  });
+  app.delete('/control', async (): Promise<ControlTakenBack> => {
+    await controls.takeBack();
+    return { seq: events.seq };
+  });
+
+  app.get('/tools', () => tools.list);
+  app.get('/observation', () => observer.observe());
+  app.get('/elements', async (): Promise<PageElement[]> => {
+    await tabs.refresh();
+    if (tabs.dialog()) return [];
+    const elements = steps.elements();
+    return (await tabs.untilDialog(elements)) ? [] : elements;
+  });
+  app.post('/actions', (request) => actions.submit(ActionRequest.parse(request.body)));
+  app.post('/fence', (request, reply) => {
+    actions.fence(Fence.parse(request.body));
+    return reply.status(204).send();
+  });
+  app.post('/secrets', (request, reply) => {
+    steps.keepSecrets(z.array(PodSecret).parse(request.body));
+    return reply.status(204).send();
+  });
+
+  app.post('/recording', async (_request, reply) => {
+    await Promise.all([controls.inputDelivered(), screen.catchUp()]);
+    await tabs.refresh();
+    return reply.status(201).send(await steps.startRecording());
+  });
+  app.post('/recording/read', async (request) => {
+    const read = ReadRecordingRequest.parse(request.body);
+    await controls.inputDelivered();
+    return steps.readRecording(read);
+  });
+  app.delete('/recording', (_request, reply) => {
+    steps.endRecording();
+    return reply.status(204).send();
+  });
+}

@@ -1,0 +1,84 @@
+import { once } from 'node:events';
+import type { Server as HttpServer } from 'node:http';
+import { createServer, isIPv6, type AddressInfo, type Server, type Socket } from 'node:net';
+import { networkInterfaces } from 'node:os';
+import { pipeline } from 'node:stream/promises';
+import { startPageUrl, type PodSettings } from '@watch-and-learn/contracts';
+import { readBytes } from '../read-bytes.ts';
+import { AddressGuard } from './address-guard.ts';
+import { isLoopback } from './address-policy.ts';
+import { readSocksRequest, socksReply, socksVersion } from './socks.ts';
+
+const firstByteMilliseconds = 30_000;
+
+/** The process's one port. It carries the API, and the proxy that all of Chromium's traffic goes through. */
+export class Port {
+  readonly guard: AddressGuard;
+  readonly #server: Server;
+  readonly #startPage: HttpServer;
+  readonly #api = Promise.withResolvers<HttpServer>();
+
+  private constructor(settings: PodSettings, startPage: HttpServer) {
+    this.#startPage = startPage;
+    this.#server = createServer({ noDelay: true, allowHalfOpen: true }, (socket) => {
+      socket.on('error', () => socket.destroy());
+      this.#accept(socket).catch(() => socket.destroy());
+    });
+    this.guard = new AddressGuard(() => ({
+      privateNetworks: settings.WL_POD_PRIVATE_NETWORKS,
+      allowedNetworks: settings.WL_ALLOWED_NETWORKS,
+      closedPorts: [this.number, ...settings.WL_POD_CLOSED_PORTS],
+      ownAddresses: Object.values(networkInterfaces()).flatMap((list = []) => list.map(({ address }) => address)),
+    }));
+  }
+
+  static async listen(settings: PodSettings, startPage: HttpServer): Promise<Port> {
+    const port = new Port(settings, startPage);
+    await once(port.#server.listen(settings.WL_POD_PORT, settings.WL_POD_HOST), 'listening');
+    return port;
+  }
+
+  get number(): number {
+    return (this.#server.address() as AddressInfo).port;
+  }
+
+  get proxyUrl(): string {
+    const { address } = this.#server.address() as AddressInfo;
+    const host = address === '0.0.0.0' || address === '::' ? '127.0.0.1' : address;
+    return `socks5://${isIPv6(host) ? `[${host}]` : host}:${this.number}`;
+  }
+
+  /** Requests that came earlier have waited for this. */
+  serve(api: HttpServer): void {
+    this.#api.resolve(api);
+  }
+
+  async #accept(socket: Socket): Promise<void> {
+    const silence = setTimeout(() => socket.destroy(), firstByteMilliseconds);
+    socket.once('end', () => socket.bytesRead === 0 && socket.destroy());
+    const first = await readBytes(socket, 1).finally(() => clearTimeout(silence));
+    socket.unshift(first);
+    if (first[0] !== socksVersion) return handOver(socket, await this.#api.promise);
+
+    const fromThisMachine = socket.remoteAddress === socket.localAddress || isLoopback(socket.remoteAddress!);
+    if (fromThisMachine) await this.#proxy(socket);
+    else socket.destroy();
+  }
+
+  async #proxy(client: Socket): Promise<void> {
+    const { host, port } = await readSocksRequest(client);
+    if (host === new URL(startPageUrl).hostname && port === 80) {
+      client.write(socksReply(true));
+      return handOver(client, this.#startPage);
+    }
+    const site = await this.guard.connect(host, port).catch(() => undefined);
+    client.write(socksReply(site !== undefined));
+    if (site) await Promise.all([pipeline(client, site), pipeline(site, client)]).finally(() => site.destroy());
+    else client.destroySoon();
+  }
+}
+
+function handOver(socket: Socket, server: HttpServer): void {
+  server.emit('connection', socket);
+  socket.resume();
+}

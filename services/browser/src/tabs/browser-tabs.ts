@@ -1,0 +1,180 @@
+import { EventEmitter } from 'node:events';
+import { startPageUrl, type Observation, type PageInfo } from '@watch-and-learn/contracts';
+import type { BrowserContext, CDPSession, Page } from 'playwright-core';
+import type { Chromium } from '../chromium/launch.ts';
+import type { AddressGuard } from '../network/address-guard.ts';
+import type { OpenDialog, TabEvents, Tabs } from '../parts.ts';
+import { pollUntil, unlessAborted, within } from '../waiting.ts';
+import { dialogInTheWay, Dialogs } from './dialogs.ts';
+import { frontOf } from './front.ts';
+import { openAddress, webAddress } from './navigation.ts';
+import { Tab } from './tab.ts';
+
+const raiseMilliseconds = 2_000;
+const newTabMilliseconds = 3_000;
+
+export class BrowserTabs implements Tabs {
+  readonly context: BrowserContext;
+  readonly events = new EventEmitter<TabEvents>().setMaxListeners(0);
+  /** The address or title of the tab in front may have changed. */
+  readonly changes = new EventEmitter<{ refreshed: [] }>();
+  readonly #session: CDPSession;
+  readonly #guard: AddressGuard;
+  readonly #dialogs: Dialogs;
+  /** The open tabs, the one last in front first. */
+  #tabs: Tab[] = [];
+  #current: Tab;
+  /** Looking for the front tab and changing it take turns, so that an old look never undoes a change. */
+  #turn: Promise<unknown> = Promise.resolve();
+  #nextRefresh: Promise<void> | undefined;
+
+  private constructor(chromium: Chromium, guard: AddressGuard, first: Page) {
+    this.context = chromium.context;
+    this.#session = chromium.session;
+    this.#guard = guard;
+    this.#dialogs = new Dialogs(chromium, this.events, () => this.current());
+    this.#current = this.#track(first);
+    this.context.on('page', (page) => {
+      this.#track(page);
+      void this.refresh();
+    });
+  }
+
+  /** With one blank tab. */
+  static async open(chromium: Chromium, guard: AddressGuard): Promise<BrowserTabs> {
+    return new BrowserTabs(chromium, guard, await chromium.context.newPage());
+  }
+
+  current(): Page {
+    return this.#current.page;
+  }
+
+  currentInfo(): PageInfo {
+    return this.#current.info;
+  }
+
+  /** In the order in which they were opened, as MCP numbers them. */
+  list(): Observation['tabs'] {
+    return this.context
+      .pages()
+      .map((page, index) => ({ ...this.#tabOf(page)!.info, index, current: page === this.current() }));
+  }
+
+  select(page: Page): Promise<void> {
+    return this.#inTurn(async () => {
+      await page.bringToFront();
+      const tab = this.#tabOf(page);
+      if (!tab) return;
+      // The window manager raises a window in its own time.
+      await pollUntil(async () => (await tab.presence())?.focused ?? true, raiseMilliseconds);
+      for (const each of this.#tabs) each.wasVisible = true;
+      this.#setCurrent(tab);
+    });
+  }
+
+  async navigate(url: string, signal: AbortSignal): Promise<void> {
+    const address = webAddress(url);
+    const dialog = await this.untilDialog(
+      unlessAborted(signal, openAddress(this.current(), address, this.#guard, signal)),
+    );
+    // Any other dialog comes from the new page, which has therefore opened.
+    if (dialog?.type === 'beforeunload') throw dialogInTheWay(dialog);
+  }
+
+  dialog(): OpenDialog | undefined {
+    return this.#dialogs.first;
+  }
+
+  answerDialog(accept: boolean, value?: string): Promise<void> {
+    return this.#dialogs.answer(accept, value);
+  }
+
+  /** Waits for `work`, unless a dialog opens first and holds it up: then it gives that dialog. */
+  async untilDialog(work: Promise<unknown>): Promise<OpenDialog | undefined> {
+    const opened = Promise.withResolvers<OpenDialog>();
+    // An earlier listener may have answered it already.
+    const notice = (dialog: OpenDialog): void => this.dialog() && opened.resolve(dialog);
+    this.events.on('dialogOpened', notice);
+    try {
+      return await Promise.race([work.then(() => undefined), opened.promise]);
+    } finally {
+      this.events.off('dialogOpened', notice);
+    }
+  }
+
+  /** Finds out what is in front, and every tab's title. Chromium has no event for either. Never rejects. */
+  refresh(): Promise<void> {
+    this.#nextRefresh ??= this.#inTurn(async () => {
+      this.#nextRefresh = undefined;
+      await this.#findFront();
+      const targets = await this.#targets();
+      await Promise.all(this.#tabs.map((tab) => tab.update(targets)));
+      this.changes.emit('refreshed');
+    }).catch(() => undefined);
+    return this.#nextRefresh;
+  }
+
+  /** Playwright reports a new tab only once its first page begins to arrive. */
+  async awaitNewTabs(): Promise<void> {
+    await pollUntil(
+      async () => this.dialog() !== undefined || (await this.#targets()).length <= this.#tabs.length,
+      newTabMilliseconds,
+    );
+    await this.refresh();
+  }
+
+  async #targets(): Promise<(PageInfo & { targetId: string })[]> {
+    return (await this.#session.send('Target.getTargets', { filter: [{ type: 'page' }] })).targetInfos;
+  }
+
+  async #findFront(): Promise<void> {
+    if (this.#tabs.length === 0) await this.#replaceLastTab();
+    const alone = this.#tabs.length === 1;
+    const sightings = await Promise.all(
+      this.#tabs.map(async (tab) => ({
+        tab,
+        now: alone ? { visible: true, focused: true } : await tab.presence(),
+        wasVisible: tab.wasVisible,
+      })),
+    );
+    for (const { tab, now } of sightings) if (now) tab.wasVisible = now.visible;
+    const front = frontOf(sightings.filter(({ tab }) => !tab.page.isClosed()));
+    if (front) this.#setCurrent(front);
+  }
+
+  async #replaceLastTab(): Promise<void> {
+    const page = await this.context.newPage();
+    await within(newTabMilliseconds, page.goto(startPageUrl));
+    await page.bringToFront();
+  }
+
+  #track(page: Page): Tab {
+    const tab = new Tab(page);
+    this.#tabs.push(tab);
+    page.on('framenavigated', (frame) => frame === page.mainFrame() && void this.refresh());
+    page.once('close', () => {
+      this.#tabs = this.#tabs.filter((each) => each !== tab);
+      this.#dialogs.forget(page);
+      if (tab === this.#current && this.#tabs[0]) this.#setCurrent(this.#tabs[0]);
+      void this.refresh();
+    });
+    return tab;
+  }
+
+  #tabOf(page: Page): Tab | undefined {
+    return this.#tabs.find((tab) => tab.page === page);
+  }
+
+  #setCurrent(tab: Tab): void {
+    if (tab === this.#current || tab.page.isClosed()) return;
+    this.#current = tab;
+    this.#tabs = [tab, ...this.#tabs.filter((each) => each !== tab)];
+    this.events.emit('switched', tab.page);
+  }
+
+  #inTurn(work: () => Promise<void>): Promise<void> {
+    const done = this.#turn.then(work);
+    this.#turn = done.catch(() => undefined);
+    return done;
+  }
+}

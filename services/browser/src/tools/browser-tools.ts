@@ -1,0 +1,113 @@
+import { startPageUrl, type Tool } from '@watch-and-learn/contracts';
+import { ActionFailure } from '../action-failure.ts';
+import type { Performed, ToolRequest } from '../parts.ts';
+import type { BrowserTabs } from '../tabs/browser-tabs.ts';
+import { dialogInTheWay } from '../tabs/dialogs.ts';
+import { webAddress } from '../tabs/navigation.ts';
+import { unlessAborted } from '../waiting.ts';
+import { callChecker } from './allowed.ts';
+import type { PlaywrightMcp } from './playwright-mcp.ts';
+import { actAndLetSettle } from './quiet.ts';
+import { toolFailure } from './tool-failure.ts';
+
+/** The arguments read here, once checked against the tool's schema. */
+type Arguments = Partial<{
+  url: string;
+  accept: boolean;
+  promptText: string;
+  action: 'list' | 'new' | 'close' | 'select';
+  index: number;
+  fields: unknown[];
+}>;
+
+const lookingTools = new Set(['browser_snapshot', 'browser_find', 'browser_wait_for']);
+
+/** The agent's tools. Addresses, tabs and dialogs go through `Tabs`, which the person shares; the rest is MCP's. */
+export class BrowserTools {
+  readonly list: Tool[];
+  readonly #mcp: PlaywrightMcp;
+  readonly #tabs: BrowserTabs;
+  readonly #check: (request: ToolRequest) => Arguments;
+  #lastToAct: string | undefined;
+
+  constructor(mcp: PlaywrightMcp, tabs: BrowserTabs) {
+    this.#mcp = mcp;
+    this.#tabs = tabs;
+    this.list = mcp.tools;
+    this.#check = callChecker(mcp.tools);
+  }
+
+  async call(request: ToolRequest, stop: AbortSignal): Promise<Performed> {
+    const { name } = request;
+    const looks = lookingTools.has(name) || (name === 'browser_tabs' && request.arguments.action === 'list');
+    // Whatever a dialog interrupted must not go on once it is answered.
+    const over = new AbortController();
+    const signal = AbortSignal.any([stop, over.signal]);
+    try {
+      const given = this.#check(request);
+      const run = (): Promise<Performed> => this.#run(name, given, signal);
+      const work = unlessAborted(stop, looks ? run() : actAndLetSettle(this.#tabs, run));
+      const dialog = await this.#tabs.untilDialog(work);
+      if (!dialog) return looks ? { ...(await work), acted: false } : await work;
+      const notice = dialogInTheWay(dialog);
+      if (looks || (dialog.type === 'beforeunload' && name.startsWith('browser_navigate'))) throw notice;
+      return { acted: true, text: notice.message };
+    } catch (error) {
+      if (!(error instanceof ActionFailure)) return toolFailure(String(error), !looks);
+      const { code, message } = error;
+      return { acted: !looks && code !== 'invalid_action', failure: { code, message } };
+    } finally {
+      over.abort();
+      if (!looks) this.#lastToAct = name;
+    }
+  }
+
+  async #run(name: string, given: Arguments, signal: AbortSignal): Promise<Performed> {
+    signal.throwIfAborted();
+    switch (name) {
+      case 'browser_navigate':
+        await this.#tabs.navigate(given.url!, signal);
+        return { acted: true };
+      case 'browser_handle_dialog':
+        await this.#tabs.answerDialog(given.accept!, given.promptText);
+        return { acted: true };
+      case 'browser_tabs':
+        await this.#changeTabs(given, signal);
+        return { acted: true, text: this.#describeTabs() };
+      case 'browser_mouse_wheel':
+        if (this.#lastToAct !== 'browser_hover' && this.#lastToAct !== name) await this.#pointAtMiddle();
+    }
+    const { text, isError } = await this.#mcp.call(name, given, signal);
+    return isError ? toolFailure(text, (given.fields?.length ?? 0) > 1) : { acted: true, text: text || undefined };
+  }
+
+  async #pointAtMiddle(): Promise<void> {
+    const page = this.#tabs.current();
+    const size = await page.evaluate(() => ({ width: innerWidth, height: innerHeight }));
+    await page.mouse.move(size.width / 2, size.height / 2);
+  }
+
+  async #changeTabs({ action, index, url }: Arguments, signal: AbortSignal): Promise<void> {
+    const tabs = this.#tabs;
+    if (action === 'new') {
+      const address = webAddress(url ?? startPageUrl);
+      await tabs.select(await tabs.context.newPage());
+      await tabs.navigate(address.href, signal);
+    } else if (action !== 'list') {
+      const pages = tabs.context.pages();
+      const page = index === undefined && action === 'close' ? tabs.current() : pages[index ?? -1];
+      if (!page) throw new ActionFailure('invalid_action', `Give the index of a tab, from 0 to ${pages.length - 1}.`);
+      await (action === 'select' ? tabs.select(page) : page.close());
+    }
+    await tabs.refresh();
+  }
+
+  #describeTabs(): string {
+    return this.#tabs
+      .list()
+      .map(
+        ({ index, current, title, url }) => `${index}${current ? ' (current)' : ''}: ${JSON.stringify(title)} ${url}`,
+      )
+      .join('\n');
+  }
+}

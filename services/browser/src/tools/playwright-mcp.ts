@@ -1,0 +1,99 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { createConnection } from '@playwright/mcp';
+import type { Tool } from '@watch-and-learn/contracts';
+import type { Page } from 'playwright-core';
+import type { Tabs } from '../parts.ts';
+import { allowedTools } from './allowed.ts';
+
+const timeouts = { action: 5_000, navigation: 30_000, settle: 0 };
+
+/**
+ * MCP ignores a call's cancellation, so a click that is waiting for its target would land after Stop.
+ * It does pass these options of its own tab object to each Playwright action.
+ */
+function cancelWith(page: Page, signal: AbortSignal): void {
+  const key = Object.getOwnPropertySymbols(page).find(({ description }) => description === 'tabSymbol')!;
+  const tab = Reflect.get(page, key) as Record<'actionTimeoutOptions' | 'navigationTimeoutOptions', object>;
+  tab.actionTimeoutOptions = { timeout: timeouts.action, signal };
+  tab.navigationTimeoutOptions = { timeout: timeouts.navigation, signal };
+}
+
+/** MCP would refuse every tool until a file is chosen; with no listener, the person would see this machine's files. */
+function ignoreFileChoosers(page: Page): void {
+  page.removeAllListeners('filechooser').on('filechooser', () => undefined);
+}
+
+/** One lasting connection to Playwright MCP, in this process, always on the tab in front. */
+export class PlaywrightMcp {
+  readonly tools: Tool[];
+  readonly #client: Client;
+  readonly #tabs: Tabs;
+  #selected: Page;
+
+  private constructor(client: Client, tabs: Tabs, tools: Tool[]) {
+    this.#client = client;
+    this.#tabs = tabs;
+    this.tools = tools;
+    this.#selected = tabs.current();
+  }
+
+  static async connect(tabs: Tabs, outputDir: string): Promise<PlaywrightMcp> {
+    const server = await createConnection(
+      {
+        capabilities: ['vision'],
+        webmcp: false,
+        snapshot: { mode: 'none' },
+        codegen: 'none',
+        console: { level: 'error' },
+        outputDir,
+        timeouts,
+      },
+      async () => tabs.context,
+    );
+    const client = new Client({ name: 'watch-and-learn', version: '1' });
+    const [ours, theirs] = InMemoryTransport.createLinkedPair();
+    await Promise.all([server.connect(theirs), client.connect(ours)]);
+    const mcp = new PlaywrightMcp(client, tabs, allowedTools((await client.listTools()).tools));
+
+    // Its first call adds its listeners, among them one that would report this process's faults as a tool's.
+    const ourHandlers = process.listeners('unhandledRejection');
+    await mcp.#send('browser_tabs', { action: 'list' });
+    for (const handler of process.listeners('unhandledRejection')) {
+      if (!ourHandlers.includes(handler)) process.off('unhandledRejection', handler);
+    }
+    tabs.context.pages().forEach(ignoreFileChoosers);
+    tabs.context.on('page', ignoreFileChoosers);
+    return mcp;
+  }
+
+  async call(
+    name: string,
+    given: Record<string, unknown>,
+    signal: AbortSignal,
+  ): Promise<{ text: string; isError: boolean }> {
+    const page = this.#tabs.current();
+    if (page !== this.#selected) {
+      const selected = await this.#send('browser_tabs', {
+        action: 'select',
+        index: this.#tabs.context.pages().indexOf(page),
+      });
+      if (selected.isError) return selected;
+      this.#selected = page;
+    }
+    signal.throwIfAborted();
+    cancelWith(page, signal);
+    return this.#send(name, given);
+  }
+
+  async #send(name: string, given: Record<string, unknown>): Promise<{ text: string; isError: boolean }> {
+    // `raw` leaves out MCP's own account of tabs, console and files.
+    const result = (await this.#client.callTool({
+      name,
+      arguments: { ...given, _meta: { raw: true } },
+    })) as CallToolResult;
+    const text = result.content.map((part) => (part.type === 'text' ? part.text : '')).join('\n');
+    return { text, isError: result.isError ?? false };
+  }
+}
