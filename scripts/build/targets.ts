@@ -1,5 +1,5 @@
 import { mkdir, rename, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { build, type BuildOptions } from 'esbuild';
 import { root } from '../root.js';
 import { runTool } from '../tools.ts';
@@ -72,7 +72,8 @@ const web: Target = {
   output: 'web/out/index.html',
   async build(): Promise<void> {
     console.error('Building the UI…');
-    await runTool('next', ['build', 'web'], {
+    await runTool('next', ['build'], {
+      cwd: join(root, 'web'),
       env: { ...process.env, NODE_ENV: 'production' },
       // Standard output is left to `npm pack`, which prints its result there.
       stdio: ['ignore', process.stderr, process.stderr],

@@ -1,9 +1,11 @@
 import { generateKeyPairSync, randomUUID } from 'node:crypto';
+import { join } from 'node:path';
 import { podTokenAlgorithm } from '@watch-and-learn/contracts';
 import { context } from 'esbuild';
 import { SignJWT } from 'jose';
 import { prepareToStart } from '../../services/cli/src/start/start.ts';
 import { pageBundle } from '../build/targets.ts';
+import { root } from '../root.js';
 import { runNode, runTool } from '../tools.ts';
 
 const webPort = process.env.WL_DEV_WEB_PORT ?? '3001';
@@ -29,7 +31,8 @@ export function runAgent(signal: AbortSignal): Promise<void> {
 }
 
 export function runWeb(signal: AbortSignal): Promise<void> {
-  return runTool('next', ['dev', 'web', '--hostname', '127.0.0.1', '--port', webPort], {
+  return runTool('next', ['dev', '--hostname', '127.0.0.1', '--port', webPort], {
+    cwd: join(root, 'web'),
     env: { ...process.env, NODE_ENV: 'development' },
     signal,
   });
