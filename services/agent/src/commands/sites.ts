@@ -11,7 +11,7 @@ const Site = z.strictObject({
   url: Address,
   search: SearchAddress.optional(),
 });
-export type Site = z.infer<typeof Site>;
+type Site = z.infer<typeof Site>;
 
 const Sites = z.strictObject({ searchEngine: SearchAddress, sites: z.array(Site) });
 export type Sites = z.infer<typeof Sites>;

@@ -71,7 +71,7 @@ export function quote(text: string): string {
 function describeField(target: Target): string {
   // A field's text is what it holds, not what it is called.
   const caption = target.label || target.name || target.placeholder || target.attributes.name;
-  return `${caption ? shorten(caption.replace(/[\s:*]+$/, ''), longestQuotation) : 'the field'}${rowSuffix(target)}`;
+  return `${caption ? shorten(caption.replace(/[\s:*]+$/, ''), longestQuotation) : `the ${nouns.get(target.role ?? '') ?? 'field'}`}${rowSuffix(target)}`;
 }
 
 function rowSuffix(target: Target): string {

@@ -19,7 +19,7 @@ const otherVerbs = wordSet(`
 const objectOpenings = wordSet('the a an it them me my its their this that these those all each every some one');
 
 /** One part of a message between separators such as “and”. */
-export interface Clause extends Span {
+interface Clause extends Span {
   /** The separator before it. */
   joint: string;
 }

@@ -5,7 +5,7 @@ import type { Sites } from '../sites.ts';
 import { isQuoted, maskQuotations, opensCommand, soundsLikeRequest, splitClauses } from './clauses.ts';
 import { type Part, rules } from './rules.ts';
 
-export interface ParsedCommand {
+interface ParsedCommand {
   command: Command;
   /** Where the message holds the text to type. */
   valueSpan?: Span;

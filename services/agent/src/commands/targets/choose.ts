@@ -9,6 +9,8 @@ export function chooseTargets(phrase: string, elements: PageElement[]): PageElem
   const readings = readingsOf(phrase);
   for (const floor of [likeness.hint, likeness.synonym, likeness.part]) {
     for (const reading of readings) {
+      // A bare kind, such as “the field”, fits too much to come before any name.
+      if (reading.name === undefined && reading.ordinal === undefined && floor > likeness.part) continue;
       const found = fitting(reading, elements, floor);
       if (found.length === 0) continue;
       if (reading.ordinal === undefined) return found;

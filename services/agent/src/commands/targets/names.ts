@@ -30,7 +30,13 @@ export function likenessTo(name: string, target: Target, isField: boolean): numb
   // What a button shows outweighs what its markup calls it.
   if (isField || captions.length === 0)
     hints.push(...present([attributes.name, attributes.id, attributes.autocomplete]));
-  if (isField) hints.push(...present([attributes.type, captions.length === 0 ? target.neighbours?.before : undefined]));
+  if (isField)
+    hints.push(
+      ...present([
+        attributes.type?.replace(/^text$/, ''),
+        captions.length === 0 ? target.neighbours?.before : undefined,
+      ]),
+    );
 
   if (captions.some((caption) => compact(caption) === wanted)) return likeness.exact;
   if (hints.some((hint) => compact(hint) === wanted)) return likeness.hint;

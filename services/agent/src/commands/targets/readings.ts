@@ -65,7 +65,9 @@ function withAndWithoutKind(words: string): Reading[] {
     ).exec(words);
     if (!match) continue;
     const name = match[1] ?? match[2];
-    return name ? [...whole, { kind, name: unquote(name) }] : [{ kind }];
+    if (name) return [...whole, { kind, name: unquote(name) }];
+    // “The text field” may be the field called Text.
+    return /^text /i.test(words) ? [{ kind, name: 'text' }, { kind }] : [{ kind }];
   }
   return whole;
 }

@@ -59,6 +59,9 @@ it.each<[string, PageElement[], number[]]>([
   ['the first name field', [field('Name'), field('First name')], [1]],
   ['the last name field', [field('Name')], []],
   ['the name field', [field('First name'), field('Last name')], [0, 1]],
+  ['the text field', [field('Tag', { attributes: { type: 'text' } }), field('Type the text here')], [1]],
+  ['the text field', [button('Send'), field('Message')], [1]],
+  ['the second text field', [field('A'), field('B')], [1]],
   ['the second field', [field('A'), button('B'), field('C')], [2]],
   ['the search box', [button('Search'), field('Search')], [1]],
 ])('%s (%#)', (phrase, elements, expected) => {

@@ -136,6 +136,12 @@ it.each<[string, Taught[], string, string[]]>([
   ],
   ['Show ticket 77', [{ type: 'navigate', url: 'http://site.test/ticket/77' }], 'Show ticket <ticket>', ['ticket']],
   ['List the new notes', [click('button', 'List')], 'List the new notes', []],
+  [
+    'Make a note titled A1 with the text B2',
+    [type(undefined, 'A1'), type(undefined, 'B2')],
+    'Make a note titled <title> with the text <text>',
+    ['title', 'text'],
+  ],
   ['Fly to London', [type('City', 'Lon'), click('option', 'London')], 'Fly to <city>', ['city']],
   ['Заметка Поход', [type('Название', 'Поход')], 'Заметка <value>', ['value']],
 ])('learns: %s', (description, taught, wording, names) => {
@@ -212,6 +218,11 @@ describe('with new values', () => {
   ])('lets the typed %s change the row only where it tells the row', (value, taught, row) => {
     const lesson = learn(`Do it with ${value}`, [type('What', value), click('button', 'Go', taught)]);
     expect(replayed(lesson, { what: 'Other' })[1]!.action).toMatchObject({ target: { row } });
+  });
+
+  it('insists on a named row when only another of its cells holds a value', () => {
+    const { steps } = learn('Mark High', [type('What', 'High'), click('button', 'Go', inRow('Ann', 'High'))]);
+    expect(steps[2]!.slots).toContainEqual({ path: 'action.target.row.identity', template: ['Ann'] });
   });
 
   it('knows the row by the cell that the description names', () => {

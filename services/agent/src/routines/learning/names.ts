@@ -12,8 +12,17 @@ export function fieldNames(target: Target, fallback: string): { label: string; h
   const prompt = placeholder && !/[@\d]|^e\.?g\b/i.test(placeholder) ? placeholder : undefined;
   const id = attributes.id && !/\d/.test(attributes.id) ? attributes.id : undefined;
   const type = attributes.type === 'text' ? undefined : attributes.type;
-  const hints = [...captions, prompt, attributes.name, id, attributes.autocomplete?.replace(/^(on|off)$/, ''), type];
-  const shown = label || name || placeholder || attributes.name || neighbours?.before || fallback;
+  const beside = /^[\p{L} ]{1,25}:?$/u.test(neighbours?.before ?? '') ? neighbours?.before : undefined;
+  const hints = [
+    ...captions,
+    prompt,
+    attributes.name,
+    id,
+    beside,
+    attributes.autocomplete?.replace(/^(on|off)$/, ''),
+    type,
+  ];
+  const shown = label || name || placeholder || attributes.name || beside || fallback;
   return { label: shown.replace(/[\s:*]+$/, '') || fallback, hints: hints.flatMap((hint) => hint || []) };
 }
 

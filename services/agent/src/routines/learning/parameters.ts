@@ -8,6 +8,8 @@ import { nounBeside, pickedValues } from './picks.ts';
 import type { NamedValue } from './slots.ts';
 import { bestMentions, enteredValues, isCommonplace, mergeRepeats, servedToFind, type Value } from './values.ts';
 
+const impliedNames = new Map(Object.entries({ titled: 'title', named: 'name', called: 'name', tagged: 'tag' }));
+
 /**
  * The values of a demonstration, named, with their mentions claimed in the description.
  * `kept` are values that an earlier description found; `taken` are the names of secrets.
@@ -37,11 +39,13 @@ export function findValues(steps: Step[], description: Description, kept: NamedV
   return foldSearches(meant)
     .sort((a, b) => firstStep(a) - firstStep(b))
     .map((value) => {
-      const beside = value.mentions.flatMap((mention) => nounBeside(mention) ?? []);
+      const beside = value.mentions.flatMap(
+        (mention) => impliedNames.get(mention.before[0] ?? '') ?? nounBeside(mention) ?? [],
+      );
       const name = value.name ?? uniqueName([...value.hints, ...beside], names);
       names.add(name);
       for (const mention of value.mentions) description.claim(mention, name);
-      return { ...value, name };
+      return { ...value, name, label: value.label || name };
     });
 }
 

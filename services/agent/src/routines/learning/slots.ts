@@ -84,12 +84,11 @@ function rowSlots(step: Step, root: string, { row }: Target, values: NamedValue[
     cells.find(({ text }) => text === row.identity) ??
     cells.find(({ slot }) => holdsPick(slot)) ??
     (replaceable ? cells[0] : undefined);
-  if (identity) row.identity = identity.text;
   const path = `${root}.row.identity`;
-  return [
-    ...cells.map(({ slot }) => slot),
-    ...(identity ? [{ path, template: identity.slot.template }] : slotAt(step, path, values)),
-  ];
+  if (cells.length === 0) return slotAt(step, path, values);
+  if (identity) row.identity = identity.text;
+  // Replay insists on whatever has a slot, even one with fixed text.
+  return [...cells.map(({ slot }) => slot), { path, template: identity?.slot.template ?? [row.identity ?? ''] }];
 }
 
 /** A note titled “Save” does not rename the Save button, nor one titled “note” the button “New note”. */

@@ -16,7 +16,7 @@ export interface Value {
 }
 
 /** Where a value was `entered` whole, or where it `picked` a target or an address. */
-export interface Origin {
+interface Origin {
   step: number;
   path: string;
   how: 'entered' | 'picked';
@@ -31,7 +31,7 @@ export function enteredValues(steps: Step[]): Value[] {
       example.trim() ? [{ example, ...names, origins: [{ step, path, how: 'entered' }], mentions: [] }] : [];
     switch (action.type) {
       case 'type':
-        return action.secret ? [] : entered(action.value, 'action.value', fieldNames(action.target, 'Text'));
+        return action.secret ? [] : entered(action.value, 'action.value', fieldNames(action.target, ''));
       case 'select':
         return action.values.flatMap((value, index) =>
           entered(value, `action.values.${index}`, fieldNames(action.target, 'Option')),

@@ -3,7 +3,7 @@ import { bind } from './bind.ts';
 import { Message } from './message.ts';
 import { compileWording } from './pattern.ts';
 
-export interface RoutineMatch {
+interface RoutineMatch {
   routine: Routine;
   values: Record<string, string>;
 }
