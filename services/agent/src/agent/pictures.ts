@@ -44,7 +44,7 @@ export function createRoutineFrames(source: FrameSource): RoutineFrames {
     return jpeg;
   }
 
-  return async ({ ownerId, steps }) => {
+  return async ({ ownerId, steps }): ReturnType<RoutineFrames> => {
     const pictured = steps.flatMap(({ frameId }, index) => (frameId ? [{ step: index + 1, frameId }] : []));
     const frames = await Promise.all(
       spread(pictured, framesPerRoutine).map(async ({ step, frameId }) => {

@@ -32,7 +32,9 @@ const request: ModelRequest = {
   tools: [{ name: 'look', description: 'Look.', inputSchema: { $schema: 'https://example.com/s', type: 'object' } }],
 };
 
-function ask({ messages = request.messages, signal = new AbortController().signal, ...options } = {} as any) {
+type Asking = Partial<Parameters<typeof createGemini>[0] & { messages: Message[]; signal: AbortSignal }>;
+
+function ask({ messages = request.messages, signal = new AbortController().signal, ...options }: Asking = {}) {
   const usage: Usage[] = [];
   const defaults = { apiKey: gemini.apiKey, model: 'gemini-3.8-flash', baseUrl: gemini.url };
   const model = createGemini({ ...defaults, timeoutMs: 20_000, firstRetryMs: 2, ...options });
@@ -68,7 +70,11 @@ test.each([
   gemini.script([{ ...together(call('look', { at: 1 }), call('look')), thought: 'Hm.' }, { text: 'Seen.' }]);
   const first = await ask().reply;
   const results = first.calls.map((call, index) => ({ call, failed: index > 0, parts: [{ text: '{"$ref":1}' }] }));
-  const messages = [hello, { role: 'model', ...first }, { role: 'user', parts: [{ text: 'Hurry' }], results }];
+  const messages: Message[] = [
+    hello,
+    { role: 'model', ...first },
+    { role: 'user', parts: [{ text: 'Hurry' }], results },
+  ];
   await ask({ model, messages }).reply;
 
   const { body, results: sent } = gemini.requests[1]!;
