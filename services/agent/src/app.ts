@@ -21,7 +21,7 @@ const embedMilliseconds = 60_000;
 export interface RunningApp {
   url: string;
   signInLink: string;
-  stop(): Promise<void>;
+  stop: () => Promise<void>;
 }
 
 export async function startApp(
@@ -78,7 +78,7 @@ export async function startApp(
   return {
     url,
     signInLink: `${url}/api/v1/sign-in?token=${await services.tokens.issueLink(services.administrator.id)}`,
-    async stop(): Promise<void> {
+    stop: async (): Promise<void> => {
       rmSync(folder.file('service.json'), { force: true });
       await Promise.all([server.close(), host.close(), background.stop()]);
       await bus.close();

@@ -65,9 +65,9 @@ export async function createServices(
     background,
     signingKey,
     maxSessions: settings.WL_MAX_SESSIONS,
-    findUserId: async (email) => (await users.withEmail(email))?.id,
-    onReady: ({ id }) => background.run('follow a browser', () => follower.follow(id, background.stopping)),
-    onOver: (session) => endings.endWithSession(session),
+    findUserId: async (email): Promise<string | undefined> => (await users.withEmail(email))?.id,
+    onReady: ({ id }): void => background.run('follow a browser', () => follower.follow(id, background.stopping)),
+    onOver: (session): Promise<void> => endings.endWithSession(session),
   });
 
   const runRecords = new RunRecords(store, bus, events);

@@ -1,6 +1,5 @@
 import { DatabaseSync } from 'node:sqlite';
 import { SettingsError, storeFormatVersion } from '@watch-and-learn/contracts';
-import type { BetterAuthOptions } from 'better-auth';
 import { getMigrations } from 'better-auth/db/migration';
 import { nearestIds } from './similarity.ts';
 import { SqliteCollection } from './sqlite-collection.ts';
@@ -27,7 +26,7 @@ export function openSqliteStore(file: string): Store {
     requests: new SqliteCollection(db, 'requests', indexes.requests),
     frames: sqliteFrames(db),
     embeddings: sqliteEmbeddings(db),
-    async accountsDatabase(options): Promise<BetterAuthOptions['database']> {
+    async accountsDatabase(options): Promise<DatabaseSync> {
       await (await getMigrations({ ...options, database: db })).runMigrations();
       return db;
     },

@@ -1,5 +1,6 @@
+import type { DatabaseSync } from 'node:sqlite';
 import type { StoredDocuments } from '@watch-and-learn/contracts';
-import type { BetterAuthOptions } from 'better-auth';
+import type { BetterAuthOptions, DBAdapterInstance } from 'better-auth';
 
 type Match = string | null | readonly string[] | { not: string } | { before: string };
 
@@ -55,13 +56,15 @@ export interface Embeddings {
   remove(routineId: string): Promise<void>;
 }
 
+export type AccountsDatabase = DatabaseSync | DBAdapterInstance;
+
 export type Collections = { [Name in keyof StoredDocuments]: Collection<StoredDocuments[Name]> };
 
 export interface Store extends Collections {
   frames: Frames;
   embeddings: Embeddings;
   /** Makes room for the sign-in library's own records, and returns its handle on them. */
-  accountsDatabase(options: BetterAuthOptions): Promise<BetterAuthOptions['database']>;
+  accountsDatabase(options: BetterAuthOptions): Promise<AccountsDatabase>;
   /** Rejects if the store cannot be reached. */
   ping(): Promise<void>;
   close(): Promise<void>;
