@@ -76,7 +76,11 @@ test('teaching goes on across a reload, and so does the save dialog', async () =
   await ui.chat.getByText('Routine saved').waitFor();
 
   expect((await product.api.call('GET', '/routines')).items).toMatchObject([
-    { description: 'Add Ada Lovelace to the contacts', tags: ['people', 'practice'] },
+    {
+      description: 'Add Ada Lovelace to the contacts',
+      tags: ['people', 'practice'],
+      steps: ['navigate', 'type', 'type', 'click'].map((type) => ({ action: { type } })),
+    },
   ]);
 });
 

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import Markdown, { type Components } from 'react-markdown';
 
 const components: Components = {
@@ -15,8 +15,8 @@ const components: Components = {
 };
 
 /** Only a model writes Markdown. Other replies quote pages and people, and stay as they are. */
-export function Reply({ text, byModel }: { text: string; byModel: boolean }): ReactNode {
+export const Reply = memo(function Reply({ text, byModel }: { text: string; byModel: boolean }): ReactNode {
   return (
     <div className="markdown">{byModel ? <Markdown components={components}>{text}</Markdown> : <p>{text}</p>}</div>
   );
-}
+});

@@ -1,4 +1,4 @@
-import { Play, Square } from 'lucide-react';
+import { Play, CircleStop } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { path, request } from '../api/client.ts';
 import { useAction } from '../api/use-action.ts';
@@ -8,16 +8,14 @@ import { Button } from '../ui/button.tsx';
 export function RunButtons({ run }: { run: RunState }): ReactNode {
   const stop = useAction(() => request('POST', path`/runs/${run.id}/stop`));
   const resume = useAction(() => request('POST', path`/runs/${run.id}/resume`, {}));
-  // A run that lacks a value goes on when it gets one.
-  const resumable = run.status === 'waiting' && run.waitingFor?.reason !== 'value';
   return (
     <>
-      {resumable && (
+      {run.status === 'waiting' && (
         <Button variant="primary" size="small" icon={Play} pending={resume.pending} onClick={() => resume.start()}>
           Resume
         </Button>
       )}
-      <Button size="small" icon={Square} pending={stop.pending} onClick={() => stop.start()}>
+      <Button size="small" icon={CircleStop} pending={stop.pending} onClick={() => stop.start()}>
         Stop
       </Button>
     </>

@@ -1,4 +1,4 @@
-import { Check, CircleDashed, CirclePause, CircleX, Square, Workflow } from 'lucide-react';
+import { Check, CircleDashed, CirclePause, CircleX, CircleStop, Workflow } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { RunState } from '../session/history.ts';
@@ -14,7 +14,7 @@ const statuses: Record<string, BadgeLook> = {
   waiting: { label: 'Waiting', tone: 'warn', icon: CirclePause },
   succeeded: { label: 'Done', tone: 'good', icon: Check },
   failed: { label: 'Failed', tone: 'bad', icon: CircleX },
-  stopped: { label: 'Stopped', icon: Square },
+  stopped: { label: 'Stopped', icon: CircleStop },
 };
 
 const ways: Record<string, string> = { routine: 'Routine', command: 'Command', agent: 'Agent' };

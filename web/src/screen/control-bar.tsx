@@ -13,6 +13,7 @@ interface ControlBarProps {
   session: Session;
   run: RunState | undefined;
   view: View;
+  /** Stop and Resume, while the chat is hidden. */
   children: ReactNode;
 }
 
@@ -58,7 +59,7 @@ export function ControlBar({ session, run, view, children }: ControlBarProps): R
       {children}
       {byPerson ? (
         <Button size="small" pending={giveBack.pending} onClick={() => giveBack.start()}>
-          {paused ? 'Give back and resume' : 'Give back'}
+          {paused && !children ? 'Give back and resume' : 'Give back'}
         </Button>
       ) : (
         <Button size="small" onClick={() => view.show('control')}>

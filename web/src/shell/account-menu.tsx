@@ -26,11 +26,12 @@ export function AccountMenu({ nameClassName }: { nameClassName: string }): React
 
   return (
     <Menu.Root>
-      <Menu.Trigger
-        aria-label="Account and theme"
-        className="flex h-9 items-center gap-2.5 rounded-lg px-1 text-muted hover:bg-sunken hover:text-ink"
-      >
-        <span className="grid size-7 shrink-0 place-items-center rounded-full bg-accent-soft text-xs font-semibold text-accent-ink uppercase">
+      <Menu.Trigger className="flex h-9 items-center gap-2.5 rounded-lg px-1 text-muted hover:bg-sunken hover:text-ink">
+        <span className="sr-only">Account and theme: </span>
+        <span
+          aria-hidden
+          className="grid size-7 shrink-0 place-items-center rounded-full bg-accent-soft text-xs font-semibold text-accent-ink uppercase"
+        >
           {email.charAt(0)}
         </span>
         <span className={clsx('truncate text-[13px]', nameClassName)}>{email}</span>

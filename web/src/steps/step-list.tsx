@@ -1,6 +1,6 @@
 import { clsx } from 'clsx';
 import { Check, CircleHelp, CircleMinus, CircleX, LoaderCircle, type LucideIcon } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { memo, type ReactNode, useState } from 'react';
 import { StepPicture } from './step-picture.tsx';
 import type { StepView } from './step-view.ts';
 import { StepViewer } from './step-viewer.tsx';
@@ -32,7 +32,15 @@ function StepStatus({ status }: { status: string }): ReactNode {
   );
 }
 
-export function StepList({ label, steps, roomy }: { label: string; steps: StepView[]; roomy?: boolean }): ReactNode {
+export const StepList = memo(function StepList({
+  label,
+  steps,
+  roomy,
+}: {
+  label: string;
+  steps: StepView[];
+  roomy?: boolean;
+}): ReactNode {
   const [openId, setOpenId] = useState<string>();
   const openIndex = steps.findIndex(({ id }) => id === openId);
 
@@ -64,4 +72,4 @@ export function StepList({ label, steps, roomy }: { label: string; steps: StepVi
       <StepViewer steps={steps} index={openIndex} onShow={setOpenId} />
     </>
   );
-}
+});
