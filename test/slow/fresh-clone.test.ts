@@ -1,0 +1,106 @@
+import { execFileSync } from 'node:child_process';
+import { appendFileSync, cpSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { launch, root, run, temporaryFolder } from '../cli/command.ts';
+import { snapshotTree, startService } from '../cli/service.ts';
+
+const scratch = mkdtempSync(join(tmpdir(), 'wl-fresh-'));
+const clone = join(scratch, 'clone');
+const nodePackage = `node-linux-${process.arch}`;
+const PATH = [
+  join(scratch, 'node_modules', nodePackage, 'bin'),
+  ...process.env.PATH.split(delimiter).filter((folder) => !folder.includes('node_modules')),
+].join(delimiter);
+const inClone = { cwd: clone, env: { PATH }, timeout: 400_000 };
+
+beforeAll(() => {
+  const listing = execFileSync('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: root });
+  for (const file of listing.toString().split('\0')) {
+    if (file && existsSync(join(root, file))) cpSync(join(root, file), join(clone, file));
+  }
+  execFileSync('npm', ['install', '--prefix', scratch, `${nodePackage}@20`]);
+  expect(execFileSync('sh', ['-c', 'node --version'], { env: { PATH } }).toString()).toMatch(/^v20\./);
+});
+
+afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+
+async function expectUi(url: string) {
+  const html = await (await fetch(`${url}/sign-in/`)).text();
+  expect(html).toContain('Watch and Learn');
+  const [script] = /\/_next\/static\/[^"]+\.js/.exec(html);
+  expect((await fetch(url + script)).status).toBe(200);
+}
+
+async function expectChat(command: string[], options: object) {
+  expect(await run(command, { ...options, input: 'Scroll down\nexit\n' })).toEqual({
+    code: 0,
+    output: expect.stringContaining('[succeeded, command, no model call]'),
+  });
+}
+
+test('npm start alone installs, builds and starts on Node 20; a second start skips what is done', async () => {
+  const first = await startService(['npm', 'start'], { ...inClone, env: { PATH, NODE_ENV: 'production' } });
+  expect(first.output()).toMatch(/Installing dependencies[^]*Building the UI/);
+  await expectUi(first.url);
+  await expectChat(['npm', 'run', 'chat'], { cwd: clone, env: { PATH, WL_DATA_DIR: first.data } });
+  first.child.kill('SIGTERM');
+  await first.ended;
+
+  const second = await startService(['npm', 'start'], inClone);
+  expect(second.output()).not.toMatch(/Installing|Building/);
+  for (const file of ['package.json', 'package-lock.json', 'web/tsconfig.json']) {
+    expect(readFileSync(join(clone, file), 'utf8')).toBe(readFileSync(join(root, file), 'utf8'));
+  }
+});
+
+test('the packed tarball starts with no checkout, on Node 20', async () => {
+  const prefix = temporaryFolder();
+  expect((await run(['npm', 'pack', '--pack-destination', prefix], inClone)).code).toBe(0);
+  const { name, version } = JSON.parse(readFileSync(join(clone, 'package.json'), 'utf8'));
+  const install = ['npm', 'install', '--global', '--prefix', prefix, join(prefix, `${name}-${version}.tgz`)];
+  expect(await run(install, { env: { PATH } })).toMatchObject({ code: 0 });
+
+  renameSync(clone, `${clone}-away`);
+  onTestFinished(() => renameSync(`${clone}-away`, clone));
+  const command = join(prefix, 'bin/watch-and-learn');
+  const service = await startService([command, 'start'], { env: { PATH } });
+  await expectUi(service.url);
+  await expectChat([command, 'chat'], { env: { PATH, WL_DATA_DIR: service.data } });
+});
+
+test('npm run dev serves the UI, reloads the service on an edit, and ends on Ctrl-C', async () => {
+  const dev = launch(['npm', 'run', 'dev'], {
+    cwd: clone,
+    env: { PATH, WL_PORT: '0', WL_DEV_WEB_PORT: '39117', WL_WARM_BROWSERS: '0' },
+  });
+  const [, url] = await dev.shows(/Sign in: (http:\/\/[^/]+)\//, inClone.timeout);
+  await expect.poll(dev.output).toMatch(/Ready in/);
+  await expectUi(url);
+
+  appendFileSync(join(clone, 'services/agent/src/app.ts'), "\nconsole.log('edited');\n");
+  await dev.shows(/^edited$/m);
+
+  const tree = snapshotTree(dev.child.pid);
+  process.kill(-dev.child.pid, 'SIGINT');
+  await expect.poll(tree.survivors).toEqual([]);
+});
+
+test('npm run dev:browser prints a request that the browser process answers', async () => {
+  const dev = launch(['npm', 'run', 'dev:browser'], { cwd: clone, env: { PATH, WL_POD_PORT: '0' } });
+  const [, token] = await dev.shows(/Bearer ([\w.-]+)/, inClone.timeout);
+  const [, port] = await dev.shows(/"port":(\d+)/);
+  const state = await fetch(`http://127.0.0.1:${port}/state`, { headers: { authorization: `Bearer ${token}` } });
+  expect(await state.json()).toMatchObject({ controller: 'agent' });
+});
+
+test('npm run bench measures both stacks', async () => {
+  const brief = ['--rounds=1', '--settle-seconds=1', '--window-seconds=2', '--changes=2'];
+  expect(await run(['npm', 'run', 'bench', '--', ...brief], inClone)).toMatchObject({ code: 0 });
+  const { ratios, measures } = JSON.parse(readFileSync(join(clone, 'bench/out/results.json'), 'utf8'));
+  for (const name of ['local_start', 'idle_cpu', 'memory', 'stream_latency']) {
+    expect(measures[name].peer.median).toBeGreaterThan(0);
+    expect(ratios[name]).toBeCloseTo(measures[name].ours.median / measures[name].peer.median, 1);
+  }
+});
