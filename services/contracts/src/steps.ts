@@ -117,6 +117,8 @@ export const Effect = z
       delay: z.number().int().optional(),
       /** The page may do without it. Replay waits only about `delay`, and fails only if the site refuses it. */
       optional: z.boolean().optional(),
+      /** No error notice followed it, so one that does at replay fails the step. */
+      unopposed: z.boolean().optional(),
     }),
     z.object({ type: z.literal('dialog'), message: z.string() }),
     z.object({ type: z.literal('popup'), url: z.string() }),

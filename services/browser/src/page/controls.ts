@@ -58,7 +58,9 @@ export function isEditable(element: Element): boolean {
 
 export function fieldValue(field: HTMLElement): string {
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) return field.value;
-  return field.innerText.replaceAll('\u00a0', ' ').replace(/\n+$/, '');
+  const text = field.innerText.replaceAll('\u00a0', ' ').replace(/\n+$/, '');
+  // One Enter makes a paragraph, which reads as two line breaks.
+  return field.querySelector('p') ? text.replaceAll('\n\n', '\n') : text;
 }
 
 export function isDisabled(element: Element): boolean {

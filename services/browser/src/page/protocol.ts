@@ -30,8 +30,10 @@ export interface Gesture {
   action: Action;
   /** The value of a `type` action must not leave the process. */
   secret?: boolean;
-  /** It only takes the focus out of a field, which any next step with a target does too. */
+  /** It only takes the focus out of a field, which a next step in another field does too. */
   leavesField?: boolean;
+  /** The focus had to be moved to its target first. */
+  needsFocus?: boolean;
   /** From when on the page's reactions are due to it. */
   since: number;
   time: number;

@@ -1,4 +1,5 @@
-const silentKeys = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|NumLock|Dead|Process|Compose|Unidentified|\p{Cc}?)$/u;
+const silentKeys =
+  /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|NumLock|Dead|Process|Compose|Unidentified|F1[3-9]|F2\d|\p{Cc}?)$/u;
 
 /** The key as Playwright spells it; nothing for a modifier alone or a key within a composition. */
 export function chordOf(event: KeyboardEvent): string | undefined {

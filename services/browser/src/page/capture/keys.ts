@@ -4,20 +4,38 @@ import { describe } from '../describe.ts';
 import { eventTarget } from '../dom.ts';
 import { chordOf, isBrowserShortcut, isEditingKey } from './chords.ts';
 import { releaseHeldClick } from './held-click.ts';
-import { afterHandlers, gestureOf, reportGesture } from './report.ts';
+import { afterHandlers, gestureOf, report, reportGesture } from './report.ts';
 import { editedField, endEdit, fieldOf, noteArrival, touch } from './typing.ts';
 
 const clickedByEnter = 'a[href], button, summary, input:is([type=submit], [type=button], [type=reset], [type=image])';
+const mostShortcutsInARow = 3;
 
 function targetFor(control: Element | undefined): Target | undefined {
   const edited = editedField();
   return edited && edited.field === control ? edited.target : control && describe(control);
 }
 
-function press(key: string, control: Element | undefined): void {
+/** The characters pressed in a row outside any field, with the key of each one's step. */
+let loose: { character: string; step?: string; time: number }[] = [];
+
+function press(key: string, control: Element | undefined): string {
   releaseHeldClick();
-  reportGesture(gestureOf({ type: 'press', key, target: targetFor(control) }));
+  const gesture = gestureOf({ type: 'press', key, target: targetFor(control) });
+  reportGesture(gesture);
   endEdit();
+  return gesture.key;
+}
+
+/** A few are shortcuts. More are text that missed its field, and may be a password. */
+function onLooseCharacter(event: KeyboardEvent, character: string, control: Element | undefined): void {
+  const time = Date.now();
+  if (time - (loose.at(-1)?.time ?? 0) > 1500) loose = [];
+  const isText = new Set([character, ...loose.map((each) => each.character)]).size > mostShortcutsInARow;
+  if (isText) for (const { step } of loose.toReversed()) if (step) report({ kind: 'withdrawn', key: step });
+  loose.push({ character, time, step: isText ? undefined : press(character, control) });
+  afterHandlers(() => {
+    if (event.defaultPrevented && !isText) loose = [];
+  });
 }
 
 /** Tab is a step when the page acts on it, or when it is all that takes the focus out of an edited field. */
@@ -77,7 +95,8 @@ export function onKeyDown(event: KeyboardEvent): void {
   const clicks = key === 'Enter' || (key === 'Space' && !control?.matches('a'));
   if (clicks && control?.matches(clickedByEnter) && !isToggle(control)) {
     endEdit();
-    return reportGesture(gestureOf({ type: 'click', target: describe(control) }));
+    return reportGesture({ ...gestureOf({ type: 'click', target: describe(control) }), needsFocus: true });
   }
+  if (/^.$/u.test(key)) return onLooseCharacter(event, key, control);
   press(key, control);
 }

@@ -66,15 +66,18 @@ export function onPointerDown(event: PointerEvent): void {
   const edited = editedField();
   if (element === edited?.field || isDisabled(element)) return;
   endEdit();
-  if (element instanceof HTMLSelectElement || isEditable(element)) noteArrival();
+  const entersField = element instanceof HTMLSelectElement || isEditable(element);
+  const bare = isBare(element) && event.button === 0;
+  // Many pages save a field when it is left, which a replay does with Tab.
+  if (edited && (entersField || bare)) {
+    reportGesture({ ...gestureOf({ type: 'press', key: 'Tab', target: edited.target }), leavesField: true });
+  }
+  if (entersField) noteArrival();
   if (element instanceof HTMLSelectElement) return dropHeldClick();
-  if (isEditable(element)) {
+  if (bare) return edited ? dropHeldClick() : holdBareClick(gestureOf(clickOf(event, element)), element);
+  if (entersField) {
     releaseHeldClick(element);
     return holdFieldClick(gestureOf(clickOf(event, element)), element);
-  }
-  if (isBare(element) && event.button === 0) {
-    if (!edited) return holdBareClick(gestureOf(clickOf(event, element)), element);
-    return reportGesture({ ...gestureOf({ type: 'press', key: 'Tab', target: edited.target }), leavesField: true });
   }
   releaseHeldClick(element);
   const checked = element.matches('[type=radio], [role=radio]') || !isChecked(element);

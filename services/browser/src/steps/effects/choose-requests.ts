@@ -3,6 +3,7 @@ import type { Effect } from '@watch-and-learn/contracts';
 import { essence } from '../../page/matching/words.ts';
 import { addressOf } from './addresses.ts';
 import { type Exchange, type Happening, isWrite, ofKind } from './happenings.ts';
+import { complains } from './messages.ts';
 import type { Moment } from './moments.ts';
 
 /** A request that comes later than this was put off by the page, to gather changes. */
@@ -55,13 +56,14 @@ function weightOf(write: Exchange, values: string[]): number {
 }
 
 function effectOf(exchange: Exchange, moment: Moment, optional: boolean): Effect {
+  const opposed = ofKind(moment.happenings, 'text').some((text) => complains(text, moment.values));
   return {
     type: 'request',
     method: exchange.method,
     url: addressOf(exchange.url),
     status: exchange.status,
     delay: Math.max(0, Math.round(exchange.time - moment.time)),
-    ...(optional && { optional }),
+    ...(optional ? { optional } : { unopposed: !opposed && moment.action.type !== 'type' }),
   };
 }
 

@@ -1,4 +1,5 @@
 import { essence, overlap, wordsOf } from '../../page/matching/words.ts';
+import type { PageText } from '../../page/protocol.ts';
 
 const confirming = new Set(
   `saved created added sent submitted updated deleted removed archived published uploaded booked placed received
@@ -20,6 +21,19 @@ export function confirms(text: string): boolean {
 
 export function refuses(text: string): boolean {
   return wordsOf(text).some((word) => refusing.has(word));
+}
+
+/** A notice of an error. A typed value that it repeats, such as "Error report", does not make it one. */
+export function complains({ text, place }: PageText, values: string[]): boolean {
+  const given = values.flatMap(wordsOf);
+  return (
+    place === 'notice' &&
+    refuses(
+      wordsOf(text)
+        .filter((word) => !given.includes(word))
+        .join(' '),
+    )
+  );
 }
 
 /** Whether a message says what the taught one said, about whichever record. */

@@ -1,4 +1,4 @@
-import type { Action, Controller } from '@watch-and-learn/contracts';
+import { type Action, type Controller, startPageUrl } from '@watch-and-learn/contracts';
 import type { CDPSession, Page } from 'playwright-core';
 import type { Gesture, PageMessage } from '../../page/protocol.ts';
 import type { OpenDialog } from '../../parts.ts';
@@ -146,7 +146,9 @@ export class Recorder {
   #opened(page: Page): void {
     const { journal } = this.#senses;
     const time = Date.now();
-    const followsInput = page.url().startsWith('http') && time - journal.promptedAt() < reactionTime;
+    // A link opened in a new tab has no opener, but unlike a new empty tab it has an address.
+    const hasAddress = page.url().startsWith('http') && page.url() !== startPageUrl;
+    const followsInput = hasAddress && time - journal.promptedAt() < reactionTime;
     this.#enqueue(async () => {
       const tab = this.#order.meet(page);
       this.#tab = page;

@@ -13,6 +13,7 @@ export interface Draft extends Taught {
   origin?: string;
   secret?: boolean;
   leavesField?: boolean;
+  needsFocus?: boolean;
   frame?: Promise<string | undefined>;
 }
 
@@ -36,7 +37,7 @@ export class StepLog {
   #recordingId: string | undefined;
   #overflowed = false;
   #outbox: Promise<void> = Promise.resolve();
-  #unsent: { entry: Entry; timer: NodeJS.Timeout } | undefined;
+  #unsent: { entry: Entry; timer?: NodeJS.Timeout; isNew?: boolean } | undefined;
   readonly #vault: Vault;
   readonly #emit: (event: PodEventBody) => void;
 
@@ -72,7 +73,7 @@ export class StepLog {
 
   put(draft: Draft): void {
     const last = this.#entries.at(-1);
-    const replacesTab = last?.leavesField === true && fillsForm(draft) && last.tab === draft.tab;
+    const replacesTab = last?.leavesField === true && (fillsForm(draft) || draft.needsFocus) && last.tab === draft.tab;
     if (replacesTab) this.#remove(last);
     const entry = this.corrects(draft);
     if (entry) {
@@ -119,12 +120,18 @@ export class StepLog {
     }
     this.#entries.splice(this.#entries.findLastIndex((other) => other.began <= entry.began) + 1, 0, entry);
     this.#sendUnsent();
-    this.#send(entry, entry.frame);
+    // It is usually replaced a moment later, so it is not shown until it has stayed.
+    if (entry.leavesField) this.#unsent = { entry, isNew: true };
+    else this.#send(entry, entry.frame);
   }
 
   #remove(entry: Entry): void {
-    this.#sendUnsent();
     this.#entries = this.#entries.filter((other) => other !== entry);
+    if (this.#unsent?.entry === entry && this.#unsent.isNew) {
+      this.#unsent = undefined;
+      return;
+    }
+    this.#sendUnsent();
     this.#outbox = this.#outbox.then(() => this.#emit({ type: 'step-withdrawn', stepId: entry.id }));
   }
 
@@ -136,8 +143,9 @@ export class StepLog {
 
   #sendUnsent(): void {
     if (!this.#unsent) return;
-    clearTimeout(this.#unsent.timer);
-    this.#send(this.#unsent.entry);
+    const { entry, timer, isNew } = this.#unsent;
+    clearTimeout(timer);
+    this.#send(entry, isNew ? entry.frame : undefined);
     this.#unsent = undefined;
   }
 

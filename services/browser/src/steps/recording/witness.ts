@@ -65,7 +65,10 @@ async function pointAt(reference: string | undefined, senses: Senses): Promise<S
   try {
     const locator = tabs.current().locator(/^(f\d+)?e\d+$/.test(reference) ? `aria-ref=${reference}` : reference);
     if ((await within(1000, locator.count())) !== 1) return undefined;
-    await locator.dispatchEvent(pointEvent, {}, { timeout: 1000 });
+    // A locator's own `dispatchEvent` cannot resolve a reference.
+    const element = await locator.elementHandle({ timeout: 1000 });
+    await element?.dispatchEvent(pointEvent);
+    await element?.dispose();
     return await subjectOf(await within(500, pointed.promise), senses);
   } catch {
     // The tool says what is wrong with the reference.

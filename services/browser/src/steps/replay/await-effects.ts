@@ -4,7 +4,7 @@ import type { PageText } from '../../page/protocol.ts';
 import { describeEffect, type Expectation, findEffect, type Finding } from '../effects/check.ts';
 import { promptly } from '../effects/choose-requests.ts';
 import type { Happening } from '../effects/happenings.ts';
-import { refuses, saysTheSame, spellsOut } from '../effects/messages.ts';
+import { complains, refuses, saysTheSame, spellsOut } from '../effects/messages.ts';
 import { within } from '../../waiting.ts';
 import { type Attempt, patience, pause, restClock } from './attempt.ts';
 
@@ -13,15 +13,38 @@ export interface Memory {
   values: string[];
   /** Each happening answers for one effect. */
   used: WeakSet<Happening>;
+  /** What the page said before the step, or before the one that opened the dialog now in its way. */
+  said: Set<string>;
 }
 
 /** How much longer than when it was taught a request gets that need not come, or that may have come already. */
 const optionalGrace = 500;
 const earlyGrace = 1000;
+const patienceAfterRefusal = 2000;
 
-export async function readTexts({ worlds, page }: Attempt): Promise<PageText[]> {
+async function readTexts({ worlds, page }: Attempt): Promise<PageText[]> {
   const texts = await Promise.all(worlds.of(page).map((world) => within(1000, world.call('visibleTexts'))));
   return texts.flatMap((each) => each ?? []);
+}
+
+/** Reading a whole page takes time, so it is done only before a step that is judged by what the page says. */
+export async function noteWhatIsSaid(attempt: Attempt, memory: Memory): Promise<void> {
+  if (attempt.tabs.dialog()) return;
+  const needed = attempt.step.effects.some((effect) => ['text', 'dialog'].includes(effect.type) || isUnopposed(effect));
+  memory.said = new Set(needed ? (await readTexts(attempt)).map(({ text }) => text) : []);
+}
+
+function isUnopposed(effect: Effect): boolean {
+  return effect.type === 'request' && effect.unopposed === true;
+}
+
+/** Many sites answer a write with 200, and then say that they did not accept it. */
+export async function checkForComplaint(attempt: Attempt, { said, values }: Memory): Promise<void> {
+  if (!attempt.step.effects.some(isUnopposed)) return;
+  const texts = await readTexts(attempt);
+  if (texts.some((each) => !said.has(each.text) && complains(each, values))) {
+    throw await missing('the site showed an error', attempt, said);
+  }
 }
 
 function isShown(expected: string, texts: PageText[], before: Set<string>): boolean {
@@ -68,18 +91,16 @@ function expectationsOf({ step }: Attempt, values: string[]): Expectation[] {
 }
 
 /** Waits until all that the step caused when it was taught has come again. Returns what came. */
-export async function awaitEffects(
-  attempt: Attempt,
-  memory: Memory,
-  before: Set<string>,
-  signal: AbortSignal,
-): Promise<Happening[]> {
+export async function awaitEffects(attempt: Attempt, memory: Memory, signal: AbortSignal): Promise<Happening[]> {
+  const before = memory.said;
   const waiting = new Set(expectationsOf(attempt, memory.values));
   const rested = restClock(attempt, attempt.actedAt ?? Date.now());
   const came: Happening[] = [];
   while (waiting.size > 0) {
     const rest = rested();
     const texts = [...waiting].some(({ effect }) => effect.type === 'text') ? await readTexts(attempt) : [];
+    const refused = texts.some(({ text, place }) => place !== 'item' && !before.has(text) && refuses(text));
+    const allowed = refused ? patienceAfterRefusal : patience;
     for (const expectation of waiting) {
       const { effect } = expectation;
       const finding = look(expectation, attempt, memory, rest);
@@ -92,7 +113,7 @@ export async function awaitEffects(
         waiting.delete(expectation);
       } else if (effect.type === 'request' && effect.optional && (!finding || rest > patience)) {
         if (rest > delayOf(effect) + optionalGrace) waiting.delete(expectation);
-      } else if (rest > patience + delayOf(effect) && (!finding || rest === Infinity)) {
+      } else if (rest > allowed + delayOf(effect) && (!finding || rest === Infinity)) {
         throw await missing(finding ? 'the site did not answer' : describeEffect(effect), attempt, before);
       }
     }

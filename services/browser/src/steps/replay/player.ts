@@ -13,7 +13,7 @@ import { dialogInTheWay } from '../../tabs/dialogs.ts';
 import { unlessAborted, within } from '../../waiting.ts';
 import { checkAftermath } from './aftermath.ts';
 import { type Attempt, longestPatience, pause, takePicture } from './attempt.ts';
-import { awaitEffects, type Memory, readTexts } from './await-effects.ts';
+import { awaitEffects, checkForComplaint, type Memory, noteWhatIsSaid } from './await-effects.ts';
 import { dialog, history, navigate, scroll, tab } from './browser.ts';
 import { press, select, type } from './keyboard.ts';
 import { soughtIn } from './locate.ts';
@@ -44,12 +44,16 @@ function pickedTexts(attempt: Attempt): string[] {
   return [...wordingsOf(sought.target), ...rowConditions(sought).map(({ text }) => text)];
 }
 
+function emptyMemory(): Memory {
+  return { values: [], used: new WeakSet(), said: new Set() };
+}
+
 /** Plays one step at a time: finds its target, acts, and waits for what the step should cause. */
 export class Player {
   readonly #senses: Senses;
   readonly #recorder: Recorder;
   #order: TabOrder;
-  #memory: Memory = { values: [], used: new WeakSet() };
+  #memory: Memory = emptyMemory();
   #previousAt = 0;
 
   constructor(senses: Senses, recorder: Recorder) {
@@ -64,7 +68,7 @@ export class Player {
     const [began, page] = [Date.now(), tabs.current()];
     if (first) {
       this.#order = new TabOrder(page);
-      this.#memory = { values: [], used: new WeakSet() };
+      this.#memory = emptyMemory();
       this.#previousAt = began;
     }
     const interrupted = new AbortController();
@@ -106,19 +110,19 @@ export class Player {
 
   async #play(attempt: Attempt, stop: AbortSignal): Promise<void> {
     const { step } = attempt;
-    const expectsText = step.effects.some((effect) => effect.type === 'text');
-    const before = new Set(expectsText ? (await readTexts(attempt)).map(({ text }) => text) : []);
+    await noteWhatIsSaid(attempt, this.#memory);
     await this.#act(attempt);
     // A box that was ticked already causes nothing.
     if (attempt.actedAt === undefined) return;
     this.#memory.values.push(...valuesOf(step.action), ...pickedTexts(attempt));
-    const came = await awaitEffects(attempt, this.#memory, before, stop);
+    const came = await awaitEffects(attempt, this.#memory, stop);
     if (pickedTexts(attempt).length > 0) {
       this.#memory.values.push(...ofKind(came, 'navigation').flatMap(({ url }) => segmentsOf(url).slice(-1)));
     }
     if (step.effects.some((effect) => effect.type === 'popup')) await this.#enterPopup(attempt);
     await this.#settle(attempt, stop);
     checkAftermath(attempt);
+    await checkForComplaint(attempt, this.#memory);
   }
 
   /** A dialog holds the input that opened it, and a popup may close under the click: either way the act is done. */
