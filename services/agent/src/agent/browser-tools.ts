@@ -3,7 +3,7 @@ import { clip } from './clip.ts';
 
 const pageTextTools = new Set(['browser_snapshot', 'browser_find']);
 const lookingTools = new Set([...pageTextTools, 'browser_wait_for', 'browser_hover', 'browser_mouse_wheel']);
-const longestPageText = 20_000;
+const longestPageText = 32_000;
 const longestRemark = 1_000;
 
 export function returnsPageText({ name }: ToolCall): boolean {

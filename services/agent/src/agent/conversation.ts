@@ -9,6 +9,7 @@ import { clip, latestWithin } from './clip.ts';
 const turnsBudget = 120_000;
 const noticesBudget = 45_000;
 const stepListBudget = 6_000;
+const readsPerTurn = 4;
 
 export function tell(task: AgentTask, ...notices: Notice[]): AgentTask {
   return { ...task, notices: latestWithin([...task.notices, ...notices], noticesBudget) };
@@ -84,8 +85,18 @@ function dropOldTurns(turns: AgentTurn[]): AgentTurn[] {
   );
 }
 
+/** The newest turn is never dropped, so what it may read has its own limit. */
+function limitReads(calls: AgentCall[]): AgentCall[] {
+  const excess = calls.filter(returnsPageText).slice(readsPerTurn);
+  const result: CallResult = { status: 'skipped', text: `Skipped: a turn may read the page ${readsPerTurn} times.` };
+  return calls.map((call) => (excess.includes(call) ? { ...call, result } : call));
+}
+
 export function addTurn(task: AgentTask, reply: Omit<AgentTurn, 'notices'>): AgentTask {
-  const turns = [...mapLastCalls(task, forgetPageText).turns, { ...reply, notices: task.notices }];
+  const turns = [
+    ...mapLastCalls(task, forgetPageText).turns,
+    { ...reply, calls: limitReads(reply.calls), notices: task.notices },
+  ];
   return { ...task, turns: dropOldTurns(turns), notices: [], iterations: task.iterations + 1 };
 }
 

@@ -32,7 +32,7 @@ function spread<Item>(items: Item[], count: number): Item[] {
 
 /** Every request of a run shows the same frames, so they are kept once downsampled. */
 export function createRoutineFrames(source: FrameSource): RoutineFrames {
-  const cache = new LRUCache<string, string>({ maxSize: cacheBytes, sizeCalculation: (jpeg) => jpeg.length });
+  const cache = new LRUCache<string, string>({ maxSize: cacheBytes, sizeCalculation: (jpeg): number => jpeg.length });
 
   async function load(ownerId: string, frameId: string): Promise<string | undefined> {
     const key = `${ownerId}/${frameId}`;
@@ -44,7 +44,7 @@ export function createRoutineFrames(source: FrameSource): RoutineFrames {
     return jpeg;
   }
 
-  return async ({ ownerId, steps }): ReturnType<RoutineFrames> => {
+  return async ({ ownerId, steps }) => {
     const pictured = steps.flatMap(({ frameId }, index) => (frameId ? [{ step: index + 1, frameId }] : []));
     const frames = await Promise.all(
       spread(pictured, framesPerRoutine).map(async ({ step, frameId }) => {

@@ -48,6 +48,12 @@ test('what a snapshot call returned is shown once, then leaves the task', () => 
   expect(JSON.stringify(turn(read, 'browser_click'))).not.toContain('the long article');
 });
 
+test('a turn cannot read the page without end', () => {
+  let task = turn(newAgentTask('Read this'), 'browser_snapshot', 50);
+  while (nextCall(task)) task = answer(task, 'x'.repeat(100_000));
+  expect(JSON.stringify(buildRequest(task, surroundings(''))).length).toBeLessThan(160_000);
+});
+
 test('a request begins with all but the last message of the one before', () => {
   const earlier = answer(turn(newAgentTask('Click about'), 'browser_click'), 'one');
   const later = answer(turn(steerAgent(earlier, 'Go on'), 'browser_click'), 'two');
