@@ -33,6 +33,13 @@ export default defineConfig(
     },
   },
   { files: ['web/src/**/*.{ts,tsx}'], extends: [reactHooks.configs.flat.recommended] },
-  // Vitest reads a fixture's dependencies from its first parameter, which may be `{}`.
-  { files: ['test/**', ...tests], rules: { 'no-empty-pattern': 'off' } },
+  {
+    files: ['test/**', ...tests],
+    rules: {
+      // Vitest reads a fixture's dependencies from its first parameter, which may be `{}`.
+      'no-empty-pattern': 'off',
+      // Tests are not type-checked, and a JSON reply has no better type.
+      '@typescript-eslint/no-explicit-any': 'off',
+    },
+  },
 );

@@ -16,6 +16,7 @@ test.each([
   ['services/agent/src/a.test.ts', 'vitest'],
   ['services/agent/src/a.test.ts', '../../../test/stand-ins/gemini.ts'],
   ['services/browser/src/page/a.ts', '@watch-and-learn/contracts'],
+  ['services/browser/src/page/a.ts', 'zod'],
   ['services/contracts/src/a.ts', 'zod'],
   ['web/src/a.tsx', 'react'],
 ])('%s may import %s', (file, specifier) => {
@@ -31,7 +32,6 @@ test.each([
   ['services/agent/src/a.ts', 'react', 'not a dependency'],
   ['services/browser/src/page/a.ts', 'fs', 'is Node'],
   ['services/browser/src/page/a.ts', '../steps/b.ts', 'leaves services/browser/src/page'],
-  ['services/browser/src/page/a.ts', '@fastify/static', 'is a package'],
   ['services/contracts/src/a.ts', '@fastify/static', 'not zod'],
   ['web/src/a.tsx', 'node:fs', 'is Node'],
 ])('%s may not import %s', (file, specifier, reason) => {

@@ -32,7 +32,6 @@ export function importFault(workspace: Workspace, file: string, specifier: strin
   }
 
   const name = specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/');
-  if (isIn(file, pageFolder)) return 'is a package, and page code imports only the contracts';
   if (workspace.folder === 'services/contracts' && name !== 'zod') return 'is not zod';
   // The UI is built ahead, so its packages are needed only for development.
   const declared = { ...workspace.dependencies, ...(workspace.folder === 'web' && workspace.devDependencies) };
