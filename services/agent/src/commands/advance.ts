@@ -27,7 +27,7 @@ const mostAttempts = 3;
 export async function advanceCommands(task: CommandTask, context: RunContext): Promise<CommandProgress> {
   const command = task.commands[task.position];
   if (!command) return { status: 'succeeded', message: reply(task) };
-  if (task.answer !== undefined && isRefusal(task.answer)) {
+  if (task.answer !== undefined && isRefusal(task.answer) && !picks(task, task.answer)) {
     return { status: 'failed', error: { code: 'cancelled', message: 'I left the rest undone, as you asked.' } };
   }
 
@@ -46,6 +46,15 @@ export async function advanceCommands(task: CommandTask, context: RunContext): P
 
 export function resumeCommands(task: CommandTask, { text, handSteps }: Resumption): CommandTask {
   return { ...task, answer: text?.trim() || undefined, handActions: handSteps.map(({ action }) => action) };
+}
+
+/** Whether the text replies to the task's question of which target was meant, and is no new request. */
+export function answersQuestion(task: CommandTask, text: string): boolean {
+  return task.candidates !== undefined && (picks(task, text) || isRefusal(text));
+}
+
+function picks({ candidates = [] }: CommandTask, text: string): boolean {
+  return narrowByAnswer(text, candidates).length > 0;
 }
 
 async function aim(task: CommandTask, command: AimedCommand, context: RunContext): Promise<CommandProgress> {

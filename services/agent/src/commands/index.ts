@@ -1,3 +1,3 @@
-export { advanceCommands, resumeCommands } from './advance.ts';
+export { advanceCommands, answersQuestion, resumeCommands } from './advance.ts';
 export { planCommands } from './plan.ts';
 export { loadSites, type Sites } from './sites.ts';

@@ -1,13 +1,10 @@
 import type { PageElement, Target } from '@watch-and-learn/contracts';
 import { captionOf, describeTarget, quote } from '../../routines/step-summary.ts';
-import { functionWords, wordSet } from '../../routines/wording/english.ts';
+import { functionWords, parseOrdinal, wordSet } from '../../routines/wording/english.ts';
 import { wordsOf } from '../../routines/wording/tokens.ts';
-import { parseOrdinal } from './readings.ts';
 
 const mostListed = 8;
-const fillers = wordSet(
-  'one number no option please click press use choose pick i mean meant row under next button link field',
-);
+const fillers = wordSet('one number no option please click press use choose pick i mean meant row under next');
 
 /** One of several elements that look the same is spoken of by its row. */
 export function withRowName(element: PageElement): PageElement {
@@ -44,15 +41,21 @@ export function narrowByAnswer<Candidate extends { target: Target }>(
   if (first === undefined) return [];
   const place = /^[1-9]\d*$/.test(first) ? Number(first) - 1 : parseOrdinal(first);
   const counted = place === undefined ? undefined : candidates.at(place);
-  if (counted && words.slice(1).every((word) => wordsOf(captionOf(counted.target) ?? '').includes(word)))
-    return [counted];
+  if (counted && words.slice(1).every((word) => ownWords(counted.target).includes(word))) return [counted];
 
+  // What every row says, such as the caption of another button, picks none of them.
+  const tellsApart = (cell: string): boolean => !candidates.every(({ target }) => target.row?.texts.includes(cell));
   const fitting = candidates.filter(({ target }) => {
-    const own = wordsOf([captionOf(target), target.neighbours?.heading, ...(target.row?.texts ?? [])].join(' '));
+    const around = [target.neighbours?.heading, ...(target.row?.texts.filter(tellsApart) ?? [])];
+    const own = [...ownWords(target), ...wordsOf(around.join(' '))];
     return words.every((word) => own.includes(word));
   });
   const exact = fitting.filter(({ target }) =>
     [captionOf(target), target.row?.identity].some((text) => wordsOf(text ?? '').join() === words.join()),
   );
   return exact.length > 0 ? exact : fitting;
+}
+
+function ownWords(target: Target): string[] {
+  return wordsOf([captionOf(target), target.role, target.role === 'textbox' ? 'field box' : ''].join(' '));
 }

@@ -1,3 +1,4 @@
+import { parseOrdinal } from '../../routines/wording/english.ts';
 import { insideQuotes, quotedSpans } from '../../routines/wording/tokens.ts';
 
 export type Kind = 'link' | 'button' | 'tab' | 'result' | 'field' | 'checkbox' | 'radio' | 'list' | 'any';
@@ -11,8 +12,6 @@ export interface Reading {
   row?: string;
 }
 
-const ordinals = 'first second third fourth fifth sixth seventh eighth ninth tenth'.split(' ');
-
 const kindWords: [Kind, string][] = [
   ['checkbox', 'check ?box|tick ?box|switch|toggle'],
   ['radio', 'radio button|radio'],
@@ -24,13 +23,6 @@ const kindWords: [Kind, string][] = [
   ['list', 'drop-?down(?: menu| list)?|list|select'],
   ['any', 'box|bar|icon|menu item|menu|option|item|one'],
 ];
-
-export function parseOrdinal(word: string): number | undefined {
-  const lower = word.toLowerCase();
-  if (lower === 'last') return -1;
-  if (ordinals.includes(lower)) return ordinals.indexOf(lower);
-  return /^[1-9]\d{0,3}(?:st|nd|rd|th)$/.test(lower) ? parseInt(lower) - 1 : undefined;
-}
 
 /** The most literal first: “first name” is a field's name before it is the first of several. */
 export function readingsOf(phrase: string): Reading[] {

@@ -80,6 +80,10 @@ it.each([
   ['the last Delete', [2]],
   ["Ann's", [0]],
   ['the one for Lee', [1, 2]],
+  ['click the second button', [1]],
+  ['Click Delete for Bob', [2]],
+  ['Click Edit for Bob', []],
+  ['Click the first link', []],
   ['4', []],
   ['not the first', []],
 ])('the answer %s', (answer, expected) => {

@@ -35,3 +35,23 @@ export function isRefusal(text: string): boolean {
 export function withoutFinalStop(text: string, question: boolean): string {
   return text.replace(question ? /(?<![.?])[.?。]$/ : /(?<!\.)[.。]$/, '').trimEnd();
 }
+
+const ordinals = 'first second third fourth fifth sixth seventh eighth ninth tenth'.split(' ');
+
+/** From 0, or -1 for the last. */
+export function parseOrdinal(word: string): number | undefined {
+  const lower = word.toLowerCase();
+  if (lower === 'last') return -1;
+  if (ordinals.includes(lower)) return ordinals.indexOf(lower);
+  return /^[1-9]\d{0,3}(?:st|nd|rd|th)$/.test(lower) ? parseInt(lower) - 1 : undefined;
+}
+
+/** Which of `count` listed things an answer such as “2” or “the first one” picks, from 0. */
+export function chosenPosition(text: string, count: number): number | undefined {
+  const answer =
+    /^(?:(?:use|choose|pick|take|run|do|i meant?) )?(?:the )?(?:(?:number|option|no\.?) |#)?(\w+)(?: one| option)?\)?(.*)$/is;
+  const [, word = '', rest = ''] = answer.exec(withoutPoliteOpening(text)) ?? [];
+  const place = /^[1-9]\d*$/.test(word) ? Number(word) - 1 : parseOrdinal(word);
+  if (place === undefined || place >= count || count === 0 || !isPoliteEnding(rest)) return undefined;
+  return place < 0 ? count - 1 : place;
+}

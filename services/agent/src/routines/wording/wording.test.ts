@@ -1,6 +1,7 @@
 import type { Routine } from '@watch-and-learn/contracts';
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { chosenPosition } from './english.ts';
 import { matchRoutines } from './index.ts';
 
 function routine(wording: string, examples: Record<string, string> = {}, createdAt = '2026-01-01T00:00:00.000Z') {
@@ -135,3 +136,13 @@ describe('binding undoes filling', () => {
     );
   });
 });
+
+it.each([
+  ['2', 1],
+  ['number 2.', 1],
+  ['The first one, please', 0],
+  ['last', 2],
+  ['not 2', undefined],
+  ['4', undefined],
+  ['2 apples', undefined],
+])('the answer %s to a list of three', (text, position) => expect(chosenPosition(text, 3)).toBe(position));
