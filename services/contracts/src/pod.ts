@@ -16,6 +16,7 @@
  *   POST   /actions              ActionRequest, ActionResult; or person_has_controls, stale_epoch
  *   POST   /fence                Fence; 204
  *   POST   /secrets              PodSecret[]; 204
+ *   POST   /secrets/redact       PodText; the same without the secrets that the process knows
  *   POST   /recording            201 PodRecording; or already_recording
  *   POST   /recording/read       ReadRecordingRequest, Demonstration; or not_recording
  *   DELETE /recording            204; or not_recording
@@ -141,6 +142,9 @@ export type ActionResult = z.infer<typeof ActionResult>;
 
 export const PodSecret = z.object({ name: z.string(), value: z.string() });
 export type PodSecret = z.infer<typeof PodSecret>;
+
+export const PodText = z.object({ text: z.string() });
+export type PodText = z.infer<typeof PodText>;
 
 export const ReadRecordingRequest = z.object({
   description: z.string(),

@@ -1,7 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { createInterface } from 'node:readline';
-import { PodReady } from '@watch-and-learn/contracts';
 import type { Logger } from 'pino';
 import type { Route } from '../bus/bus.ts';
 
@@ -48,11 +47,14 @@ export class BrowserChild {
       child.once('error', (error) => resolve(error.message));
       child.once('close', (code, signal) => resolve(complaint || `Its process ended (${signal ?? `code ${code}`}).`));
     });
-    const announced = new Promise<string>((resolve) => createInterface({ input: child.stdout }).once('line', resolve));
-    this.ready = Promise.race([
-      announced.then((line) => ({ url: `http://127.0.0.1:${PodReady.parse(JSON.parse(line)).port}`, uid })),
-      this.ended.then(() => undefined),
-    ]).finally(() => clearTimeout(startLimit));
+    const announced = new Promise<Route>((resolve) => {
+      createInterface({ input: child.stdout }).on('line', (line) => {
+        // Libraries may print there too.
+        const port = /^\{"port":(\d+)\}$/.exec(line)?.[1];
+        if (port) resolve({ url: `http://127.0.0.1:${port}`, uid });
+      });
+    });
+    this.ready = Promise.race([announced, this.ended.then(() => undefined)]).finally(() => clearTimeout(startLimit));
   }
 
   async stop(): Promise<void> {

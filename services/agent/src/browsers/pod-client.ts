@@ -11,6 +11,7 @@ import {
   PodRecording,
   type PodSecret,
   PodState,
+  PodText,
   podTokenAlgorithm,
   type Problem,
   ProblemError,
@@ -64,6 +65,10 @@ export class PodClient {
 
   async keepSecrets(secrets: PodSecret[]): Promise<void> {
     await this.#request('POST', '/secrets', secrets);
+  }
+
+  async redact(text: string): Promise<string> {
+    return PodText.parse(await this.#json('POST', '/secrets/redact', { text })).text;
   }
 
   async startRecording(): Promise<PodRecording> {

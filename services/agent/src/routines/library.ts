@@ -80,7 +80,7 @@ export class Library implements RoutineSource {
             ...routine,
             ...(reworded && redescribeRoutine(routine, wording)),
             tags: [...new Set(tags ?? routine.tags)],
-            version: routine.version + 1,
+            version: routine.version + (reworded ? 1 : 0),
             updatedAt: new Date().toISOString(),
             embeddedWith: null,
           }
@@ -111,7 +111,7 @@ export class Library implements RoutineSource {
     if (!(await this.get(routine.ownerId, routine.id))) return;
     await this.#store.embeddings.put(routine, embedding);
     await this.#store.routines.update(routine.id, (current) =>
-      current.version === routine.version ? { ...current, embeddedWith: embedding.model } : undefined,
+      current.updatedAt === routine.updatedAt ? { ...current, embeddedWith: embedding.model } : undefined,
     );
   }
 }

@@ -21,7 +21,7 @@ import type { Progress, RunContext } from './context.ts';
 import { isRunActive, type RunChange, type RunRecords } from './run-records.ts';
 import { steer } from './steering.ts';
 import { eventsRemembered, StepContext } from './step-context.ts';
-import { afterProgress, failed, personHasControls, succeeded, waiting, withTasks } from './transitions.ts';
+import { afterProgress, failed, onHold, personHasControls, succeeded, waiting, withTasks } from './transitions.ts';
 
 /** Long enough for the host to notice that a silent browser is gone, and to say why. */
 const lossNoticeMilliseconds = 2000;
@@ -109,6 +109,8 @@ export class Engine {
         return this.#options.advanceAgent(task, context);
       case 'choice':
         return { status: 'waiting', task, waitingFor: { reason: 'help', message: task.question } };
+      case 'hold':
+        return { status: 'waiting', task, waitingFor: onHold };
     }
   }
 

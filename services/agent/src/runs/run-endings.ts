@@ -29,9 +29,9 @@ export class RunEndings {
   }
 
   /** Takes effect in the store at once, whatever the run is in the middle of. */
-  async stop(run: StoredRun): Promise<StoredRun> {
+  async stop(run: StoredRun, message = 'Stopped.'): Promise<StoredRun> {
     const { records, sessionRecords, sessions, background } = this.#options;
-    const ended = await this.#end(run.id, (current) => stopped(current, 'Stopped.'));
+    const ended = await this.#end(run.id, (current) => stopped(current, message));
     const session = await sessionRecords.get(run.sessionKey);
     if (ended && session.status === 'ready') {
       background.run('cancel an action', async () =>

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import {
-  type InboxItem,
   isRunOver,
   isSessionOver,
   type PodSecret,
@@ -20,19 +19,19 @@ import type { EventLog } from '../sessions/event-log.ts';
 import type { SessionRecords } from '../sessions/session-records.ts';
 import { sessionOverProblem, type Sessions } from '../sessions/sessions.ts';
 import { hiddenSecret, type Planned } from './planned.ts';
+import { meansDone, meansGoOn, meansStop, picksAnOption, supersedes, taskUnderWay } from './replies.ts';
 import { planWithoutModel } from './routing.ts';
 import type { RunEndings } from './run-endings.ts';
 import type { RunRecords } from './run-records.ts';
-import { meansGoOn, meansStop } from './steering.ts';
 import { withTasks } from './transitions.ts';
 
 const titleCharacters = 80;
-const ways: Record<Task['kind'], Run['via']> = {
-  routine: 'routine',
-  choice: 'routine',
-  command: 'command',
-  agent: 'agent',
-};
+
+/** What a person said to a run, with its secrets kept apart. */
+interface Said extends Partial<Planned<Task>> {
+  /** What the run reads, if that is not `shownText`. */
+  answer?: string;
+}
 
 export interface RunsOptions {
   records: RunRecords;
@@ -59,8 +58,12 @@ export class Runs {
     for (;;) {
       const { session, active } = await this.#current(sessionKey);
       const run = active
-        ? await this.#tell(session, active, text)
-        : await this.#start(session, (await this.#plan(session, text)) ?? planAgent(text), false);
+        ? await this.#steer(session, active, text)
+        : await this.#start(
+            session,
+            (await this.#plan(session, text)) ?? (await this.#planAgent(session, text)),
+            false,
+          );
       if (run) return run;
     }
   }
@@ -73,16 +76,25 @@ export class Runs {
   ): Promise<StoredRun> {
     const { sessions, sessionRecords } = this.#options;
     const planned = planRoutine(routine, values);
-    const { id } = sessionId ? await sessionRecords.owned(user.id, sessionId) : await sessions.create(user);
-    const { session, active } = await this.#current(id);
-    const run = active ? undefined : await this.#start(session, planned, !sessionId);
-    if (!run) throw new ProblemError('session_busy', 'A run is under way in this session. Wait for it, or stop it.');
-    return run;
+    const named = sessionId ? await sessionRecords.owned(user.id, sessionId) : await sessions.create(user);
+    try {
+      const { session, active } = await this.#current(named.id);
+      const run = active ? undefined : await this.#start(session, planned, !sessionId);
+      if (!run) throw new ProblemError('session_busy', 'A run is under way in this session. Wait for it, or stop it.');
+      return run;
+    } catch (error) {
+      if (!sessionId) await sessions.end(named);
+      throw error;
+    }
   }
 
-  async resume(run: StoredRun, text?: string): Promise<StoredRun> {
+  /** Unlike a message, its text is taken as the value that the run waits for, whatever it says. */
+  async resume(run: StoredRun, text = ''): Promise<StoredRun> {
     const session = await this.#options.sessionRecords.get(run.sessionKey);
-    const resumed = isRunOver(run) ? undefined : await this.#tell(session, run, text?.trim() ? text : undefined);
+    const said = text.trim() && run.waitingFor?.reason === 'value' ? asValue(run, text) : undefined;
+    const resumed =
+      !isRunOver(run) &&
+      (await (text.trim() && !said ? this.#steer(session, run, text, false) : this.#tell(session, run, said)));
     if (!resumed) throw new ProblemError('run_not_waiting', 'This run has ended. Send a new message instead.');
     return resumed;
   }
@@ -112,6 +124,15 @@ export class Runs {
     return planWithoutModel(text, await this.#options.routinesOf(session.ownerId), this.#options.sites);
   }
 
+  async #planAgent(session: StoredSession, text: string): Promise<Planned<Task>> {
+    const shownText = await this.#withoutKnownSecrets(session, text);
+    return { task: newAgentTask(shownText), secrets: [], shownText };
+  }
+
+  async #withoutKnownSecrets(session: StoredSession, text: string): Promise<string> {
+    return session.status === 'ready' ? (await this.#options.sessions.pod(session)).redact(text) : text;
+  }
+
   async #prepareBrowser(session: StoredSession, secrets: PodSecret[]): Promise<void> {
     const { sessions } = this.#options;
     if (secrets.length > 0) await (await sessions.pod(session)).keepSecrets(secrets);
@@ -129,7 +150,7 @@ export class Runs {
       sessionKey: session.id,
       ownsSession,
       status: 'queued',
-      via: ways[planned.task.kind],
+      via: planned.task.kind === 'agent' || planned.task.kind === 'command' ? planned.task.kind : 'routine',
       text: planned.shownText,
       message: '',
       steps: [],
@@ -157,46 +178,55 @@ export class Runs {
     return run;
   }
 
-  /** Returns nothing if the run ended first. */
-  async #tell(session: StoredSession, run: StoredRun, text?: string): Promise<StoredRun | undefined> {
-    const { records, endings, execute } = this.#options;
-    if (text !== undefined && meansStop(text)) {
-      await records.update(run.id, () => ({}), text);
+  /** Returns nothing if the run is over, so that the message starts the next. */
+  async #steer(
+    session: StoredSession,
+    run: StoredRun,
+    text: string,
+    mayReplace = true,
+  ): Promise<StoredRun | undefined> {
+    const { records, endings } = this.#options;
+    if (meansStop(run, text)) {
+      await records.update(run.id, () => ({}), run.waitingFor?.secret ? hiddenSecret : text);
       return endings.stop(run);
     }
-    const { item, secrets, said } = await this.#read(session, run, text);
+    const goesOn = meansGoOn(text) || meansDone(text);
+    const planned =
+      goesOn || picksAnOption(taskUnderWay(run.tasks), text) ? undefined : await this.#plan(session, text);
+    if (planned && mayReplace && !run.ownsSession && supersedes(run, planned.task)) {
+      await endings.stop(run, 'Left unfinished, for your next message.');
+      return undefined;
+    }
+    if (planned) return this.#tell(session, run, planned);
+    if (run.waitingFor?.reason === 'value') return this.#tell(session, run, goesOn ? undefined : asValue(run, text));
+    return this.#tell(session, run, { shownText: await this.#withoutKnownSecrets(session, text) });
+  }
+
+  /** Returns nothing if the run ended first. */
+  async #tell(session: StoredSession, run: StoredRun, said: Said = {}): Promise<StoredRun | undefined> {
+    const { records, execute } = this.#options;
+    const { shownText, answer = shownText, task, secrets = [] } = said;
     await this.#prepareBrowser(session, secrets);
     const told = await records.update(
       run.id,
       (current) => {
         if (isRunOver(current)) return undefined;
-        const inbox = [...current.inbox, { ...item, waitedFor: current.waitingFor }];
+        // A question that came up after the person wrote is not the one that they answered.
+        const crossed =
+          current.waitingFor?.reason === 'value' && run.waitingFor?.parameter !== current.waitingFor.parameter;
+        const inbox = [...current.inbox, { text: answer, task, waitedFor: crossed ? undefined : current.waitingFor }];
         if (current.status !== 'waiting') return { inbox };
         return { inbox, status: 'queued', message: '', waitingFor: undefined, waitingSince: undefined };
       },
-      said,
+      shownText,
     );
     if (told) execute(told.id);
     return told;
   }
-
-  async #read(
-    session: StoredSession,
-    run: StoredRun,
-    text?: string,
-  ): Promise<{ item: InboxItem; secrets: PodSecret[]; said?: string }> {
-    if (text === undefined) return { item: {}, secrets: [] };
-    if (run.waitingFor?.secret) {
-      const name = randomUUID();
-      return { item: { text: name }, secrets: [{ name, value: text }], said: hiddenSecret };
-    }
-    const isAnswer = run.waitingFor?.reason === 'value' || meansGoOn(text);
-    const planned = isAnswer ? undefined : await this.#plan(session, text);
-    const said = planned?.shownText ?? text;
-    return { item: { text: said, task: planned?.task }, secrets: planned?.secrets ?? [], said };
-  }
 }
 
-function planAgent(text: string): Planned<Task> {
-  return { task: newAgentTask(text), secrets: [], shownText: text };
+function asValue(run: StoredRun, text: string): Said {
+  if (!run.waitingFor?.secret) return { shownText: text };
+  const name = randomUUID();
+  return { shownText: hiddenSecret, answer: name, secrets: [{ name, value: text }] };
 }

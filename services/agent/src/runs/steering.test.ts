@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { newAgentTask } from '../agent/index.ts';
 import { loadSites } from '../commands/index.ts';
 import { planWithoutModel } from './routing.ts';
-import { meansStop, steer } from './steering.ts';
+import { meansStop, supersedes } from './replies.ts';
+import { steer } from './steering.ts';
 
 const sites = await loadSites();
 const routine = (secret: boolean): Routine => ({
@@ -43,6 +44,7 @@ test('a message with two readings asks, and the number picks one', () => {
   if (choice.kind !== 'choice') return expect.unreachable();
   expect(choice.question).toContain('“tea with milk”');
   expect(steered([choice], { text: '2', waitedFor: help }, true).tasks).toEqual([choice.options[1]]);
+  expect(steered([choice], { text: 'the first one', waitedFor: help }, true).tasks).toEqual([choice.options[0]]);
   expect(steered([choice], { text: '7', waitedFor: help }).tasks).toEqual([choice]);
   expect(steered([choice], { text: 'not 2', waitedFor: help }).tasks).toEqual([choice]);
   expect(steered([choice], { waitedFor: help }).tasks).toEqual([choice]);
@@ -54,10 +56,29 @@ test('two readings of a message with a secret keep no part of it', () => {
   expect(JSON.stringify(planned)).not.toContain('hunter');
 });
 
-test('a command sent during a routine runs after it, but replaces one that has halted', () => {
-  const [running, command] = [plan('Pair tea with cake'), plan('Scroll down')];
-  expect(steered([running], { text: 'Scroll down', task: command }).tasks).toEqual([running, command]);
-  expect(steered([running], { text: 'Scroll down', task: command, waitedFor: help }).tasks).toEqual([command]);
+test('a command sent during a routine runs after it; at a halt it runs first, and the routine waits', () => {
+  const [running, command] = [plan('Pair tea with cake'), plan('Click Accept cookies')];
+  expect(steered([running], { text: 'Click Accept cookies', task: command }).tasks).toEqual([running, command]);
+  const { tasks } = steered([running], { text: 'Click Accept cookies', task: command, waitedFor: help });
+  expect(tasks).toEqual([command, { kind: 'hold' }, running]);
+  expect(steered(tasks.slice(1), { waitedFor: help }).tasks).toEqual([running]);
+});
+
+test('a new request replaces waiting work, unless it may be meant to help it on', () => {
+  const [routineTask, command] = [plan('Pair tae with cake'), plan('Click Delete')];
+  const paused: WaitingFor = { reason: 'control', message: '' };
+  expect(supersedes({ tasks: [routineTask], waitingFor: paused }, plan('Pair tea with cake'))).toBe(true);
+  expect(supersedes({ tasks: [command], waitingFor: help }, plan('Scroll down'))).toBe(true);
+  expect(supersedes({ tasks: [routineTask], waitingFor: help }, command)).toBe(false);
+  expect(supersedes({ tasks: [routineTask] }, routineTask)).toBe(false);
+  expect(supersedes({ tasks: [newAgentTask('Tidy up')], waitingFor: help }, routineTask)).toBe(false);
+});
+
+test('a secret sent to the agent is typed without it', () => {
+  const { task, shownText } = planWithoutModel('Type hunter2 into the password field', [], sites)!;
+  const { tasks } = steered([newAgentTask('Sign in')], { text: shownText, task, waitedFor: help }, true);
+  expect(tasks).toMatchObject([task, { kind: 'agent' }]);
+  expect(JSON.stringify(tasks)).not.toContain('hunter2');
 });
 
 test('other words during a routine go to the model, or pause it when there is none', () => {
@@ -66,7 +87,10 @@ test('other words during a routine go to the model, or pause it when there is no
   const [agent] = steered([running], item, true).tasks;
   expect(agent).toMatchObject({ kind: 'agent', goal: item.text });
   expect(JSON.stringify(agent)).toContain('The first message');
-  expect(steered([running], item)).toMatchObject({ tasks: [running], waitingFor: { reason: 'help' } });
+  expect(steered([running], item)).toMatchObject({
+    tasks: [running],
+    waitingFor: { message: expect.stringContaining('no model key') },
+  });
   expect(steered([running], { text: 'OK, go on.', waitedFor: help }, true).tasks[0]?.kind).toBe('routine');
 });
 
@@ -76,6 +100,10 @@ test('the agent is told of every message, even one that fits a command', () => {
 });
 
 test('only a message that says nothing else stops the run', () => {
-  expect(['Stop', ' please stop it! ', 'Cancel.'].every(meansStop)).toBe(true);
-  expect(["don't stop", 'Cancel the order', 'Click Stop'].some(meansStop)).toBe(false);
+  const stops = (text: string, waitingFor?: WaitingFor) =>
+    meansStop({ tasks: [plan('Pair tea with cake')], waitingFor }, text);
+  expect(['Stop', ' please stop it! ', 'Cancel.'].every((text) => stops(text))).toBe(true);
+  expect(["don't stop", 'Cancel the order', 'Click Stop'].some((text) => stops(text))).toBe(false);
+  expect(stops('never mind', { reason: 'value', secret: true, message: '' })).toBe(true);
+  expect(stops('No', { reason: 'value', message: '' })).toBe(false);
 });

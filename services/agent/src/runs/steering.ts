@@ -1,20 +1,13 @@
-import type { InboxItem, Step, StoredRun, Task, WaitingFor } from '@watch-and-learn/contracts';
+import type { AgentTask, InboxItem, Step, StoredRun, Task, WaitingFor } from '@watch-and-learn/contracts';
 import { newAgentTask, resumeAgent, steerAgent } from '../agent/index.ts';
 import { resumeCommands } from '../commands/index.ts';
 import { resumeRoutine } from '../routines/replay/index.ts';
+import { chosenPosition } from '../routines/wording/english.ts';
 import type { Resumption } from './context.ts';
+import { hiddenSecret } from './planned.ts';
+import { meansDone, meansGoOn, picksAnOption } from './replies.ts';
 
 const stepsInNote = 30;
-
-export function meansStop(text: string): boolean {
-  return /^(please )?(stop|cancel|abort)( (it|that|now|please))*[.!]*$/i.test(text.trim());
-}
-
-export function meansGoOn(text: string): boolean {
-  return /^(ok(ay)?,? )?(ok(ay)?|done|continue|resume|go on|carry on|go ahead|try again|retry)( please)?[.!]*$/i.test(
-    text.trim(),
-  );
-}
 
 /** For an agent that takes over from other work in the same run. */
 export function handoverNote(run: Pick<StoredRun, 'text' | 'steps' | 'replies'>, why: string): string {
@@ -42,16 +35,31 @@ function resume(task: Task, resumption: Resumption): Task {
     case 'command':
       return resumeCommands(task, resumption);
     case 'choice':
-      return task.options[Number(/^\s*(?:number |option |#)?(\d)\W*$/i.exec(resumption.text ?? '')?.[1]) - 1] ?? task;
+      return task.options[chosenPosition(resumption.text ?? '', task.options.length) ?? -1] ?? task;
+    case 'hold':
+      return task;
   }
+}
+
+function steerTheAgent(agent: AgentTask, { text, task: planned, waitedFor }: InboxItem, handSteps: Step[]): Task[] {
+  const told = (words?: string): Task => {
+    if (waitedFor) return resumeAgent(agent, { waitedFor, text: words, handSteps });
+    return words === undefined ? agent : steerAgent(agent, words);
+  };
+  if (waitedFor?.reason === 'value') return planned ? [planned, told()] : [told(text)];
+  // The model may not see the secret, so it cannot be the one to type it.
+  if (planned && text?.includes(hiddenSecret)) return [planned, told(`${text}\n(That has been done for you.)`)];
+  // Any other words break off a routine that the agent has called.
+  return [agent.routine && text !== undefined && meansGoOn(text) ? told() : told(text)];
 }
 
 /** What a run has to do once it has read one item of its inbox. */
 export function steer(
   run: Pick<StoredRun, 'text' | 'steps' | 'replies' | 'tasks'>,
-  { text, task: planned, waitedFor }: InboxItem,
+  item: InboxItem,
   { handSteps, hasModel }: { handSteps: Step[]; hasModel: boolean },
 ): Steered {
+  const { text, task: planned, waitedFor } = item;
   const [current, ...later] = run.tasks;
   const handOver = (goal: string, why: string): Steered => ({ tasks: [newAgentTask(goal, handoverNote(run, why))] });
 
@@ -59,33 +67,24 @@ export function steer(
     if (planned) return { tasks: [planned] };
     return text === undefined ? { tasks: [] } : handOver(text, 'That is finished; then the person sent a new message.');
   }
-  const resumed = (answer?: string): Task =>
-    waitedFor ? resume(current, { waitedFor, text: answer, handSteps }) : current;
+  if (current.kind === 'agent') return { tasks: [...steerTheAgent(current, item, handSteps), ...later] };
+  if (current.kind === 'hold' && waitedFor) return steer({ ...run, tasks: later }, item, { handSteps, hasModel });
 
-  if (current.kind === 'agent') {
-    // A routine inside the agent's task may be the one that waits for a value.
-    return { tasks: [waitedFor || text === undefined ? resumed(text) : steerAgent(current, text), ...later] };
-  }
-  if (waitedFor?.reason === 'value') return { tasks: [resumed(text), ...later] };
-  if (text === undefined || meansGoOn(text)) return { tasks: [resumed(), ...later] };
+  const resumed = (answer?: string): Task[] => [
+    waitedFor ? resume(current, { waitedFor, text: answer, handSteps }) : current,
+    ...later,
+  ];
+  if (planned) return { tasks: waitedFor ? [planned, { kind: 'hold' }, ...resumed()] : [...resumed(), planned] };
+  if (text === undefined || waitedFor?.reason === 'value') return { tasks: resumed(text) };
+  if (meansGoOn(text) || meansDone(text) || picksAnOption(current, text)) return { tasks: resumed(text) };
 
-  if (waitedFor?.reason === 'help') {
-    const answered = resumed(text);
-    if (current.kind === 'choice' && answered !== current) return { tasks: [answered, ...later] };
-    // The person has moved on from work that halted. Going back to it afterwards could act against their wish.
-    if (planned) return { tasks: [planned] };
-    return hasModel ? handOver(text, `It then halted: ${waitedFor.message}`) : { tasks: [answered, ...later] };
-  }
-
-  if (planned) return { tasks: [resumed(), ...later, planned] };
-  if (hasModel) return handOver(text, 'It had not finished when the person sent a new message.');
-  return {
-    tasks: [resumed(), ...later],
-    waitingFor: {
-      reason: 'help',
-      message:
-        'I paused, because that message is neither a routine nor a plain command and no model key is set. ' +
-        'Resume to go on as before, or stop.',
-    },
-  };
+  const halt = waitedFor?.reason === 'help' ? waitedFor.message : undefined;
+  if (hasModel)
+    return handOver(text, halt ? `It then halted: ${halt}` : 'It had not finished when the person sent a new message.');
+  // A halted task looks again, and asks again if it must.
+  if (halt) return { tasks: resumed(text) };
+  const message =
+    'I paused, because that message is neither a routine nor a plain command and no model key is set. ' +
+    'Resume to go on as before, or stop.';
+  return { tasks: resumed(), waitingFor: { reason: 'control', message } };
 }

@@ -12,6 +12,7 @@ import {
   type Tool,
   type Usage,
 } from '@watch-and-learn/contracts';
+import { latestWithin } from '../agent/clip.ts';
 import type { PodClient } from '../browsers/pod-client.ts';
 import type { EventLog } from '../sessions/event-log.ts';
 import { historyEventTypes, historyUpTo } from '../sessions/history.ts';
@@ -20,6 +21,7 @@ import type { HistoryEntry, RunContext } from './context.ts';
 import { type RunRecords, withStep } from './run-records.ts';
 
 export const eventsRemembered = 600;
+const historyCharacters = 200_000;
 const sendAttempts = 5;
 const resendMilliseconds = 400;
 
@@ -100,8 +102,12 @@ export class StepContext implements RunContext {
   }
 
   async history(): Promise<HistoryEntry[]> {
-    const { run, events } = this.#options;
-    return historyUpTo(await events.latest(run.sessionKey, historyEventTypes, eventsRemembered), run.startSeq);
+    const { run, events, pod } = this.#options;
+    const recent = await events.latest(run.sessionKey, historyEventTypes, eventsRemembered);
+    const entries = latestWithin(historyUpTo(recent, run.startSeq), historyCharacters);
+    // A password in a message is known to be one only once it has gone into a password field.
+    const texts = (await pod.redact(entries.map(({ text }) => text.replaceAll('\0', '')).join('\0'))).split('\0');
+    return entries.map(({ role }, index) => ({ role, text: texts[index] ?? '' }));
   }
 
   /** Not fenced: tokens that were spent count, also after a stop. */

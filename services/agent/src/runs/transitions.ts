@@ -10,6 +10,11 @@ export const personHasControls: WaitingFor = {
   message: 'Paused while you have the controls. Resume when you are done.',
 };
 
+export const onHold: WaitingFor = {
+  reason: 'help',
+  message: 'That is done. What I was doing before is unfinished: resume to go on with it, or stop.',
+};
+
 /** Raises the epoch, which fences whoever is still working on it. */
 function ended(run: StoredRun, status: 'succeeded' | 'failed' | 'stopped', lastWords: string[]): Fields {
   return {
@@ -30,7 +35,9 @@ export function succeeded(run: StoredRun): Fields {
 }
 
 export function failed(run: StoredRun, error: Failure): Fields {
-  return { ...ended(run, 'failed', [error.message]), error };
+  const hadMore = run.tasks.length > 1 || run.inbox.some(({ text }) => text !== undefined);
+  const more = hadMore ? ['I have not done what else you asked during this run.'] : [];
+  return { ...ended(run, 'failed', [error.message, ...more]), error };
 }
 
 export function stopped(run: StoredRun, message: string): Fields {
@@ -43,7 +50,8 @@ export function waiting(waitingFor: WaitingFor): Fields {
 
 export function withTasks(tasks: Task[]): Fields {
   const [current] = tasks;
-  return current?.kind === 'routine' ? { tasks, routine: current.use, routineId: current.use.id } : { tasks };
+  const replay = current?.kind === 'agent' ? current.routine : current;
+  return replay?.kind === 'routine' ? { tasks, routine: replay.use, routineId: replay.use.id } : { tasks };
 }
 
 /** The run after one step of its first task. */

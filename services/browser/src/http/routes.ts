@@ -4,6 +4,7 @@ import {
   Fence,
   podProtocolVersion,
   PodSecret,
+  PodText,
   ProblemError,
   ReadRecordingRequest,
   type ControlTakenBack,
@@ -88,6 +89,9 @@ export function addRoutes(app: FastifyInstance, parts: RouteParts): void {
   app.post('/secrets', (request, reply) => {
     steps.keepSecrets(z.array(PodSecret).parse(request.body));
     return reply.status(204).send();
+  });
+  app.post('/secrets/redact', async (request): Promise<PodText> => {
+    return { text: await steps.redact(PodText.parse(request.body).text) };
   });
 
   app.post('/recording', async (_request, reply) => {
