@@ -9,7 +9,9 @@ const config: NextConfig = {
   // `npm run check` checks the types.
   typescript: { ignoreBuildErrors: true },
   allowedDevOrigins: ['127.0.0.1'],
+  // With these on, Next writes an AGENTS.md here and looks for upgrades as it builds.
   agentRules: false,
+  experimental: { agentUpgrade: false },
   devIndicators: false,
 };
 

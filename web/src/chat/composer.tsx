@@ -5,6 +5,7 @@ import { useAction } from '../api/use-action.ts';
 import type { RunState } from '../session/history.ts';
 import { Button } from '../ui/button.tsx';
 import { submitOnEnter } from '../ui/field.tsx';
+import { Form } from '../ui/form.tsx';
 import { ErrorNote } from '../ui/states.tsx';
 
 interface ComposerProps {
@@ -32,13 +33,7 @@ export function Composer({ sessionId, run, draft, onDraft, onSent, fieldRef }: C
   const sendable = draft.trim() !== '';
 
   return (
-    <form
-      className="space-y-2"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (sendable) send.start();
-      }}
-    >
+    <Form className="space-y-2" onSubmit={() => sendable && send.start()}>
       <ErrorNote message={send.error?.message} />
       <div className="field flex items-end gap-1 rounded-xl p-1.5 shadow-xs outline-accent-ink has-[textarea:focus]:outline-2">
         <textarea
@@ -60,6 +55,6 @@ export function Composer({ sessionId, run, draft, onDraft, onSent, fieldRef }: C
           pending={send.pending}
         />
       </div>
-    </form>
+    </Form>
   );
 }

@@ -5,6 +5,7 @@ import { path, request } from '../api/client.ts';
 import { useAction } from '../api/use-action.ts';
 import type { RunState } from '../session/history.ts';
 import { Button, Spinner } from '../ui/button.tsx';
+import { Form } from '../ui/form.tsx';
 import { ErrorNote } from '../ui/states.tsx';
 import { RunButtons } from './run-buttons.tsx';
 
@@ -40,13 +41,7 @@ function SecretAnswer({ runId }: { runId: string }): ReactNode {
   const [text, setText] = useState('');
   const answer = useAction(() => request('POST', path`/runs/${runId}/resume`, { text }), 'inline');
   return (
-    <form
-      className="space-y-2 p-1.5"
-      onSubmit={(event) => {
-        event.preventDefault();
-        answer.start();
-      }}
-    >
+    <Form className="space-y-2 p-1.5" onSubmit={() => answer.start()}>
       <div className="flex gap-1.5">
         <input
           type="password"
@@ -64,6 +59,6 @@ function SecretAnswer({ runId }: { runId: string }): ReactNode {
         </Button>
       </div>
       <ErrorNote message={answer.error?.message} />
-    </form>
+    </Form>
   );
 }

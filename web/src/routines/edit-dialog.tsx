@@ -4,6 +4,7 @@ import { path, request } from '../api/client.ts';
 import { useAction } from '../api/use-action.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog, DialogActions } from '../ui/dialog.tsx';
+import { Form } from '../ui/form.tsx';
 import { ErrorNote } from '../ui/states.tsx';
 import { type RoutineDraft, RoutineFields } from './routine-fields.tsx';
 import { isInWording } from './wording.tsx';
@@ -37,12 +38,7 @@ export function EditDialog({
       description="When you save a new description, its parameters are found again."
       onClose={onClose}
     >
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          save.start();
-        }}
-      >
+      <Form onSubmit={() => save.start()}>
         <RoutineFields draft={draft} onChange={setDraft} lesson={routine}>
           <ErrorNote message={save.error?.message} />
         </RoutineFields>
@@ -52,7 +48,7 @@ export function EditDialog({
             Save changes
           </Button>
         </DialogActions>
-      </form>
+      </Form>
     </Dialog>
   );
 }

@@ -9,6 +9,7 @@ import { titleOf } from '../sessions/session-row.tsx';
 import { sessionAddress } from '../shell/addresses.ts';
 import { Button } from '../ui/button.tsx';
 import { Field, submitOnEnter } from '../ui/field.tsx';
+import { Form } from '../ui/form.tsx';
 import { ErrorNote } from '../ui/states.tsx';
 
 const ownBrowser = '';
@@ -38,13 +39,7 @@ export function RunForm({ routine }: { routine: Routine }): ReactNode {
   }, 'inline');
 
   return (
-    <form
-      className="card space-y-4 p-4"
-      onSubmit={(event) => {
-        event.preventDefault();
-        run.start();
-      }}
-    >
+    <Form className="card space-y-4 p-4" onSubmit={() => run.start()}>
       {routine.parameters.map((parameter) => {
         const { name, label, secret, required, example } = parameter;
         const input = {
@@ -88,6 +83,6 @@ export function RunForm({ routine }: { routine: Routine }): ReactNode {
       <Button type="submit" variant="primary" icon={Play} className="w-full" pending={run.pending}>
         Run routine
       </Button>
-    </form>
+    </Form>
   );
 }

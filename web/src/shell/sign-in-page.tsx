@@ -6,6 +6,7 @@ import { request } from '../api/client.ts';
 import { useAction } from '../api/use-action.ts';
 import { Button } from '../ui/button.tsx';
 import { Field } from '../ui/field.tsx';
+import { Form } from '../ui/form.tsx';
 import { ErrorNote } from '../ui/states.tsx';
 import { returnAddress } from './addresses.ts';
 import { Logo } from './logo.tsx';
@@ -42,13 +43,7 @@ function SignInForm(): ReactNode {
       : undefined;
 
   return (
-    <form
-      className="card w-full space-y-4 p-6"
-      onSubmit={(event) => {
-        event.preventDefault();
-        signIn.start();
-      }}
-    >
+    <Form className="card w-full space-y-4 p-6" onSubmit={() => signIn.start()}>
       <ErrorNote message={signIn.error?.message ?? linkError} />
       <Field label="Access token" hint="Your API token, or the administrator’s WL_ADMIN_TOKEN.">
         {(control) => (
@@ -66,6 +61,6 @@ function SignInForm(): ReactNode {
       <Button type="submit" variant="primary" className="w-full" pending={signIn.pending}>
         Sign in
       </Button>
-    </form>
+    </Form>
   );
 }

@@ -8,6 +8,7 @@ import type { OpenRecording } from '../session/history.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog, DialogActions } from '../ui/dialog.tsx';
 import { count } from '../ui/format.ts';
+import { Form } from '../ui/form.tsx';
 import { ErrorNote } from '../ui/states.tsx';
 import { useDebounced } from '../ui/use-debounced.ts';
 import { useStored } from '../ui/use-stored.ts';
@@ -46,12 +47,7 @@ export function SaveDialog({
       description={`${count(recording.steps.length, 'step')} recorded. Describe the task the way you would ask for it.`}
       onClose={onClose}
     >
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          save.start();
-        }}
-      >
+      <Form onSubmit={() => save.start()}>
         <RoutineFields draft={draft} onChange={setDraft} lesson={preview.data}>
           <ErrorNote message={(save.error ?? preview.error)?.message} />
         </RoutineFields>
@@ -61,7 +57,7 @@ export function SaveDialog({
             Save routine
           </Button>
         </DialogActions>
-      </form>
+      </Form>
     </Dialog>
   );
 }
