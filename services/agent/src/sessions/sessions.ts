@@ -97,7 +97,7 @@ export class Sessions {
     if ((await records.live()).length >= maxSessions) {
       throw new ProblemError(
         'too_many_sessions',
-        `${maxSessions} sessions are live, which is the limit (WL_MAX_SESSIONS). End one first.`,
+        `The limit of live sessions is ${maxSessions} (WL_MAX_SESSIONS), and it is reached. End one first.`,
       );
     }
     const hosted = await host.create(`s-${randomBytes(8).toString('hex')}`, user.email);
