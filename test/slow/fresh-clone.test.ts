@@ -55,6 +55,12 @@ test('npm start alone installs, builds and starts on Node 20; a second start ski
   }
 });
 
+test('npm test runs tests on Node 20, and fails when it has none to run', async () => {
+  const some = await run(['npm', 'test', '--', 'scripts/check', 'test/cli/usage'], inClone);
+  expect(some).toEqual({ code: 0, output: expect.stringMatching(/Test Files +3 passed/) });
+  expect((await run(['npm', 'test', '--', 'no-such-file'], inClone)).code).toBe(1);
+});
+
 test('the packed tarball starts with no checkout, on Node 20', async () => {
   const prefix = temporaryFolder();
   expect((await run(['npm', 'pack', '--pack-destination', prefix], inClone)).code).toBe(0);
