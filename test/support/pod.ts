@@ -97,6 +97,7 @@ export async function startPod(env: Record<string, string> = {}) {
       const { failure } = await tool('navigate', { url: address });
       if (failure) throw new Error(failure.message);
     },
+    socket,
     state: async () => PodState.parse(await json('GET', '/state')),
     observe: async () => Observation.parse(await json('GET', '/observation')),
     events: (after = 0) => socket(`/events?after=${after}`, (data) => PodEvent.parse(JSON.parse(data.toString()))),

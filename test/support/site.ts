@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { vi } from 'vitest';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocketServer, type WebSocket } from 'ws';
 import type { Point } from './vnc-client.ts';
 
@@ -17,7 +17,19 @@ export interface SiteRequest {
 /** HTML, or a function that returns HTML or answers by itself. */
 export type Route = string | ((request: SiteRequest, response: ServerResponse) => unknown);
 
-const patience = { timeout: 20_000, interval: 25 };
+/** The first result of `attempt` that is neither an error nor undefined. */
+async function eventually<Result>(what: string, attempt: () => Result | undefined | Promise<Result>) {
+  let cause: unknown;
+  for (const deadline = Date.now() + 20_000; Date.now() < deadline; await sleep(25)) {
+    try {
+      const result = await attempt();
+      if (result !== undefined) return result;
+    } catch (error) {
+      cause = error;
+    }
+  }
+  throw new Error(`Waited in vain for ${what}.`, { cause });
+}
 
 /** Lets a test ask a page things over a WebSocket, which no recorder takes for one of the page's requests. */
 const probe = `<script>{
@@ -51,7 +63,7 @@ const locate = `async (selector, inTopFrame) => {
 export type Site = Awaited<ReturnType<typeof startSite>>;
 
 /** A fixture server with two origins, which are different sites to Chromium. Routes are by path, on both. */
-export async function startSite(initialRoutes: Record<string, Route> = {}) {
+export async function startSite(initialRoutes: Record<string, Route> = {}, address = '127.0.0.1') {
   const routes = new Map(Object.entries(initialRoutes));
   const requests: SiteRequest[] = [];
   const pages: { path: string; socket: WebSocket }[] = [];
@@ -79,12 +91,12 @@ export async function startSite(initialRoutes: Record<string, Route> = {}) {
     pages.push(page);
     socket.on('error', () => socket.terminate()).on('close', () => pages.splice(pages.indexOf(page), 1));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(0, address), 'listening');
   const { port } = server.address() as AddressInfo;
 
   /** The value of an expression in the newest open page or frame with that path. Waits for there to be one. */
   async function evaluate<Value = unknown>(path: string, code: string) {
-    const { socket } = await vi.waitUntil(() => pages.findLast((page) => page.path === path), patience);
+    const { socket } = await eventually(`${path} to be open`, () => pages.findLast((page) => page.path === path));
     const id = ++questions;
     return new Promise<Value>((resolve, reject) => {
       const gone = () => reject(new Error(`${path} went away.`));
@@ -104,7 +116,7 @@ export async function startSite(initialRoutes: Record<string, Route> = {}) {
    * for an element in a frame, give the frame's selector first: `pointOf('/page', 'iframe', '#field')`.
    */
   function pointOf(path: string, ...selectors: string[]): Promise<Point> {
-    return vi.waitFor(async () => {
+    return eventually(`${selectors.join(' ')} on ${path}`, async () => {
       let [framePath, origin, point] = [path, { x: 0, y: 0 }, { x: 0, y: 0 }];
       for (const [depth, selector] of selectors.entries()) {
         const found = await evaluate<{ middle: Point; inside: Point; framePath: string }>(
@@ -116,20 +128,20 @@ export async function startSite(initialRoutes: Record<string, Route> = {}) {
         framePath = found.framePath;
       }
       return point;
-    }, patience);
+    });
   }
 
   const requestsTo = (path: string) => requests.filter((request) => request.path === path);
 
   return {
     port,
-    url: (path = '/') => `http://127.0.0.1:${port}${path}`,
+    url: (path = '/') => `http://${address}:${port}${path}`,
     otherUrl: (path = '/') => `http://localhost:${port}${path}`,
     route: (path: string, route: Route) => void routes.set(path, route),
     requests,
     requestsTo,
     /** Waits for the first request to that path, or a later one. */
-    received: (path: string, index = 0) => vi.waitUntil(() => requestsTo(path)[index], patience),
+    received: (path: string, index = 0) => eventually(`a request to ${path}`, () => requestsTo(path)[index]),
     evaluate,
     pointOf,
     async stop() {

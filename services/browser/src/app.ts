@@ -1,9 +1,10 @@
 import { join } from 'node:path';
-import { startPageUrl, type PodSettings } from '@watch-and-learn/contracts';
+import { startPageUrl, type ActionResult, type PodSettings } from '@watch-and-learn/contracts';
 import { ActionQueue } from './actions/action-queue.ts';
 import { perform } from './actions/perform.ts';
 import { launchChromium } from './chromium/launch.ts';
 import { Controls } from './controls/controls.ts';
+import { pageInput } from './controls/page-input.ts';
 import { startDesktop } from './desktop/desktop.ts';
 import type { Programs } from './desktop/programs.ts';
 import { EventLog } from './event-log.ts';
@@ -18,10 +19,9 @@ import { createSteps } from './steps/index.ts';
 import { BrowserTabs } from './tabs/browser-tabs.ts';
 import { BrowserTools } from './tools/browser-tools.ts';
 import { PlaywrightMcp } from './tools/playwright-mcp.ts';
-import { pollUntil, within } from './waiting.ts';
+import { pollUntil } from './waiting.ts';
 
 const actionDeadlineMilliseconds = 90_000;
-const pageAnswerMilliseconds = 2_000;
 
 export interface AppOptions {
   settings: PodSettings;
@@ -51,7 +51,7 @@ export async function startApp({ settings, programs, assets, onLost }: AppOption
   const events = new EventLog();
   const controls: Controls = new Controls({
     desktop,
-    insertText: async (text) => within(pageAnswerMilliseconds, tabs.current().keyboard.insertText(text)),
+    page: pageInput(tabs),
     actionsIdle: () => actions.idle(),
     beforeTakingBack: () => tabs.refresh().then(() => steps.flush()),
     onChange: (controller) => events.add({ type: 'control', controller }),
@@ -66,8 +66,8 @@ export async function startApp({ settings, programs, assets, onLost }: AppOption
   const observer = new Observer(tabs, screen, steps);
   const performers = { tabs, screen, steps, tools, observer };
   const actions = new ActionQueue({
-    perform: (action, signal) => perform(action, signal, performers),
-    personHasControls: () => controls.controller === 'person',
+    perform: (action, signal): Promise<ActionResult> => perform(action, signal, performers),
+    personHasControls: (): boolean => controls.controller === 'person',
     deadlineMilliseconds: actionDeadlineMilliseconds,
   });
 

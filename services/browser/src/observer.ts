@@ -3,6 +3,7 @@ import type { Steps } from './parts.ts';
 import type { LiveScreen } from './screen/live-screen.ts';
 import type { BrowserTabs } from './tabs/browser-tabs.ts';
 import { capped } from './tools/capped.ts';
+import { tidySnapshot } from './tools/tidy-snapshot.ts';
 
 const snapshotMilliseconds = 10_000;
 
@@ -56,7 +57,7 @@ export class Observer {
         page,
         tabs,
         dialog: dialog && { type: dialog.type, message },
-        snapshot: capped(redactedSnapshot),
+        snapshot: capped(tidySnapshot(redactedSnapshot)),
         screenshot,
       };
     } finally {

@@ -89,6 +89,8 @@ export const preferences = {
   newtab_page_location_override: startPageUrl,
   // Chromium's own frame has a button that minimises the window, and nothing here could bring it back.
   browser: { custom_chrome_frame: false, enable_spellchecking: false },
+  // Otherwise closing the last window signs the person out of every site.
+  session: { restore_on_startup: 1 },
   bookmark_bar: { show_on_all_tabs: false },
   credentials_enable_service: false,
   autofill: { profile_enabled: false, credit_card_enabled: false },

@@ -1,19 +1,18 @@
 import type { XConnection } from '../desktop/x-connection.ts';
-import { pollUntil } from '../waiting.ts';
-import { routeOf, shiftKeysyms } from './keysyms.ts';
+import type { Delivery } from './delivery.ts';
+import { mayMoveFocus, routeOf, shiftKeysyms } from './keysyms.ts';
+import type { PageInput } from './page-input.ts';
 import type { KeyEvent } from './rfb-messages.ts';
 
 /** International keys and F13 to F24: Chromium knows them, and has no shortcut on any. */
 const spareKeycodes = [97, 132, 191, 192, 193, 194, 195, 196, 197, 198, 199, 200, 201, 202];
-/** A key that Chromium does not know, so no page hears of it. */
-const marker = { keycode: 248, keysym: 0x1100ffff };
-const deliveryMilliseconds = 5_000;
 
 export interface KeyboardOptions {
   x: XConnection;
+  delivery: Delivery;
+  page: PageInput;
   /** To the VNC server, in one order with the pointer's events. */
   send: (event: KeyEvent) => void;
-  insertText: (text: string) => Promise<void>;
 }
 
 /**
@@ -30,47 +29,43 @@ export class Keyboard {
     this.#options = options;
   }
 
-  async handle({ down, keysym }: KeyEvent): Promise<void> {
-    const route = routeOf(keysym);
-    if (route.by === 'key') {
-      this.#release(route.keysym);
-      if (down) this.#press(route.keysym, route.shift);
-    } else if (down && route.by === 'spare-key') {
-      await this.#bind(route.keysym);
-      this.#press(route.keysym);
-      this.#release(route.keysym);
-    } else if (down && route.by === 'text') {
-      await this.delivered();
-      await this.#options.insertText(route.text);
-    }
-  }
-
   /** The last one pressed first. */
   get held(): number[] {
     return [...this.#held].reverse();
   }
 
-  /** Resolves when Chromium has read all the keys and clicks sent so far. */
-  async delivered(): Promise<void> {
-    const { x, send } = this.#options;
-    await x.bindKey(marker.keycode, marker.keysym);
-    for (const down of [true, false]) {
-      send({ down, keysym: marker.keysym });
-      await pollUntil(async () => (await x.isKeyDown(marker.keycode)) === down, deliveryMilliseconds, 1);
+  async handle({ down, keysym }: KeyEvent): Promise<void> {
+    const { delivery, page } = this.#options;
+    const route = routeOf(keysym);
+    if (route.by === 'key') this.#release(route.keysym);
+    if (!down || route.by === 'nothing') return;
+
+    await delivery.beforeKey(route.by === 'key' && mayMoveFocus(route.keysym, this.held));
+    if (route.by === 'key') {
+      this.#press(route.keysym, route.shift);
+    } else if (route.by === 'spare-key') {
+      await this.#bind(route.keysym);
+      this.#press(route.keysym);
+      this.#release(route.keysym);
+    } else {
+      await delivery.toChromium();
+      await page.insertText(route.text);
     }
-    // A window that closes meanwhile never answers.
-    await x.pingActiveWindow(AbortSignal.timeout(deliveryMilliseconds)).catch(() => undefined);
   }
 
   async #bind(keysym: number): Promise<void> {
+    const { x, delivery } = this.#options;
     if (this.#bound.includes(keysym)) return;
     if (this.#bound.length === spareKeycodes.length) {
       // Chromium looks a key up when it reads the press, so no key may change its meaning before that.
-      await this.delivered();
+      await delivery.toChromium();
       this.#bound = [];
     }
-    await this.#options.x.bindKey(spareKeycodes[this.#bound.length]!, keysym);
+    await x.bindKey(spareKeycodes[this.#bound.length]!, keysym);
     this.#bound.push(keysym);
+    x.announceKeys();
+    // Chromium's input method hears of the change on a connection of its own, which the key must not overtake.
+    await delivery.ping();
   }
 
   #press(keysym: number, shift?: boolean): void {

@@ -26,6 +26,13 @@ function characterRoute(codePoint: number): KeyRoute {
   return { by: 'spare-key', keysym: codePoint < 0x100 ? codePoint : unicodeBase + codePoint };
 }
 
+/** Tab, Enter, Escape, a function key, or any key with Control, Alt or Meta. */
+export function mayMoveFocus(keysym: number, held: number[]): boolean {
+  const isFunctionKey = keysym >= 0xffbe && keysym <= 0xffc9;
+  const isShortcut = held.some((each) => each >= 0xffe3 && each <= 0xffec);
+  return [tab, 0xff0d, 0xff8d, 0xff1b].includes(keysym) || isFunctionKey || isShortcut;
+}
+
 export function routeOf(keysym: number): KeyRoute {
   if (keysym < 0x100) return characterRoute(keysym);
   if (keysym >>> 24 === 1) return characterRoute(keysym - unicodeBase);

@@ -2,10 +2,12 @@ import { connect, type Socket } from 'node:net';
 import { PassThrough } from 'node:stream';
 import type { WebSocket } from '@fastify/websocket';
 import { closeCodes } from '@watch-and-learn/contracts';
-import type { Desktop } from '../desktop/desktop.ts';
+import { pointerAtRest, type Desktop } from '../desktop/desktop.ts';
 import { StreamEnded } from '../read-bytes.ts';
 import { pollUntil } from '../waiting.ts';
+import { Delivery } from './delivery.ts';
 import { Keyboard } from './keyboard.ts';
+import type { PageInput } from './page-input.ts';
 import {
   keyMessage,
   pointerMessage,
@@ -22,7 +24,7 @@ const backlogLimit = 10_000;
 
 export interface VncLinkOptions {
   desktop: Desktop;
-  insertText: (text: string) => Promise<void>;
+  page: PageInput;
 }
 
 /** One person's socket, joined to the VNC server. */
@@ -31,6 +33,7 @@ export class VncLink {
   readonly finished: Promise<void>;
   readonly #client: WebSocket;
   readonly #received = new PassThrough();
+  readonly #delivery: Delivery;
   readonly #keyboard: Keyboard;
   #server: Socket | undefined;
   #pointer: PointerEvent | undefined;
@@ -40,13 +43,11 @@ export class VncLink {
   #undelivered = false;
 
   /** Nothing passes either way until `turn` resolves. */
-  constructor(client: WebSocket, turn: Promise<unknown>, { desktop, insertText }: VncLinkOptions) {
+  constructor(client: WebSocket, turn: Promise<unknown>, { desktop, page }: VncLinkOptions) {
     this.#client = client;
-    this.#keyboard = new Keyboard({
-      x: desktop.x,
-      send: (event) => this.#server?.write(keyMessage(event)),
-      insertText,
-    });
+    const send = (event: KeyEvent): void => void this.#server?.write(keyMessage(event));
+    this.#delivery = new Delivery(desktop.x, page, send);
+    this.#keyboard = new Keyboard({ x: desktop.x, delivery: this.#delivery, page, send });
     client.on('message', (bytes: Buffer) => {
       if (this.#received.writable && !this.#received.write(bytes)) client.pause();
     });
@@ -62,10 +63,10 @@ export class VncLink {
     this.#client.resume();
   }
 
-  /** Resolves when Chromium has read the input so far. */
+  /** Resolves when the page has had the input so far. */
   delivered(): Promise<void> {
     return this.#inOrder(async () => {
-      if (this.#undelivered && this.#server?.writable) await this.#keyboard.delivered();
+      if (this.#undelivered && this.#server?.writable) await this.#delivery.toPage();
       this.#undelivered = false;
     });
   }
@@ -90,14 +91,16 @@ export class VncLink {
       if (this.#pointer?.buttons) await this.#pass({ ...this.#pointer, buttons: 0 });
     });
     await this.delivered();
-    server.destroy();
+    if (this.#pointer && server.writable) server.write(pointerMessage(pointerAtRest));
+    server.destroySoon();
   }
 
   async #pass(event: KeyEvent | PointerEvent): Promise<void> {
     if (!this.#server?.writable) return;
     this.#undelivered = true;
-    if ('keysym' in event) await this.#keyboard.handle(event);
-    else this.#server.write(pointerMessage((this.#pointer = event)));
+    if ('keysym' in event) return this.#keyboard.handle(event);
+    await this.#delivery.beforePointer(event.buttons);
+    this.#server.write(pointerMessage((this.#pointer = event)));
   }
 
   #inOrder(work: () => Promise<void>): Promise<void> {

@@ -10,6 +10,8 @@ import type { Programs } from './programs.ts';
 import { authorityFile, XConnection } from './x-connection.ts';
 
 export const screenSize = { width: 1280, height: 800 } as const;
+/** Where the pointer waits while nobody holds it: over no page, and almost out of the picture. */
+export const pointerAtRest = { buttons: 0, x: screenSize.width - 1, y: 0 } as const;
 
 export interface Desktop {
   /** What a program needs to open windows here. */
@@ -45,7 +47,8 @@ export async function startDesktop(programs: Programs, assets: string): Promise<
     programs.start({
       command: 'openbox',
       args: ['--sm-disable', '--config-file', join(assets, 'openbox.xml'), '--startup', 'touch openbox-started'],
-      env,
+      // It reads the table of compose keys again whenever a key is bound, and holds clicks up meanwhile.
+      env: { ...env, XCOMPOSEFILE: '/dev/null' },
       ready: (_, ended) => pollUntil(() => ended.aborted || existsSync(managerStarted), Infinity),
     }),
     programs.start({

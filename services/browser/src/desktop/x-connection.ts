@@ -8,11 +8,13 @@ const opcodes = {
   internAtom: 16,
   getProperty: 20,
   sendEvent: 25,
+  grabKey: 33,
+  queryPointer: 38,
   getInputFocus: 43,
   queryKeymap: 44,
   changeKeyboardMapping: 100,
 };
-const packetTypes = { error: 0, reply: 1, clientMessage: 33 };
+const packetTypes = { error: 0, reply: 1, clientMessage: 33, mappingNotify: 34 };
 const substructureNotify = 0x80000;
 
 /** An Xauthority file whose one cookie is good for any host and display. */
@@ -73,6 +75,28 @@ export class XConnection {
   async bindKey(keycode: number, keysym: number): Promise<void> {
     this.#send(opcodes.changeKeyboardMapping, 1, words(keycode | (2 << 8), keysym, keysym));
     await this.#ask(opcodes.getInputFocus);
+  }
+
+  /** The X server does not tell Chromium when single keys change, so this does. */
+  announceKeys(): void {
+    const [focusedWindow, keyboard, firstKeycode, keycodes] = [1, 1, 8, 248];
+    const event = words(packetTypes.mappingNotify, keyboard | (firstKeycode << 8) | (keycodes << 16), 0, 0, 0, 0, 0, 0);
+    this.#send(opcodes.sendEvent, 0, Buffer.concat([words(focusedWindow, 0), event]));
+  }
+
+  /** Keeps a key's events from every window, whatever modifiers are held. */
+  grabKey(keycode: number): void {
+    const [anyModifier, asynchronous] = [0x8000, 1];
+    this.#send(
+      opcodes.grabKey,
+      0,
+      words(this.#root, anyModifier | (keycode << 16) | (asynchronous << 24), asynchronous),
+    );
+  }
+
+  async isLeftButtonDown(): Promise<boolean> {
+    const reply = await this.#ask(opcodes.queryPointer, words(this.#root));
+    return (reply.readUInt16LE(24) & 0x100) !== 0;
   }
 
   async isKeyDown(keycode: number): Promise<boolean> {

@@ -1,6 +1,6 @@
 import { connect, type Socket } from 'node:net';
 import sharp from 'sharp';
-import { screenSize } from '../desktop/desktop.ts';
+import { pointerAtRest, screenSize } from '../desktop/desktop.ts';
 import { pointerMessage, rfbVersion } from '../controls/rfb-messages.ts';
 import { readBytes, readInto } from '../read-bytes.ts';
 
@@ -33,8 +33,7 @@ export class Framebuffer {
     await readBytes(socket, 4);
     socket.write(Buffer.of(1));
     await readBytes(socket, (await readBytes(socket, 24)).readUInt32BE(20));
-    // The pointer starts in the middle, where it would hover over every page.
-    socket.write(Buffer.concat([useRgbx, useRaw, pointerMessage({ buttons: 0, x: width - 1, y: 0 })]));
+    socket.write(Buffer.concat([useRgbx, useRaw, pointerMessage(pointerAtRest)]));
     return new Framebuffer(socket);
   }
 

@@ -4,7 +4,7 @@ import type { BrowserContext, CDPSession, Page } from 'playwright-core';
 import type { Chromium } from '../chromium/launch.ts';
 import type { AddressGuard } from '../network/address-guard.ts';
 import type { OpenDialog, TabEvents, Tabs } from '../parts.ts';
-import { pollUntil, unlessAborted, within } from '../waiting.ts';
+import { pollUntil, within } from '../waiting.ts';
 import { dialogInTheWay, Dialogs } from './dialogs.ts';
 import { frontOf } from './front.ts';
 import { openAddress, webAddress } from './navigation.ts';
@@ -74,9 +74,13 @@ export class BrowserTabs implements Tabs {
 
   async navigate(url: string, signal: AbortSignal): Promise<void> {
     const address = webAddress(url);
-    const dialog = await this.untilDialog(
-      unlessAborted(signal, openAddress(this.current(), address, this.#guard, signal)),
-    );
+    const tab = this.#current;
+    const opening = openAddress(tab.page, address, this.#guard, signal).catch(async (error: unknown) => {
+      // While Chromium waits for a site's answer, the page that it still shows cannot be read.
+      if (!this.dialog()) await tab.stopLoading();
+      throw error;
+    });
+    const dialog = await this.untilDialog(opening);
     // Any other dialog comes from the new page, which has therefore opened.
     if (dialog?.type === 'beforeunload') throw dialogInTheWay(dialog);
   }

@@ -33,7 +33,7 @@ function reasonOf(error: Error, guardsReason: string | undefined): string {
   if (error instanceof errors.TimeoutError) return `it did not load within ${navigationMilliseconds / 1000} seconds`;
   if (error.message.includes('Download is starting')) return 'it is a file to download, not a page';
   const code = /net::(ERR_\w+)/.exec(error.message)?.[1];
-  if (!code) return error.message.split('\n')[0]!.replace(/^page\.goto: /, '');
+  if (!code) return error.message.split('\n')[0]!.replace(/^page\.\w+: /, '');
   if (code.startsWith('ERR_SOCKS_') && guardsReason) return guardsReason;
   return `${networkErrors.find(([pattern]) => pattern.test(code))?.[1] ?? 'the connection failed'} (${code})`;
 }
@@ -42,13 +42,20 @@ export async function openAddress(page: Page, url: URL, guard: AddressGuard, sig
   // After a redirect, this is not the address that was asked for.
   let tried = url;
   let committed = false;
+  const isTried = (other: string | URL): boolean => String(other).split('#')[0] === tried.href.split('#')[0];
   const noteRequest = (request: Request): void => {
-    if (request.isNavigationRequest() && request.frame() === page.mainFrame()) tried = new URL(request.url());
+    const from = request.isNavigationRequest() && request.redirectedFrom();
+    if (from && isTried(from.url())) tried = new URL(request.url());
   };
   const noteCommit = (): void => void (committed = true);
   page.on('request', noteRequest).on('domcontentloaded', noteCommit);
   try {
-    await page.goto(url.href, { waitUntil: 'domcontentloaded', timeout: navigationMilliseconds, signal });
+    const options = { waitUntil: 'domcontentloaded', timeout: navigationMilliseconds, signal } as const;
+    await page.goto(url.href, options).catch((error: Error) => {
+      // A page that was already on its way can arrive first, without stopping ours.
+      if (!error.message.includes('interrupted by another navigation')) throw error;
+      return page.waitForURL(isTried, options);
+    });
   } catch (error) {
     signal.throwIfAborted();
     const { message } = error as Error;

@@ -38,6 +38,13 @@ export class Tab {
     this.#shown = targets.find(({ targetId }) => targetId === attached?.targetId) ?? this.#shown;
   }
 
+  async stopLoading(): Promise<void> {
+    await within(
+      answerMilliseconds,
+      this.#attached.then(({ session }) => session.send('Page.stopLoading')),
+    );
+  }
+
   async presence(): Promise<Presence | undefined> {
     // A page that has not answered the last question is not asked another.
     if (this.#question) return undefined;

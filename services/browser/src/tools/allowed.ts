@@ -24,11 +24,47 @@ const allowedArguments = new Map([
 
 /** Where MCP's own words say too little, or speak of arguments that are not allowed. */
 const descriptions: Record<string, string> = {
+  browser_snapshot:
+    'Read a part of the page that its snapshot cut or left out. You get the current snapshot without asking.',
+  browser_type: 'Replace all the text of a field or editor. To add to it, give the old text too.',
+  browser_fill_form: 'Set several fields at once, replacing what they hold.',
+  browser_press_key: 'Press a key or a combination, in the element that has the focus.',
   browser_find:
     "Search the current page's whole accessibility snapshot for text. Returns the matching nodes with their references.",
   browser_mouse_wheel:
     'Scroll the middle of the page by so many pixels; positive is down or right. To scroll another part, such as a list or a side panel, hover over it just before.',
 };
+
+const reference = 'A reference from the newest snapshot, such as f7e12.';
+/** By the argument's name, or by the tool's and the argument's. */
+const argumentDescriptions: Record<string, string> = {
+  target: reference,
+  startTarget: reference,
+  endTarget: reference,
+  element: 'A few words for the element, which label this step for the person.',
+  key: 'Such as Enter, Escape, ArrowLeft, a, Control+i or Shift+Tab.',
+  slowly: 'Type key by key, for a field that did not take the text at once.',
+  'browser_find.text': 'Plain text, in any case. Part of a word will do.',
+};
+
+interface Schema {
+  description?: string;
+  properties?: Record<string, Schema>;
+  items?: Schema;
+}
+
+function described(tool: string, properties: Record<string, Schema> = {}): Record<string, Schema> {
+  return Object.fromEntries(
+    Object.entries(properties).map(([key, { items, ...schema }]) => [
+      key,
+      {
+        ...schema,
+        description: argumentDescriptions[`${tool}.${key}`] ?? argumentDescriptions[key] ?? schema.description,
+        ...(items && { items: items.properties ? { ...items, properties: described(tool, items.properties) } : items }),
+      },
+    ]),
+  );
+}
 
 interface ListedTool {
   name: string;
@@ -42,8 +78,10 @@ export function allowedTools(listed: ListedTool[]): Tool[] {
     if (!allowed) return [];
     const inputSchema = {
       type: 'object',
-      properties: Object.fromEntries(Object.entries(properties).filter(([key]) => allowed.includes(key))),
-      required,
+      properties: Object.fromEntries(
+        Object.entries(described(name, properties)).filter(([key]) => allowed.includes(key)),
+      ),
+      required: name === 'browser_find' ? allowed : required,
       additionalProperties: false,
     };
     return [{ name, description: descriptions[name] ?? description, inputSchema }];

@@ -8,6 +8,8 @@ import { unlessAborted } from '../waiting.ts';
 import { callChecker } from './allowed.ts';
 import type { PlaywrightMcp } from './playwright-mcp.ts';
 import { actAndLetSettle } from './quiet.ts';
+import { stagesOf } from './stages.ts';
+import { tidySnapshot } from './tidy-snapshot.ts';
 import { toolFailure } from './tool-failure.ts';
 
 /** The arguments read here, once checked against the tool's schema. */
@@ -17,10 +19,16 @@ type Arguments = Partial<{
   promptText: string;
   action: 'list' | 'new' | 'close' | 'select';
   index: number;
-  fields: unknown[];
+  textGone: string;
 }>;
 
 const lookingTools = new Set(['browser_snapshot', 'browser_find', 'browser_wait_for']);
+const keyboardTools = new Set(['browser_type', 'browser_fill_form', 'browser_press_key']);
+
+function reworded(name: string, { textGone }: Arguments, text: string): string {
+  if (name === 'browser_snapshot') return tidySnapshot(text);
+  return textGone && text === `Waited for ${textGone}` ? `${JSON.stringify(textGone)} has gone.` : text;
+}
 
 /** The agent's tools. Addresses, tabs and dialogs go through `Tabs`, which the person shares; the rest is MCP's. */
 export class BrowserTools {
@@ -46,7 +54,7 @@ export class BrowserTools {
     try {
       const given = this.#check(request);
       const run = (): Promise<Performed> => this.#run(name, given, signal);
-      const work = unlessAborted(stop, looks ? run() : actAndLetSettle(this.#tabs, run));
+      const work = unlessAborted(stop, looks ? run() : actAndLetSettle(this.#tabs, run, keyboardTools.has(name)));
       const dialog = await this.#tabs.untilDialog(work);
       if (!dialog) return looks ? { ...(await work), acted: false } : await work;
       const notice = dialogInTheWay(dialog);
@@ -77,8 +85,13 @@ export class BrowserTools {
       case 'browser_mouse_wheel':
         if (this.#lastToAct !== 'browser_hover' && this.#lastToAct !== name) await this.#pointAtMiddle();
     }
-    const { text, isError } = await this.#mcp.call(name, given, signal);
-    return isError ? toolFailure(text, (given.fields?.length ?? 0) > 1) : { acted: true, text: text || undefined };
+    let said = '';
+    for (const [index, stage] of stagesOf(name, given).entries()) {
+      const { text, isError } = await this.#mcp.call(...stage, signal);
+      if (isError) return toolFailure(text, index > 0);
+      said += text;
+    }
+    return { acted: true, text: reworded(name, given, said) || undefined };
   }
 
   async #pointAtMiddle(): Promise<void> {

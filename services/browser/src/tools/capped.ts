@@ -1,4 +1,4 @@
-const pageTextCharacters = 30_000;
+export const pageTextCharacters = 30_000;
 
 /** Cuts a snapshot after a whole line, and says how to get the rest. Redact first: a cut could split a secret. */
 export function capped(text: string, limit = pageTextCharacters): string {

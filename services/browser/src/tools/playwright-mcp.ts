@@ -6,24 +6,7 @@ import type { Tool } from '@watch-and-learn/contracts';
 import type { Page } from 'playwright-core';
 import type { Tabs } from '../parts.ts';
 import { allowedTools } from './allowed.ts';
-
-const timeouts = { action: 5_000, navigation: 30_000, settle: 0 };
-
-/**
- * MCP ignores a call's cancellation, so a click that is waiting for its target would land after Stop.
- * It does pass these options of its own tab object to each Playwright action.
- */
-function cancelWith(page: Page, signal: AbortSignal): void {
-  const key = Object.getOwnPropertySymbols(page).find(({ description }) => description === 'tabSymbol')!;
-  const tab = Reflect.get(page, key) as Record<'actionTimeoutOptions' | 'navigationTimeoutOptions', object>;
-  tab.actionTimeoutOptions = { timeout: timeouts.action, signal };
-  tab.navigationTimeoutOptions = { timeout: timeouts.navigation, signal };
-}
-
-/** MCP would refuse every tool until a file is chosen; with no listener, the person would see this machine's files. */
-function ignoreFileChoosers(page: Page): void {
-  page.removeAllListeners('filechooser').on('filechooser', () => undefined);
-}
+import { adaptTab, cancelWith, timeouts } from './mcp-tab.ts';
 
 /** One lasting connection to Playwright MCP, in this process, always on the tab in front. */
 export class PlaywrightMcp {
@@ -63,8 +46,8 @@ export class PlaywrightMcp {
     for (const handler of process.listeners('unhandledRejection')) {
       if (!ourHandlers.includes(handler)) process.off('unhandledRejection', handler);
     }
-    tabs.context.pages().forEach(ignoreFileChoosers);
-    tabs.context.on('page', ignoreFileChoosers);
+    tabs.context.pages().forEach(adaptTab);
+    tabs.context.on('page', adaptTab);
     return mcp;
   }
 

@@ -3,6 +3,9 @@ import type { BrowserTabs } from '../tabs/browser-tabs.ts';
 import { pollUntil, within } from '../waiting.ts';
 
 const stillness = { stillMilliseconds: 60, atMostMilliseconds: 500 };
+/** Pages often put off their answer to a key, in case another follows. */
+const stillnessAfterKeys = { ...stillness, stillMilliseconds: 350 };
+const animationMilliseconds = 1_000;
 const requestMilliseconds = 2_000;
 const awaitedResources = new Set(['document', 'script', 'xhr', 'fetch']);
 
@@ -23,13 +26,27 @@ function untilStill({ stillMilliseconds, atMostMilliseconds }: typeof stillness)
   });
 }
 
-async function stillnessOf(page: Page): Promise<void> {
-  await within(requestMilliseconds, page.waitForLoadState('domcontentloaded'));
-  await within(2 * stillness.atMostMilliseconds, page.evaluate(untilStill, stillness));
+/** Runs in the page. Waits for the animations that end soon, unlike a spinner, and says whether there were any. */
+async function untilAnimated(atMostMilliseconds: number): Promise<boolean> {
+  const ending = document.getAnimations().filter(({ playState, effect, currentTime }) => {
+    const left = Number(effect?.getComputedTiming().endTime) - Number(currentTime);
+    return playState === 'running' && left <= atMostMilliseconds;
+  });
+  await Promise.allSettled(ending.map(({ finished }) => finished));
+  return ending.length > 0;
 }
 
-/** Does `act`, then waits briefly for the requests, tabs and changes that it set off, so that the next look shows them. */
-export async function actAndLetSettle<Result>(tabs: BrowserTabs, act: () => Promise<Result>): Promise<Result> {
+async function stillnessOf(page: Page, wanted = stillness): Promise<void> {
+  await within(requestMilliseconds, page.waitForLoadState('domcontentloaded'));
+  await within(2 * stillness.atMostMilliseconds, page.evaluate(untilStill, wanted));
+}
+
+/** Does `act`, then waits briefly for the requests, tabs, changes and animations that it set off. */
+export async function actAndLetSettle<Result>(
+  tabs: BrowserTabs,
+  act: () => Promise<Result>,
+  byKeys: boolean,
+): Promise<Result> {
   const pending = new Set<Request>();
   const began = (request: Request): void => void (awaitedResources.has(request.resourceType()) && pending.add(request));
   const ended = (request: Request): void => void pending.delete(request);
@@ -38,11 +55,13 @@ export async function actAndLetSettle<Result>(tabs: BrowserTabs, act: () => Prom
     const page = tabs.current();
     const result = await act();
     const url = page.url();
-    await stillnessOf(page);
+    await stillnessOf(page, byKeys ? stillnessAfterKeys : stillness);
     const wasLoading = pending.size > 0;
     await pollUntil(() => pending.size === 0, requestMilliseconds);
     await tabs.awaitNewTabs();
     if (wasLoading || tabs.current() !== page || page.url() !== url) await stillnessOf(tabs.current());
+    const animated = tabs.current().evaluate(untilAnimated, animationMilliseconds);
+    if (await within(animationMilliseconds, animated)) await stillnessOf(tabs.current());
     return result;
   } finally {
     tabs.context.off('request', began).off('requestfinished', ended).off('requestfailed', ended);

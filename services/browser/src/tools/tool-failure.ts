@@ -21,7 +21,7 @@ const obstacles: [pattern: RegExp, code: Failure['code']][] = [
   ],
 ];
 
-/** Reads the error text of an MCP tool. `inStages`: the call does several things, and some may be done. */
+/** Reads the error text of an MCP tool. `inStages`: the call does several things, and some are done. */
 export function toolFailure(text: string, inStages: boolean): Performed {
   const [first = '', ...log] = stripVTControlCharacters(text)
     .replace(/^(### Error\n)?(\w*Error: )*/, '')

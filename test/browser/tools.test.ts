@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest';
+import { pod, sharePod, show } from './shared-pod.ts';
+
+sharePod();
+
+const snapshot = async () => (await pod.observe()).snapshot;
+
+test('both kinds of snapshot are tidied, and a folded part can be read', async () => {
+  await show(`<a href="#">&#xf02b; Add</a><div aria-hidden="true">${'<button>Ω</button>'.repeat(40)}</div>`);
+  for (const text of [(await pod.tool('snapshot')).text, await snapshot()]) {
+    expect(text).toMatch(/link "Add" \[ref=\w+\]\n.*40 lines left out/);
+  }
+  const target = /\[aria-hidden\] \[ref=(\w+)\]/.exec(await snapshot())![1];
+  expect((await pod.tool('snapshot', { target })).text?.match(/Ω/g)).toHaveLength(40);
+});
+
+test.each([
+  ['type', { target: 'input', text: 'new' }],
+  ['type', { target: 'input', text: 'new', slowly: true }],
+  ['fill_form', { fields: [{ target: 'input', name: 'Text', type: 'textbox', value: 'new' }] }],
+])('%s %j replaces the text, and the look shows the late answer to a key', async (name, given) => {
+  await show(`<input value="old" onkeyup="setTimeout(() => (echo.textContent = 'Got ' + this.value + '.'), 150)">
+    <p id="echo"></p>`);
+  await pod.tool(name, given);
+  expect(await snapshot()).toContain('Got new.');
+});
+
+test('a form that fails after its first field says that it acted', async () => {
+  await show('<input>');
+  const fields = ['input', 'e999'].map((target) => ({ target, name: 'Text', type: 'textbox', value: 'a' }));
+  expect(await pod.tool('fill_form', { fields })).toMatchObject({ acted: true, failure: { code: 'stale_reference' } });
+});
+
+test('the look comes after a transition, beside a spinner that never ends', async () => {
+  await show(`<style>@keyframes spin { to { rotate: 1turn } }</style><p style="animation: spin 1s infinite">Busy</p>
+    <button style="transition: opacity 0.7s" onclick="this.style.opacity = 0" ontransitionend="this.remove()">Close</button>`);
+  expect((await pod.tool('click', { target: 'button' })).failure).toBeUndefined();
+  expect(await snapshot()).not.toContain('Close');
+  expect((await pod.tool('wait_for', { textGone: 'Close' })).text).toBe('"Close" has gone.');
+});
+
+test('no description speaks of selectors or permission', async () => {
+  expect(JSON.stringify(await pod.json('GET', '/tools'))).not.toMatch(/selector|permission/);
+});
