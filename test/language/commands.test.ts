@@ -203,3 +203,9 @@ it.each([
   expect(await say(text)).toMatchObject({ status: 'failed', error: { code: 'no_model' }, steps: [] });
   expect(visited()).toEqual([]);
 });
+
+it('opens an address in a new tab, and sends a form there', async () => {
+  await command(`Open ${site.url('/login')} in a new tab`);
+  await command('Type bob into username and hunter3 as password and log in');
+  expect((await site.received('/session')).body).toBe('user=bob&password=hunter3&team=Red');
+});

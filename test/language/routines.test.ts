@@ -134,7 +134,7 @@ it('refuses arguments that it does not take', async () => {
 describe('when a step does not work', () => {
   const given = { customer: 'Anna', item: 'Tea', shipping: 'Post', password: 'other-s3cret' };
 
-  it('halts at a near match, and goes on from what the person then did', async () => {
+  it('halts at a near match, and goes past it only on the person’s word', async () => {
     const halted = await runWith({ ...given, customer: 'Bob' });
     expect(halted).toMatchObject({
       status: 'waiting',
@@ -145,9 +145,10 @@ describe('when a step does not work', () => {
     const vnc = await takeControl();
     await vnc.click(await site.pointOf('/customers', '#c2'));
     await site.pointOf('/customers/2/order', 'button');
-    const run = await product.api.resume(halted);
+    expect((await product.api.resume(halted)).status).toBe('waiting');
+    const run = await product.api.say(sessionId, 'skip');
     expectDone(run);
-    expect(run.message).toContain('by hand');
+    expect(run.message).toContain('on your word');
     expect(orders()).toMatchObject([{ customer: '2', item: 'Tea' }]);
   });
 

@@ -6,6 +6,7 @@ export const Command = z.discriminatedUnion('type', [
   z.object({ type: z.literal('navigate'), url: z.string() }),
   z.object({ type: z.literal('history'), move: z.enum(['back', 'forward', 'reload']) }),
   z.object({ type: z.literal('scroll'), direction: ScrollDirection, amount: ScrollAmount }),
+  z.object({ type: z.literal('tab'), operation: z.literal('open') }),
   z.object({ type: z.literal('dialog'), accept: z.boolean() }),
   z.object({ type: z.literal('press'), key: z.string() }),
   z.object({ type: z.literal('click'), target: z.string(), manner: z.enum(['double', 'right', 'hover']).optional() }),

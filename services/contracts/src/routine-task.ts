@@ -18,10 +18,12 @@ export const RoutineTask = z.object({
   attempt: z.number().int(),
   /** Whether the browser has performed any step. */
   started: z.boolean(),
-  /** Steps to leave out: the person did them, did something in their place, or went past them. */
+  /** Steps to leave out: the person did them, said to skip them, or went past them. */
   leftOut: z.array(z.object({ position: z.number().int(), why: z.enum(['done', 'replaced', 'passed']) })),
-  /** What the person did while the step at `position` was halted, and that matched no step. */
+  /** What the person has done since the browser's last step, and that matched no step. */
   handSteps: z.array(Step),
+  /** The person answered “done” at the halted step, which counts if its target is still not there. */
+  saidDone: z.boolean().optional(),
   /** The person's answer was to give up. */
   calledOff: z.boolean().optional(),
 });

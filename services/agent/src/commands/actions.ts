@@ -1,7 +1,7 @@
 import type { Action, Command, CommandTask, PageElement } from '@watch-and-learn/contracts';
 import { quote, summarizeStep } from '../routines/step-summary.ts';
 import { insideQuotes } from '../routines/wording/tokens.ts';
-import { chooseTargets, defaultFields, isKind, searchBoxes } from './targets/choose.ts';
+import { chooseTargets, defaultFields, isCalled, isInGroup, isKind, searchBoxes } from './targets/choose.ts';
 
 export type Chosen = NonNullable<CommandTask['chosen']>;
 export type AimedCommand = Extract<Command, { type: 'click' | 'type' | 'select' | 'check' | 'search' }>;
@@ -26,15 +26,24 @@ export function targetsFor(command: AimedCommand, elements: PageElement[]): Page
       );
     case 'type': {
       if (command.field === undefined) return defaultFields(elements);
-      const fields = elements.filter((element) => element.editable || (!command.secret && lists.includes(element)));
-      const named = chooseTargets(command.field, fields);
-      return named.length === 0 && /\bsearch\b/i.test(command.field) ? searchBoxes(elements) : named;
+      const { field } = command;
+      if (command.secret) {
+        const safe = elements.filter((element) => element.editable && (element.secret || isCalled(field, element)));
+        return chooseTargets(field, safe);
+      }
+      const named = chooseTargets(
+        field,
+        elements.filter((element) => element.editable || lists.includes(element)),
+      );
+      return named.length === 0 && /\bsearch\b/i.test(field) ? searchBoxes(elements) : named;
     }
     case 'select': {
-      const named = command.field === undefined ? [] : chooseTargets(command.field, lists);
+      const { field } = command;
+      const named = field === undefined ? [] : chooseTargets(field, lists);
       if (named.length > 0) return named;
-      const options = chooseTargets(`“${command.option}”`, choices);
-      return options.length > 0 || command.field !== undefined ? options : lists;
+      const offered = choices.filter((choice) => field === undefined || isInGroup(field, choice));
+      const options = chooseTargets(`“${command.option}”`, offered);
+      return options.length > 0 || field !== undefined ? options : lists;
     }
   }
 }

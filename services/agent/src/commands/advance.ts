@@ -1,6 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Action, Command, CommandTask, Failure, PageElement, PageInfo } from '@watch-and-learn/contracts';
-import { isSameAction } from '../routines/replay/hand-steps.ts';
+import type { Action, CommandTask, Failure, PageElement, PageInfo } from '@watch-and-learn/contracts';
 import { quote, summarizeStep } from '../routines/step-summary.ts';
 import { isRefusal } from '../routines/wording/english.ts';
 import type { Progress, Resumption, RunContext } from '../runs/context.ts';
@@ -13,6 +12,7 @@ import {
   sought,
   targetsFor,
 } from './actions.ts';
+import { fulfils, isOvertaken, leadsOn } from './by-hand.ts';
 import { askWhich, narrowByAnswer, withRowName } from './targets/question.ts';
 
 type CommandProgress = Progress<CommandTask>;
@@ -31,12 +31,17 @@ export async function advanceCommands(task: CommandTask, context: RunContext): P
     return { status: 'failed', error: { code: 'cancelled', message: 'I left the rest undone, as you asked.' } };
   }
 
-  const byHand = task.handActions.findIndex((action) => fulfils(action, command, task));
+  const byHand = task.handActions.findIndex((action) => fulfils(action, command, task.candidates));
   const handAction = task.handActions[byHand];
   if (handAction) {
     await context.skip(`${keyOf(task)}:by-hand`, describeCommand(command));
     const moved = moveOn(task, `${summarizeStep(handAction)} (you did this by hand)`, handAction);
-    return { status: 'continue', task: { ...moved, handActions: task.handActions.slice(byHand + 1) } };
+    return { status: 'continue', task: { ...moved, handActions: task.handActions.toSpliced(byHand, 1) } };
+  }
+  if (isOvertaken(task)) {
+    const summary = describeCommand(command);
+    await context.skip(`${keyOf(task)}:passed`, summary);
+    return { status: 'continue', task: moveOn(task, `left out, as you had gone past it: ${summary}`) };
   }
 
   if (task.chosen) return perform(task, task.chosen, context);
@@ -45,7 +50,8 @@ export async function advanceCommands(task: CommandTask, context: RunContext): P
 }
 
 export function resumeCommands(task: CommandTask, { text, handSteps }: Resumption): CommandTask {
-  return { ...task, answer: text?.trim() || undefined, handActions: handSteps.map(({ action }) => action) };
+  const handActions = [...task.handActions, ...handSteps.map(({ action }) => action)];
+  return { ...task, answer: text?.trim() || task.answer, handActions };
 }
 
 /** Whether the text replies to the task's question of which target was meant, and is no new request. */
@@ -66,7 +72,7 @@ async function aim(task: CommandTask, command: AimedCommand, context: RunContext
     if (present.length > 0) found = present;
   }
 
-  const looked = { ...task, answer: undefined, candidates: undefined, handActions: [] };
+  const looked = { ...task, answer: undefined, candidates: undefined };
   const [element] = found;
   if (!element) {
     if (!fallbackUrl)
@@ -110,7 +116,9 @@ async function perform(
     handle,
   });
   if (!failure) {
-    const moved = moveOn(task, text ? `${summary} (${text.replace(/\.$/, '')})` : summary, action);
+    // What the person did to a page says nothing about the next one.
+    const handActions = leadsOn(action) ? [] : task.handActions;
+    const moved = moveOn({ ...task, handActions }, text ? `${summary} (${text.replace(/\.$/, '')})` : summary, action);
     return moved.position < moved.commands.length
       ? { status: 'continue', task: moved }
       : { status: 'succeeded', message: reply(moved, page) };
@@ -124,9 +132,9 @@ async function perform(
   return { status: 'continue', task: { ...task, attempt: task.attempt + 1, chosen: undefined } };
 }
 
-function moveOn(task: CommandTask, summary: string, action: Action): CommandTask {
-  const { kind, id, text, position } = task;
-  const searching = task.commands[position]?.type === 'search' && action.type === 'type';
+function moveOn(task: CommandTask, summary: string, action?: Action): CommandTask {
+  const { kind, id, text, position, handActions } = task;
+  const searching = task.commands[position]?.type === 'search' && action?.type === 'type';
   const commands = searching
     ? task.commands.toSpliced(position + 1, 0, { type: 'press', key: 'Enter' })
     : task.commands;
@@ -137,33 +145,9 @@ function moveOn(task: CommandTask, summary: string, action: Action): CommandTask
     commands,
     position: position + 1,
     attempt: 0,
-    handActions: [],
+    handActions,
     done: [...task.done, summary],
   };
-}
-
-/** Whether something that the person did by hand carries out the command. */
-function fulfils(action: Action, command: Command, { candidates }: CommandTask): boolean {
-  if (!isAimed(command)) return isSameAction(command, action);
-  if (!('target' in action) || !action.target) return false;
-  const editable = action.type === 'type';
-  const element = {
-    handle: '',
-    target: action.target,
-    editable,
-    disabled: false,
-    focused: editable,
-    secret: false,
-    landmarks: [],
-  };
-  if (
-    targetsFor(command, [element]).length === 0 &&
-    !candidates?.some(({ target }) => target.path === element.target.path)
-  )
-    return false;
-  const planned = chooseAction(command, element).action;
-  // Once asked, the person's own text or choice stands.
-  return candidates ? planned.type === action.type || action.type === 'check' : isSameAction(planned, action);
 }
 
 function stuck(task: CommandTask, error: Failure): CommandProgress {

@@ -1,13 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import type { Command, CommandTask, PodSecret } from '@watch-and-learn/contracts';
 import { hiddenSecret, type Planned } from '../runs/planned.ts';
+import { maskQuotations } from './grammar/clauses.ts';
 import { parseCommands } from './grammar/parse.ts';
 import { searchUrl, siteAt, type Sites } from './sites.ts';
 
+/** “Code” and “card” count only where they name the field itself, unlike in “the code editor”. */
 const secretField =
-  /pass\s?(?:word|code|phrase)|\b(?:pass|pwd|pin|otp|2fa|mfa|cvv|cvc|ssn|secret|token|api key|card|code)\b/i;
+  /pass\s?(?:word|code|phrase)|\b(?:pass|pwd|pin|otp|2fa|mfa|cvv|cvc|ssn|secret|token|api key)\b|\b(?:card|code)\b(?! (?!(?:number|no|field|box|input|text ?box|again|for|from|in|on|next)\b)\w)/i;
 const openField =
-  /\b(?:zip|postal|post|area|country|promo|coupon|discount|product|source)\s+code\b|\bname on (?:the )?card\b|\bcard (?:title|name|holder)\b/gi;
+  /\b(?:zip|postal|post|area|country|promo|coupon|discount|product|source)\s+code\b|\bname on (?:the )?card\b/gi;
 
 export function planCommands(text: string, sites: Sites): Planned<CommandTask> | undefined {
   const parsed = parseCommands(text, sites);
@@ -24,6 +26,8 @@ export function planCommands(text: string, sites: Sites): Planned<CommandTask> |
       command.value &&
       secretField.test(command.field?.replace(openField, '') ?? '')
     ) {
+      // In “into username and hunter2 for password”, which word is the secret is not known.
+      if (/,| and /i.test(maskQuotations(command.field ?? ''))) return undefined;
       const secret = { name: randomUUID(), value: command.value };
       secrets.push(secret);
       commands.push({ ...command, value: '', secret: secret.name });

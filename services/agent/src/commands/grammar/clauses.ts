@@ -9,11 +9,14 @@ const separator = /(?:\s*(?:[,;.](?=\s)|\n|(?<=\s)(?:and|then|after that|finally
 const commandOpening =
   /^(?:(?:go|navigate|open|visit|browse|load|click|double[- ]?click|right[- ]?click|tap|press|hit|hover|type|enter|input|fill|write|put|set|clear|select|choose|pick|tick|untick|check|uncheck|scroll|search|look up) \S|(?:reload|refresh|enter)\b|(?:accept|confirm|dismiss|cancel) the (?:alert|dialog))/i;
 
+/** After filling a form, these words mean its button. */
+export const formEnding = '(?<button>log ?in|sign ?in|submit)(?: it| the form)?';
+
 /** Verbs that ask for more than a command can do. */
 const otherVerbs = wordSet(`
   add answer book buy call cancel close compare confirm copy count create delete describe do don download edit email
-  explain export fetch find follow get give install let like list log login make order paste pay play post print read
-  register remove rename reply report reserve save see send share show sign sort filter submit subscribe summarise
+  explain export fetch find follow get give ignore install keep leave let like list log login make order paste pay play post print read
+  register remove rename reply report reserve save see send share show sign skip sort filter submit subscribe summarise
   summarize take tell translate try update upload wait watch write what which who how if when unless
 `);
 const objectOpenings = wordSet('the a an it them me my its their this that these those all each every some one');
@@ -52,7 +55,11 @@ export function splitClauses(masked: string): Clause[] {
 }
 
 export function opensCommand(clause: string): boolean {
-  return commandOpening.test(clause);
+  return commandOpening.test(clause) || endsForm(clause);
+}
+
+export function endsForm(clause: string): boolean {
+  return new RegExp(`^${formEnding}$`, 'i').test(clause);
 }
 
 /** Tells “… and book the cheapest” from “… and pepper”. */
@@ -62,5 +69,12 @@ export function soundsLikeRequest(clause: string, joint: string): boolean {
     /then|after that|finally/i.test(joint) ||
     otherVerbs.has(first) ||
     (objectOpenings.has(second) && !objectOpenings.has(first))
+  );
+}
+
+/** “Search is broken” and “Click doesn't work” tell, and ask for nothing. */
+export function isRemark(clause: string): boolean {
+  return /^\S+ (?:(?:results?|box|bar|button|field|page) )?(?:is|are|was|were|has|does|did|looks?|seems?|failed|won['’]t|(?:is|are|was|has|does|do|did)n['’]?t)(?: |$)/.test(
+    clause,
   );
 }

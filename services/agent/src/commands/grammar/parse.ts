@@ -2,8 +2,16 @@ import type { Command } from '@watch-and-learn/contracts';
 import { opensAsQuestion, withoutFinalStop, withoutPoliteOpening } from '../../routines/wording/english.ts';
 import { insideQuotes, type Span } from '../../routines/wording/tokens.ts';
 import type { Sites } from '../sites.ts';
-import { isQuoted, maskQuotations, opensCommand, soundsLikeRequest, splitClauses } from './clauses.ts';
-import { type Part, rules } from './rules.ts';
+import {
+  endsForm,
+  isQuoted,
+  isRemark,
+  maskQuotations,
+  opensCommand,
+  soundsLikeRequest,
+  splitClauses,
+} from './clauses.ts';
+import { credentialField, type Part, rules } from './rules.ts';
 
 interface ParsedCommand {
   command: Command;
@@ -39,7 +47,11 @@ export function parseCommands(text: string, sites: Sites): ParsedCommand[] | und
   const parsed: ParsedCommand[] = [];
   for (const { start, end, verb } of groups) {
     const offsets = [...Array.from(verb, () => request.offsets[start] ?? 0), ...request.offsets.slice(start, end + 1)];
-    const commands = parseSentence({ masked: verb + request.masked.slice(start, end), offsets }, text, sites);
+    const masked = verb + request.masked.slice(start, end);
+    // “Go to github and log in” asks for far more than a click.
+    const filled = ['type', 'select', 'check'].includes(parsed.at(-1)?.command.type ?? '');
+    if (isRemark(masked) || (endsForm(masked) && !filled)) return undefined;
+    const commands = parseSentence({ masked, offsets }, text, sites);
     if (!commands) return undefined;
     parsed.push(...commands);
   }
@@ -67,7 +79,11 @@ function readRequest(text: string): Sentence {
 /** The verb that “… and hunter2 into Password” borrows from the command before it. */
 function sharedVerb(before: string, clause: string): string | undefined {
   if (!isQuoted(clause) && soundsLikeRequest(clause, '')) return undefined;
-  if (/^(?:type|enter|input) .+ in(?:to)? /is.test(before) && /. in(?:to)? ./is.test(clause)) return 'type ';
+  if (/^(?:type|enter|input) .+ (?:in|into|as) /is.test(before) && /. (?:in|into|as) ./is.test(clause)) return 'type ';
+  const credential = `${credentialField}:? \\S+$`;
+  const placed = new RegExp(`^(?:type|enter|input) (?:.+ (?:in|into|as) |${credential})`, 'is');
+  if (placed.test(before) && new RegExp(`^${credential}`, 'i').test(clause) && !/ (?:field|box|input)$/i.test(clause))
+    return 'type ';
   if (/^fill .+ with /is.test(before) && /. with ./is.test(clause)) return 'fill ';
   return undefined;
 }
@@ -92,4 +108,21 @@ function parseSentence({ masked, offsets }: Sentence, text: string, sites: Sites
     if (commands) return commands.map((command) => ({ command, valueSpan: parts.value }));
   }
   return undefined;
+}
+
+/** Whether a text meant as a value goes on to a command, as “call mum and then click Active” does. */
+export function goesOnToCommand(value: string, sites: Sites): boolean {
+  const masked = maskQuotations(value);
+  return splitClauses(masked).some(({ start, end, joint }) => {
+    // A list or a sentence of the value's own may hold any verb.
+    if (!/and|then|after that|finally/i.test(joint)) return false;
+    const clause = value.slice(start, end);
+    const [first] = parseCommands(clause, sites) ?? [];
+    if (!first) return false;
+    const { type } = first.command;
+    if (['navigate', 'scroll', 'press'].includes(type)) return clause.includes(' ');
+    // “Wash and press shirts” and “eat, then pick up Ann” are everyday words too.
+    if (/^(?:press|hit|pick|choose|check|look)\b/i.test(clause)) return false;
+    return type === 'click' || /then|after that|finally/i.test(joint);
+  });
 }

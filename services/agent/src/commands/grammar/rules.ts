@@ -2,7 +2,7 @@ import type { Command } from '@watch-and-learn/contracts';
 import { insideQuotes, type Span } from '../../routines/wording/tokens.ts';
 import { searchUrl, siteAt, siteNamed, type Sites } from '../sites.ts';
 import { parseAddress, resolvePlace } from './addresses.ts';
-import { holdsQuotation, isQuoted, quotation } from './clauses.ts';
+import { formEnding, holdsQuotation, isQuoted, quotation } from './clauses.ts';
 import { parseKey } from './keys.ts';
 
 /** What a named group of a rule matched. */
@@ -30,6 +30,7 @@ const page = '(?:(?:the|this) )?(?:current )?page';
 const typeVerb = '(?<verb>type(?: in)?|enter|input|fill in)';
 const typed = '(?:(?<literal>the (?:text|words?|phrase|number|value)) )?';
 const quotedValue = `(?<value>${quotation})`;
+export const credentialField = '(?:the |my )?(?:password|passcode|pin|username|user name|email)';
 const searchVerb = '(?:search(?: for)?|look up)';
 
 /** Tried in order; the first that builds something wins. */
@@ -53,6 +54,16 @@ export const rules: Rule[] = [
   rule('(?:(?:go|navigate|browse|head|take me) to|go|open(?: up)?|visit|load) (?<place>.+)', ({ place }, sites) =>
     navigate(place && resolvePlace(place.text, sites)),
   ),
+  rule('(?:go to|open|visit|load) (?<place>.+) in (?:a new|another) tab', ({ place }, sites) => {
+    const url = place && resolvePlace(place.text, sites);
+    return url
+      ? [
+          { type: 'tab', operation: 'open' },
+          { type: 'navigate', url },
+        ]
+      : undefined;
+  }),
+  rule(formEnding, ({ button }) => button && [{ type: 'click', target: `${button.words} button` }]),
   rule('(?<place>\\S+)', ({ place }) => navigate(place && parseAddress(place.text))),
   rule('(?:(?:press|hit|tap) )(?<key>.{1,30})|(?<enter>enter)', ({ key, enter }) => {
     const name = parseKey((key ?? enter)?.masked ?? '') ?? (/^enter$/i.test(key?.text ?? '') ? 'Enter' : undefined);
@@ -66,7 +77,7 @@ export const rules: Rule[] = [
     },
   ),
   rule('(?:open|follow|select|choose) (?<target>.+ (?:link|tab|menu|result|button))', ({ target }) =>
-    isName(target) && !/^(?:a|an|another|new) /i.test(target.masked)
+    isName(target) && !/(?:^| in )(?:a|an|another|new) /i.test(target.masked)
       ? [{ type: 'click', target: target.words }]
       : undefined,
   ),
@@ -76,10 +87,7 @@ export const rules: Rule[] = [
   rule(`${typeVerb} ${typed}(?<value>.+) into (?<field>.+)`, typeText),
   rule(`${typeVerb} ${typed}(?<value>.+) (?:in|in to|as) (?<field>.+)`, typeText),
   rule(`fill(?: in| out)? (?<field>.+?) with ${typed}(?<value>.+)`, typeText),
-  rule(
-    `${typeVerb} (?<field>(?:the |my )?(?:password|passcode|pin|username|user name|email)):? (?<value>\\S+)`,
-    typeText,
-  ),
+  rule(`${typeVerb} (?<field>${credentialField}):? (?<value>\\S+)`, typeText),
   rule(`${typeVerb} ${typed}(?<value>.+)`, typeText),
   rule('(?:clear|empty) (?<field>.+ (?:field|box|input))', ({ field }) =>
     isName(field) ? [{ type: 'type', field: field.words, value: '' }] : undefined,
@@ -122,6 +130,8 @@ function typeText({ verb, literal, value, field }: Parts): Command[] | undefined
     const describes =
       /^(?:a|an|the|my|your|his|her|our|their|some|any|today['’]s|what|whatever|random) |^(?:something|anything|it)\b/i;
     if (isQuoted(value.masked) || (!literal && describes.test(value.masked))) return undefined;
+    const qualified = /, not | (?:if|unless) (?:it|its|there|they|the (?:field|box)|empty|blank|missing|not)\b/i;
+    if (value.start >= (field?.end ?? 0) && qualified.test(value.masked)) return undefined;
     if (!field && (!/^type/i.test(verb?.text ?? '') || /\b(?:in|into) |\bpassword\b/i.test(value.masked)))
       return undefined;
   }

@@ -1,6 +1,8 @@
 import type { PageElement } from '@watch-and-learn/contracts';
-import { holdsWords, isSameName, likeness, likenessTo } from './names.ts';
+import { likeness, likenessTo } from './names.ts';
 import { type Kind, type Reading, readingsOf } from './readings.ts';
+import { inNamedRow, inNumberedRow } from './rows.ts';
+import { wordsAround } from './words.ts';
 
 const aroundContent = ['navigation', 'banner', 'contentinfo', 'complementary', 'search'];
 
@@ -11,7 +13,8 @@ export function chooseTargets(phrase: string, elements: PageElement[]): PageElem
     for (const reading of readings) {
       // A bare kind, such as “the field”, fits too much to come before any name.
       if (reading.name === undefined && reading.ordinal === undefined && floor > likeness.part) continue;
-      const found = fitting(reading, elements, floor);
+      const fits = fitting(reading, elements, floor);
+      const found = reading.rowNumber === undefined ? fits : inNumberedRow(reading.rowNumber, fits, elements);
       if (found.length === 0) continue;
       if (reading.ordinal === undefined) return found;
       const counted = found.at(reading.ordinal);
@@ -19,6 +22,19 @@ export function chooseTargets(phrase: string, elements: PageElement[]): PageElem
     }
   }
   return [];
+}
+
+/** Whether the words are the field's whole name. */
+export function isCalled(phrase: string, { target }: PageElement): boolean {
+  return readingsOf(phrase).some(({ name }) => name !== undefined && likenessTo(name, target, true) >= likeness.hint);
+}
+
+/** Whether the page puts the choice under these words. The options of an open list carry no such sign. */
+export function isInGroup(phrase: string, { target }: PageElement): boolean {
+  const { role, name, attributes, neighbours, row } = target;
+  const signs = [name, attributes.name, neighbours?.heading, neighbours?.before, ...(row?.texts ?? [])];
+  const names = readingsOf(phrase).flatMap((reading) => (reading.row === undefined && reading.name) || []);
+  return role === 'option' || names.some((each) => signs.some((sign) => wordsAround(sign ?? '', each)));
 }
 
 /** Where text goes when the command names no field. */
@@ -67,7 +83,7 @@ export function isKind({ target, editable }: PageElement, kind: Kind): boolean {
 }
 
 function fitting({ name, kind, ordinal, row }: Reading, all: PageElement[], floor: number): PageElement[] {
-  const elements = row === undefined ? all : inRow(row, all);
+  const elements = row === undefined ? all : inNamedRow(row, all);
   if (name === undefined) return ofKind(kind ?? 'any', elements, ordinal !== undefined && row === undefined);
 
   // People call a link a button and the reverse, but neither a field.
@@ -95,10 +111,11 @@ function fitting({ name, kind, ordinal, row }: Reading, all: PageElement[], floo
 /** “The first link” is counted in what the page is about, not in its menus. */
 function ofKind(kind: Kind, elements: PageElement[], counted: boolean): PageElement[] {
   if (kind === 'any' && counted) return [];
-  const found = prefer(
-    elements.filter((element) => isKind(element, kind)),
-    inDialog,
-  );
+  const isMeant = (element: PageElement): boolean => {
+    if (kind === 'any') return element.editable || isKind(element, 'checkbox');
+    return isKind(element, kind) && (kind !== 'result' || counted || element.target.row !== undefined);
+  };
+  const found = prefer(elements.filter(isMeant), inDialog);
   if (!counted || (kind !== 'link' && kind !== 'result')) return distinct(found, sameLink);
   const main = prefer(found, ({ landmarks }) => landmarks.includes('main'));
   const content = prefer(main, ({ landmarks }) => !landmarks.some((landmark) => aroundContent.includes(landmark)));
@@ -108,13 +125,6 @@ function ofKind(kind: Kind, elements: PageElement[], counted: boolean): PageElem
     ({ target }) => target.attributes.href,
   );
   return distinct(results, ({ target }) => target.row && JSON.stringify(target.row.texts));
-}
-
-function inRow(name: string, elements: PageElement[]): PageElement[] {
-  const having = (test: (text: string, name: string) => boolean): PageElement[] =>
-    elements.filter(({ target }) => target.row?.texts.some((text) => test(text, name)));
-  const exact = having(isSameName);
-  return exact.length > 0 ? exact : having(holdsWords);
 }
 
 /** Links with one name and one address are one target; `#` is no address. */

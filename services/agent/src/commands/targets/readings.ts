@@ -10,6 +10,8 @@ export interface Reading {
   /** From 0, or -1 for the last. */
   ordinal?: number;
   row?: string;
+  /** As `ordinal`, for “in row 2”. */
+  rowNumber?: number;
 }
 
 const kindWords: [Kind, string][] = [
@@ -28,6 +30,12 @@ const kindWords: [Kind, string][] = [
 export function readingsOf(phrase: string): Reading[] {
   const words = phrase.replace(/\s+/g, ' ').replace(/ (?:on|of) (?:the|this) page$/i, '');
   const readings = [{ name: unquote(phrase) }, ...plainReadings(words)];
+  const [, what, digits, place = ''] =
+    /^(.+) (?:in|on|of|for) (?:the )?(?:row (?:number |#)?([1-9]\d*)|(\S+) row)$/i.exec(words) ?? [];
+  const rowNumber = digits ? Number(digits) - 1 : parseOrdinal(place);
+  if (what && rowNumber !== undefined)
+    return [...readings, ...plainReadings(what).map((reading) => ({ ...reading, rowNumber }))];
+
   const quotations = quotedSpans(words);
   for (const { 0: link, index } of words.matchAll(
     / (?:next to|beside|for|of|(?:in|on)(?: the)?(?: row(?: for| of| with)?)?) /gi,
@@ -41,15 +49,18 @@ export function readingsOf(phrase: string): Reading[] {
 
 function plainReadings(phrase: string): Reading[] {
   const words = phrase.replace(/^(?:the|my) /i, '');
-  const readings = withAndWithoutKind(words);
+  // “The menu” may be the thing called Menu.
+  const readings = [{ name: unquote(words) }, ...withKind(words)];
   const [first = '', ...rest] = words.split(' ');
   const ordinal = parseOrdinal(first);
   if (ordinal === undefined || /^name\b/i.test(rest.join(' '))) return readings;
-  return [...readings, ...withAndWithoutKind(rest.join(' ')).map((reading) => ({ ...reading, ordinal }))];
+  const counted = rest.join(' ');
+  const byKind = withKind(counted);
+  const byName = counted && byKind.every(({ name }) => name !== undefined) ? [{ name: unquote(counted) }] : [];
+  return [...readings, ...[...byName, ...byKind].map((reading) => ({ ...reading, ordinal }))];
 }
 
-function withAndWithoutKind(words: string): Reading[] {
-  const whole: Reading[] = words ? [{ name: unquote(words) }] : [];
+function withKind(words: string): Reading[] {
   for (const [kind, nouns] of kindWords) {
     const match = new RegExp(
       `^(?:${nouns})(?: (?:(?:named|called|labell?ed|that says) )?(.+))?$|^(.+?) (?:${nouns})$`,
@@ -57,11 +68,13 @@ function withAndWithoutKind(words: string): Reading[] {
     ).exec(words);
     if (!match) continue;
     const name = match[1] ?? match[2];
-    if (name) return [...whole, { kind, name: unquote(name) }];
+    if (name) return [{ kind, name: unquote(name) }];
+    // Anything at all may be called an icon or an item.
+    if (kind === 'any' && !/^(?:box|bar)$/i.test(words)) return [];
     // “The text field” may be the field called Text.
     return /^text /i.test(words) ? [{ kind, name: 'text' }, { kind }] : [{ kind }];
   }
-  return whole;
+  return [];
 }
 
 function unquote(words: string): string {

@@ -1,5 +1,6 @@
 import type { PageElement, Target } from '@watch-and-learn/contracts';
 import { expect, it } from 'vitest';
+import { targetsFor } from '../actions.ts';
 import { chooseTargets, searchBoxes } from './choose.ts';
 import { narrowByAnswer } from './question.ts';
 
@@ -19,6 +20,8 @@ const button = (name: string, row?: string) =>
   element('button', name, { row: row ? { texts: [row, name], identity: row } : undefined });
 const link = (name: string, href = `/${name}`, ...landmarks: string[]) =>
   element('link', name, { attributes: { href } }, landmarks);
+const deleteIn = (...texts: string[]) =>
+  element('button', 'Delete', { row: { texts, identity: texts[0], columns: ['Name', 'More'] } });
 const field = (name?: string, more?: Partial<Target>) => element('textbox', name, more);
 
 it.each<[string, PageElement[], number[]]>([
@@ -34,6 +37,31 @@ it.each<[string, PageElement[], number[]]>([
   ['Delete', [button('Delete all')], []],
   ['Save', [button('Don’t save')], []],
   ['Save', [button('Save changes')], [0]],
+  ['Save', [button('Save and publish')], []],
+  ['account', [button('Close account'), link('Close account')], []],
+  ['order', [button('Place order')], []],
+  ['Cancel', [button('Cancel order')], []],
+  ['accept', [link('I do not want to accept these cookies')], []],
+  ['repository', [button('Delete this repository and all of its forks')], []],
+  ['newsletter', [element('checkbox', 'Opt out of newsletter'), element('checkbox', 'Send the newsletter')], [1]],
+  ['Send', [button('Send message')], [0]],
+  ['Buy', [button('Buy now')], [0]],
+  ['cart', [button('Add to cart'), button('View cart')], [1]],
+  ['Terms', [link('Terms and Conditions')], [0]],
+  ['forgot password', [link('Forgot your password?')], [0]],
+  ['the menu', [button('Menu'), link('Home')], [0]],
+  ['the icon', [button('Pay now')], []],
+  ['the menu for Ann', [button('Delete', 'Ann')], []],
+  ['Delete for Ann', [deleteIn('Bob', 'invited by Ann')], []],
+  ['Delete for Ann', [deleteIn('7', 'Bob'), deleteIn('8', 'Ann Lee')], [1]],
+  ['Delete for Ann', [deleteIn('Ann Lee', 'Bob'), deleteIn('Carl', 'Ann')], [0, 1]],
+  ['Delete in row 2', [deleteIn('Ann', '2'), deleteIn('Bob', '5')], [1]],
+  ['Delete in the last row', [button('Delete', 'Ann'), button('Delete', 'Bob')], [1]],
+  [
+    'Delete in row 1',
+    [{ ...deleteIn('Ann'), target: { ...deleteIn('Ann').target, name: 'Edit' } }, deleteIn('Bob')],
+    [],
+  ],
   ['cafe & bar', [link('Café and Bar')], [0]],
   ['C++', [link('C#'), link('C'), link('C++')], [2]],
   ['1.5', [link('15'), link('1.5')], [1]],
@@ -89,4 +117,24 @@ it.each([
 ])('the answer %s', (answer, expected) => {
   const candidates = ['Ann', 'Ann Lee', 'Bob Lee'].map((row) => button('Delete', row));
   expect(narrowByAnswer(answer, candidates).map((found) => candidates.indexOf(found))).toEqual(expected);
+});
+
+it('types a secret only into a secret field or one of that very name', () => {
+  const command = { type: 'type', field: 'the password field', value: '', secret: 'held' } as const;
+  const [hidden, named] = [{ ...field('Your password here'), secret: true }, field('Password')];
+  const open = [field('Password hint'), field('Search', { placeholder: 'Search password help' })];
+  expect([[], [hidden], [named]].map((more) => targetsFor(command, [...open, ...more]))).toEqual([
+    [],
+    [hidden],
+    [named],
+  ]);
+});
+
+it('chooses an option only in the group that was named', () => {
+  const yes = (heading: string) => element('radio', 'Yes', { neighbours: { heading } });
+  const command = { type: 'select', option: 'Yes', field: 'Newsletter' } as const;
+  expect(targetsFor(command, [yes('Erase my data?')])).toEqual([]);
+  expect(targetsFor(command, [yes('Erase my data?'), yes('Get the newsletter?')])).toEqual([
+    yes('Get the newsletter?'),
+  ]);
 });

@@ -34,11 +34,8 @@ export function learnRoutine(demonstration: Demonstration, required: string[] = 
 /** Parameters keep their names, and `{name}` in the description stands for one. */
 export function redescribeRoutine(lesson: Lesson, change: { description?: string; required?: string[] }): Lesson {
   const [wording = [], ...otherWordings] = lesson.wordings;
-  const required =
-    change.required ??
-    lesson.parameters.flatMap(({ name, required }) =>
-      required && !parametersIn(wording).includes(name) ? [name] : [],
-    );
+  // A value that the new words leave out is asked for, and not taken from the demonstration.
+  const required = change.required ?? lesson.parameters.flatMap(({ name, required }) => (required ? [name] : []));
   if (change.description === undefined || change.description === lesson.description) {
     const { description, wordings, steps } = lesson;
     return { description, wordings, steps, parameters: markRequired(lesson.parameters, wording, required) };
@@ -68,7 +65,7 @@ function buildLesson(
     secrets.map(({ name }) => name),
   );
   const steps = taught.map((step, index): ShownStep => {
-    const slotted = placeSlots(step, index, values);
+    const slotted = placeSlots(step, index, values, taught);
     return { ...slotted, summary: summarizeStep(slotted.action) };
   });
 

@@ -164,6 +164,20 @@ it.each<[string | undefined, Partial<Target>, string]>([
   expect(namesOf(learn('', [type(label, 'abc', more)]))).toEqual([`${name}?`]),
 );
 
+it.each([
+  ['😀', '🎉'],
+  ['$&', '???'],
+  ['a', 'the'],
+  ['Create', 'with'],
+  ['with', 'a'],
+])('finds the values %s and %s', (title, text) => {
+  const lesson = learn(`Create a note titled ${title} with the text ${text}`, [
+    type('Title', title),
+    type('Text', text),
+  ]);
+  expect(wordingOf(lesson)).toBe('Create a note titled <title> with the text <text>');
+});
+
 it('opens the start page first and keeps the ids of steps', () => {
   const { steps } = learn('', [type('Title', 'Trip'), click('button', 'Save', inRow('Ann'))]);
   expect(steps.map(({ id, summary }) => [id, summary])).toEqual([
@@ -188,6 +202,20 @@ describe('with new values', () => {
       { action: { value: 'A/B & $1' } },
       { effects: [{ url: 'http://site.test/n/A%2FB%20%26%20%241' }, { text: 'Saved “A/B & $1”.' }] },
       { action: { target: { name: 'Pin A/B & $1', row: { identity: 'A/B & $1', texts: ['A/B & $1', 'today'] } } } },
+    ]);
+  });
+
+  it('leaves the site’s own address and captions alone', () => {
+    const lesson = learn('Create a tag named notes', [
+      type('Name', 'notes'),
+      [click('button', 'Create'), { type: 'navigation', url: 'http://site.test/notes/tags/notes' }],
+      click('link', 'Run notes check'),
+      click('link', 'Delete notes'),
+    ]);
+    expect(replayed(lesson, { name: 'prod' }).slice(1)).toMatchObject([
+      { effects: [{ url: 'http://site.test/notes/tags/prod' }] },
+      { action: { target: { name: 'Run notes check' } } },
+      { action: { target: { name: 'Delete prod' } } },
     ]);
   });
 
@@ -288,7 +316,7 @@ describe('describing again', () => {
 
   it('moves the slots and keeps the names', () => {
     const changed = redescribeRoutine(lesson, { description: 'Jot down milk and eggs {nothing}' });
-    expect([wordingOf(changed), namesOf(changed)]).toEqual(['Jot down <text> {nothing}', ['title?', 'text']]);
+    expect([wordingOf(changed), namesOf(changed)]).toEqual(['Jot down <text> {nothing}', ['title', 'text']]);
     expect(changed.steps).toEqual(lesson.steps);
   });
 
@@ -297,7 +325,7 @@ describe('describing again', () => {
     const named = redescribeRoutine(plain, { description: 'Remove the user Ann' });
     expect(namesOf(named)).toEqual(['user']);
     expect(namesOf(redescribeRoutine(named, { description: 'Drop the member Ann' }))).toEqual(['user']);
-    expect(namesOf(redescribeRoutine(named, { description: 'Tidy up' }))).toEqual(['user?']);
+    expect(namesOf(redescribeRoutine(named, { description: 'Tidy up' }))).toEqual(['user']);
   });
 
   it('requires what it is told to, until told otherwise', () => {

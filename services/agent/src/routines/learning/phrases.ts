@@ -10,7 +10,11 @@ export interface PlacedSlot extends Span {
 /** Where the text holds the phrase as whole words, in any letter case and spacing. */
 export function findPhrase(text: string, phrase: string): Span[] {
   const [haystack, needle] = [tokenize(text), tokenize(phrase)];
-  if (!needle.some((token) => token.kind === 'word')) return [];
+  if (needle.length === 0) return [];
+  const wordless = !needle.some((token) => token.kind === 'word');
+  // Beside a word, a mark is punctuation.
+  const isJoined = (offset: number): boolean =>
+    wordless ? /[\p{L}\p{N}]/u.test(text.charAt(offset)) : isMidValue(text, offset);
   const spans: Span[] = [];
   for (const [index, { start }] of haystack.entries()) {
     const last = haystack[index + needle.length - 1];
@@ -19,7 +23,7 @@ export function findPhrase(text: string, phrase: string): Span[] {
       const token = haystack[index + offset];
       return token?.key === key || (kind === 'quote' && token?.kind === 'quote');
     });
-    if (same && !isMidValue(text, start - 1) && !isMidValue(text, last.end)) spans.push({ start, end: last.end });
+    if (same && !isJoined(start - 1) && !isJoined(last.end)) spans.push({ start, end: last.end });
   }
   return spans;
 }

@@ -50,7 +50,10 @@ export function pickedValues(steps: Step[], description: Description): Value[] {
 }
 
 export function isCommandCaption(text: string): boolean {
-  return wordsOf(text).every((word) => commandWords.has(word) || functionWords.has(word));
+  const words = wordsOf(text);
+  // One sign, such as × or +, is a control's; more may be a value.
+  if (words.length === 0) return text.trim().length <= 1;
+  return words.every((word) => commandWords.has(word) || functionWords.has(word));
 }
 
 /** The word that says what kind of thing is meant, as in “the user Ann” or “the Billing page”. */

@@ -1,4 +1,6 @@
 import type { Slot, Step, Target } from '@watch-and-learn/contracts';
+import { actionVerbs } from '../wording/english.ts';
+import { wordsOf } from '../wording/tokens.ts';
 import { parametersIn } from '../wording/template.ts';
 import { readPath } from './paths.ts';
 import { findInUrl, findPhrase, type PlacedSlot, toTemplate } from './phrases.ts';
@@ -8,7 +10,7 @@ import { isCommonplace, type Value } from './values.ts';
 export type NamedValue = Value & { name: string };
 
 /** The step with a slot wherever a value was entered, picked its target, or comes back in its target or effects. */
-export function placeSlots(taught: Step, index: number, values: NamedValue[]): Step {
+export function placeSlots(taught: Step, index: number, values: NamedValue[], steps: Step[]): Step {
   const step = structuredClone(taught);
   const known = values
     .filter(({ origins }) => origins.some((origin) => origin.step <= index))
@@ -26,7 +28,7 @@ export function placeSlots(taught: Step, index: number, values: NamedValue[]): S
     ),
   );
   const { action } = step;
-  if (action.type === 'navigate') slots.push(...slotAt(step, 'action.url', choosing));
+  if (action.type === 'navigate') slots.push(...slotAt(step, 'action.url', choosing, steps));
   if (action.type === 'dialog') slots.push(...slotAt(step, 'action.message', known));
   if (action.type === 'tab') slots.push(...slotAt(step, 'action.title', earlier));
   for (const [root, target] of targetsOf(step)) {
@@ -51,7 +53,7 @@ export function placeSlots(taught: Step, index: number, values: NamedValue[]): S
       field === 'url'
         ? known.filter((value) => picking.includes(value) || isInAddress(readPath(step, path), value))
         : known;
-    slots.push(...slotAt(step, path, likely));
+    slots.push(...slotAt(step, path, likely, steps));
   }
 
   const all = [...(taught.slots ?? []), ...slots];
@@ -94,8 +96,25 @@ function rowSlots(step: Step, root: string, { row }: Target, values: NamedValue[
 /** A note titled “Save” does not rename the Save button, nor one titled “note” the button “New note”. */
 function recursIn(caption: string, target: Target, { example }: NamedValue): boolean {
   if (isCommandCaption(example)) return false;
-  if (target.role !== 'button') return true;
+  if (target.role !== 'button') return !isOwnWordOf(caption, example);
   return caption.includes(example) && (caption === example || target.row !== undefined || !/^\p{Ll}+$/u.test(example));
+}
+
+/** “Run test suite” says what it does whatever the tag is called; “Delete test” names the tag. */
+function isOwnWordOf(caption: string, example: string): boolean {
+  const [span] = findPhrase(caption, example);
+  if (!span || !actionVerbs.has(wordsOf(caption.slice(0, span.start))[0] ?? '')) return false;
+  const [next = ''] = wordsOf(caption.slice(span.end));
+  return /^\p{Ll}+ \p{Ll}/u.test(caption.slice(span.start)) && !isCommandCaption(next);
+}
+
+/** Whether an address began like this before the value was typed: then it is the site's own. */
+function predates(prefix: string, { origins }: NamedValue, steps: Step[]): boolean {
+  if (!origins.some(({ how }) => how === 'entered')) return false;
+  return steps
+    .slice(0, Math.min(...origins.map(({ step }) => step)))
+    .flatMap(({ action, effects }) => [action, ...effects])
+    .some((each) => 'url' in each && each.url.startsWith(prefix));
 }
 
 function isInAddress(url: string | undefined, { example }: NamedValue): boolean {
@@ -106,13 +125,15 @@ function isInAddress(url: string | undefined, { example }: NamedValue): boolean 
   );
 }
 
-function slotAt(step: Step, path: string, values: NamedValue[]): Slot[] {
+function slotAt(step: Step, path: string, values: NamedValue[], steps: Step[] = []): Slot[] {
   const text = readPath(step, path);
   if (!text) return [];
-  const found = values.flatMap(({ example, name: parameter }): PlacedSlot[] =>
-    path.endsWith('.url')
-      ? findInUrl(text, example).map(({ encoding, ...span }) => ({ ...span, slot: { parameter, encoding } }))
-      : findPhrase(text, example).map((span) => ({ ...span, slot: { parameter } })),
-  );
+  const found = values.flatMap((value): PlacedSlot[] => {
+    const { example, name: parameter } = value;
+    if (!path.endsWith('.url')) return findPhrase(text, example).map((span) => ({ ...span, slot: { parameter } }));
+    return findInUrl(text, example)
+      .filter(({ end }) => !predates(text.slice(0, end), value, steps))
+      .map(({ encoding, ...span }) => ({ ...span, slot: { parameter, encoding } }));
+  });
   return found.length > 0 ? [{ path, template: toTemplate(text, found) }] : [];
 }

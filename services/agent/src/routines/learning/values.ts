@@ -1,5 +1,5 @@
 import type { Step, Target } from '@watch-and-learn/contracts';
-import { wordSet } from '../wording/english.ts';
+import { functionWords, wordSet } from '../wording/english.ts';
 import { fold, wordsOf } from '../wording/tokens.ts';
 import type { Description, Mention } from './description.ts';
 import { fieldNames } from './names.ts';
@@ -61,9 +61,12 @@ export function mergeRepeats(values: Value[], description: Description): Value[]
   });
 }
 
-/** Small numbers, initials, yes and no: a page shows these for many reasons. */
+/** Small numbers, initials, yes, no and “the”: a page shows these for many reasons. */
 export function isCommonplace(example: string): boolean {
-  return /^(?:[a-z]{1,2}|\d{1,3}|yes|none|other|true|false)$/i.test(example.trim());
+  return (
+    functionWords.has(fold(example.trim())) ||
+    /^(?:[a-z]{1,2}|\d{1,3}|yes|none|other|true|false)$/i.test(example.trim())
+  );
 }
 
 /** The mentions that stand for the value, and not for a word that happens to be spelled the same. */
@@ -79,6 +82,8 @@ export function bestMentions(value: Value, mentions: Mention[], rivals: Value[])
   const best = Math.max(...own.map(score));
   const chosen = own.filter((mention) => score(mention) === best);
   if (rivals.length === 0 && !isCommonplace(value.example)) return chosen;
+  // Such a word comes first as grammar, and only later as a value.
+  if (rivals.length === 0 && functionWords.has(value.example)) chosen.reverse();
   return chosen.toSorted((a, b) => nearness(value, b) - nearness(value, a)).slice(0, 1);
 }
 
@@ -106,7 +111,7 @@ function merge(group: Value[]): Value {
 
 /** How closely a word of the value's label stands to the mention. */
 function nearness({ label }: Value, { before, after }: Mention): number {
-  const stem = (word = ''): string => word.replace(/s$/, '');
+  const stem = (word = ''): string => word.replace(/s$|(?<=e)d$/, '');
   const labelWords = wordsOf(label).map((word) => stem(word));
   return (
     [before[1], after, before[0]].findLastIndex((word) => word !== undefined && labelWords.includes(stem(word))) + 1

@@ -9,7 +9,7 @@ import { fillStep } from './fill.ts';
 export function creditHandSteps(task: RoutineTask, handSteps: Step[]): RoutineTask {
   const leftOut = new Map(task.leftOut.map(({ position, why }) => [position, why]));
   const steps = task.steps.map((step) => fillStep(step, task));
-  const unmatched: Step[] = [];
+  const unmatched = [...task.handSteps];
   for (const hand of handSteps) {
     const pending = [...steps.entries()].filter(([position]) => position >= task.position && !leftOut.has(position));
     const barrier = pending.findIndex(([, step]) => movesOn(step));
@@ -23,6 +23,14 @@ export function creditHandSteps(task: RoutineTask, handSteps: Step[]): RoutineTa
     leftOut.set(match[0], 'done');
   }
   return { ...task, leftOut: Array.from(leftOut, ([position, why]) => ({ position, why })), handSteps: unmatched };
+}
+
+/** On the person's word only: a click by hand that fits no step may have been anything, such as “Next page”. */
+export function skipHaltedStep(task: RoutineTask): RoutineTask {
+  if (task.leftOut.some(({ position }) => position === task.position)) return task;
+  const standIn = task.handSteps.findIndex(({ action }) => action.type === task.steps[task.position]?.action.type);
+  const leftOut = [...task.leftOut, { position: task.position, why: 'replaced' as const }];
+  return creditHandSteps({ ...task, leftOut, handSteps: [] }, task.handSteps.slice(standIn + 1));
 }
 
 export function isSameAction(planned: Action, hand: Action): boolean {

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { type Parameter, ProblemError, type Routine, type RoutineTask } from '@watch-and-learn/contracts';
+import { type Parameter, ProblemError, type Routine, type RoutineTask, type Step } from '@watch-and-learn/contracts';
 import { hiddenSecret, type Planned } from '../../runs/planned.ts';
 import { fillTemplate, parametersIn } from '../wording/template.ts';
 
+/** With `text`, a chat message, the task asks for any value that it lacks; without, that is an error. */
 export function planRoutine(routine: Routine, values: Record<string, string>, text?: string): Planned<RoutineTask> {
   const given = new Map(Object.entries(values));
-  checkArguments(routine, given);
+  if (text === undefined) checkArguments(routine, given);
 
   const open = routine.parameters.filter(({ secret }) => !secret);
   const held = routine.parameters.flatMap(({ name: parameter, secret }) => {
@@ -27,7 +28,7 @@ export function planRoutine(routine: Routine, values: Record<string, string>, te
         version: routine.version,
         description: routine.description,
         arguments: valuesOf(open.filter(({ name }) => given.has(name))),
-        reused: valuesOf(open.filter(({ name }) => !given.has(name))),
+        reused: valuesOf(open.filter(({ name, required }) => !required && !given.has(name))),
       },
       parameters: routine.parameters,
       steps: routine.steps.map(({ id, action, effects, slots }) => ({ id, action, effects, ...(slots && { slots }) })),
@@ -45,20 +46,28 @@ export function planRoutine(routine: Routine, values: Record<string, string>, te
   };
 }
 
-function checkArguments({ parameters, steps }: Routine, given: Map<string, string>): void {
+export function lackingValues({ parameters, steps, use }: RoutineTask): Parameter[] {
+  const values = new Map(Object.entries({ ...use.reused, ...use.arguments }));
+  const blank = blankPicks(steps, values);
+  return parameters.filter(({ name, secret }) => !secret && (!values.has(name) || blank.includes(name)));
+}
+
+function blankPicks(steps: Step[], values: Map<string, string>): string[] {
   const picking = steps
     .flatMap((step) => step.slots ?? [])
     .flatMap(({ path, template }) =>
       path.startsWith('action.target.') && template.length === 1 ? parametersIn(template) : [],
     );
+  return [...new Set(picking)].filter((name) => values.get(name)?.trim() === '');
+}
+
+function checkArguments({ parameters, steps }: Routine, given: Map<string, string>): void {
   const faults = Object.entries({
     'Unknown arguments': [...given.keys()].filter((key) => !parameters.some(({ name }) => name === key)),
     'Missing arguments': parameters.flatMap(({ name, required, secret }) =>
       required && !secret && !given.has(name) ? [name] : [],
     ),
-    'Arguments that pick something on the page and so cannot be empty': [...new Set(picking)].filter(
-      (name) => given.get(name)?.trim() === '',
-    ),
+    'Arguments that pick something on the page and so cannot be empty': blankPicks(steps, given),
   }).filter(([, names]) => names.length > 0);
   if (faults.length === 0) return;
 

@@ -11,7 +11,7 @@ import {
 import { describe, expect, it } from 'vitest';
 import type { RunContext } from '../../runs/context.ts';
 import { learnRoutine } from '../learning/index.ts';
-import { advanceRoutine, planRoutine, resumeRoutine } from './index.ts';
+import { advanceRoutine, answersHalt, planRoutine, resumeRoutine } from './index.ts';
 
 const named = (name: string) => ({ tag: 'input', name, attributes: {} });
 const fill = (name: string, value: string): Action => ({ type: 'type', target: named(name), value });
@@ -85,6 +85,25 @@ it('names wrong arguments and what is accepted', () => {
   );
 });
 
+describe('a required value that a chat message lacks', () => {
+  it.each([
+    ['"Bob"', 'Bob'],
+    ['None', 'None'],
+  ])('is asked for before any step: %s', async (answer, value) => {
+    const { run, resume, done } = runner();
+    const waiting = await run(planRoutine(contact, {}, 'Add somebody').task);
+    expect([waiting.waitingFor, done]).toMatchObject([{ reason: 'value', parameter: 'name' }, []]);
+    await resume(await resume(waiting, []), [], answer);
+    expect(done).toContain(`Type “${value}” into Name`);
+  });
+
+  it('may be declined', async () => {
+    const { run, resume } = runner();
+    const waiting = await run(planRoutine(contact, {}, 'Add somebody').task);
+    expect((await resume(waiting, [], 'never mind')).error.code).toBe('cancelled');
+  });
+});
+
 it('fails, and tries nothing again, when a step acted and its effect did not come', async () => {
   const { start, sent } = runner({ New: { failure: { code: 'effect_missing', message: 'No form came.' } } });
   expect(await start()).toMatchObject({
@@ -111,21 +130,39 @@ describe('after a halt', () => {
     ['fields in another order', [push('New'), fill('City', 'Rome'), fill('Name', 'Bob')], ['Save'], /by hand/],
     ['another value', [push('New'), fill('Name', 'B')], ['Name', 'City', 'Save'], /by hand/],
     ['the rest, less a field', [push('New'), fill('Name', 'Bob'), push('Save')], [], /gone past these.*City/],
-    [
-      'a renamed step and the rest',
-      [push('Create'), fill('Name', 'Bob'), fill('City', 'Rome'), push('Save')],
-      [],
-      /in their place.*New/,
-    ],
   ])('does not repeat what the person did: %s', async (_, hand, left, reply) => {
     const { start, resume, done } = runner({ New: notFound });
     expect((await resume(await start(), hand)).message).toMatch(reply);
     expect(done.slice(1)).toEqual(left.map((word) => expect.stringContaining(word)));
   });
 
-  it('takes no action of another kind for the step', async () => {
+  it('takes no other click for the step', async () => {
     const { start, resume } = runner({ New: notFound });
-    expect((await resume(await start(), [fill('Search', 'x')])).status).toBe('waiting');
+    expect((await resume(await start(), [push('Next page')])).waitingFor.message).toContain('answer “skip”');
+  });
+
+  it.each(['skip', 'I did it.', 'Done'])('goes past a renamed step, and what followed it, on “%s”', async (answer) => {
+    const { start, resume, done } = runner({ New: notFound });
+    const again = await resume(await start(), [push('Create'), fill('Name', 'Bob')]);
+    const still = await resume(again, [fill('City', 'Rome'), push('Save')]);
+    expect(answersHalt(still.task, answer)).toBe(true);
+    expect((await resume(still, [], answer)).message).toMatch(/on your word.*New/);
+    expect(done).toHaveLength(1);
+  });
+
+  it('does the step after “done” if the page has been put right', async () => {
+    const { start, resume, failures, done } = runner({ New: notFound });
+    const halted = await start();
+    delete failures.New;
+    await resume(halted, [push('Close banner')], 'done');
+    expect(done).toContain('Click “New”');
+    expect(answersHalt(halted.task, 'skip the intro')).toBe(false);
+  });
+
+  it('claims no value that was never entered', async () => {
+    const { start, resume } = runner({ New: notFound });
+    const { message } = await resume(await start(), [push('New'), push('Save')]);
+    expect(message).toMatch(/^I ran only part of the routine taught as “Add Ann”\. You did/);
   });
 
   it('gives up when told to', async () => {

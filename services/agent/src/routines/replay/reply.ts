@@ -1,18 +1,24 @@
 import type { RoutineTask } from '@watch-and-learn/contracts';
 import { quote, summarizeStep } from '../step-summary.ts';
+import { parametersIn } from '../wording/template.ts';
 import { fillStep } from './fill.ts';
 
 const remarks = {
   done: 'You did these by hand, so I did not repeat them',
-  replaced: 'I could not find these, and counted what you did by hand in their place without checking it',
+  replaced: 'I left these out on your word, without checking them',
   passed: 'You had gone past these, so I left them out',
 };
 
 export function successReply(task: RoutineTask): string {
   const { use } = task;
-  const given = listValues(use.arguments);
-  const reused = listValues(use.reused);
-  const sentences = [`Done. I ran the routine taught as ${quote(use.description)}${given && `, with ${given}`}.`];
+  const missed = task.leftOut.filter(({ why }) => why !== 'done');
+  const unused = missed
+    .flatMap(({ position }) => task.steps[position]?.slots ?? [])
+    .flatMap(({ path, template }) => (path.startsWith('action.') ? parametersIn(template) : []));
+  const given = listValues(use.arguments, unused);
+  const reused = listValues(use.reused, unused);
+  const opening = missed.length > 0 ? 'I ran only part of' : 'Done. I ran';
+  const sentences = [`${opening} the routine taught as ${quote(use.description)}${given && `, with ${given}`}.`];
   if (reused) sentences.push(`Reused as taught: ${reused}.`);
   for (const [why, remark] of Object.entries(remarks)) {
     const summaries = task.steps
@@ -23,8 +29,9 @@ export function successReply(task: RoutineTask): string {
   return sentences.join(' ');
 }
 
-function listValues(values: Record<string, string>): string {
+function listValues(values: Record<string, string>, except: string[]): string {
   return Object.entries(values)
+    .filter(([name]) => !except.includes(name))
     .map(([name, value]) => `${name} ${quote(value)}`)
     .join(', ');
 }

@@ -1,11 +1,13 @@
 import type { Parameter } from '@watch-and-learn/contracts';
 import { isPoliteEnding, isRefusal, withoutFinalStop } from './english.ts';
 import type { Message, Occurrence } from './message.ts';
-import type { Pattern } from './pattern.ts';
-import { fold, type Span } from './tokens.ts';
+import { keyOf, type Pattern } from './pattern.ts';
+import { fold, quotedSpans, type Span, tokenize } from './tokens.ts';
 
 /** Enough to tell one reading from several, and to offer a choice. */
 const mostReadings = 20;
+
+const finalPlease = /(?<=\S), ?please[.!?]?$/i;
 
 interface Value {
   text: string;
@@ -14,10 +16,18 @@ interface Value {
   outrunsQuotation: boolean;
 }
 
+export interface Binding {
+  values: Record<string, string>;
+  /** Every value is the taught one. */
+  asTaught: boolean;
+  /** The new values that were not in quotes, and so may hold more than was meant. */
+  unquoted: string[];
+}
+
 /** The ways in which the whole message fits the wording. */
-export function bind(message: Message, pattern: Pattern, parameters: Parameter[]): Record<string, string>[] {
+export function bind(message: Message, pattern: Pattern, parameters: Parameter[]): Binding[] {
   const examples = new Map(parameters.map(({ name, example }) => [name, example ?? '']));
-  const bindings: Record<string, string>[] = [];
+  const bindings: Binding[] = [];
   for (const placement of placements(message, pattern).take(mostReadings)) {
     const values = pattern.slots.map((name, index): [string, Value] => {
       const span = { start: placement[index]?.end ?? 0, end: placement[index + 1]?.start ?? 0 };
@@ -28,7 +38,13 @@ export function bind(message: Message, pattern: Pattern, parameters: Parameter[]
         isPlausible(value, examples.get(name) ?? '', pattern, index) &&
         values.every(([other, { text }]) => other !== name || text === value.text || fold(text) === fold(value.text)),
     );
-    if (plausible) bindings.push(Object.fromEntries(values.map(([name, { text }]) => [name, text])));
+    if (!plausible) continue;
+    const fresh = values.filter(([name, value]) => !isTaught(value, examples.get(name) ?? ''));
+    bindings.push({
+      values: Object.fromEntries(values.map(([name, { text }]) => [name, text])),
+      asTaught: fresh.every(([name]) => parameters.some((parameter) => parameter.name === name && parameter.secret)),
+      unquoted: fresh.flatMap(([, { text, quoted }]) => (quoted ? [] : [text])),
+    });
   }
   return bindings;
 }
@@ -89,6 +105,7 @@ function readValue(message: Message, span: Span, example: string): Value {
   }
 
   let value = text.slice(start, end).trimEnd();
+  if (final && !finalPlease.test(example)) value = value.replace(finalPlease, '');
   if (!final) value = value.replace(/[,;，、]$/, '');
   else if (!example.endsWith('.')) value = withoutFinalStop(value, message.question);
   return { text: value, quoted: false, outrunsQuotation: quotation !== undefined };
@@ -98,10 +115,12 @@ function readValue(message: Message, span: Span, example: string): Value {
 function isPlausible(value: Value, example: string, pattern: Pattern, slot: number): boolean {
   if (value.quoted) return true;
   if (value.text === '') return false;
+  if (isTaught(value, example)) return true;
+  if (holdsAnotherRequest(value.text, pattern)) return false;
   const opensMessage = slot === 0 && pattern.literals[0]?.keys.length === 0;
   if (pattern.tellingWords > 1 && !opensMessage) return true;
-  if (value.text.length === example.length && fold(value.text) === fold(example)) return true;
   if (pattern.tellingWords === 0) return false;
+  if (/^\d[\d.,]*$/.test(example) && !/\p{N}/u.test(value.text)) return false;
 
   if (opensMessage) {
     const asks = /^(?:what|who|why|how|when|where|which|is|are|did|does|should|if)\b/i.test(value.text);
@@ -109,6 +128,25 @@ function isPlausible(value: Value, example: string, pattern: Pattern, slot: numb
   }
   const goesOn = /\bthen\b|\band (?:click|press|type|search|scroll|go to|open|tell|show)\b/i.test(value.text);
   return !goesOn && !value.outrunsQuotation && (!isAddress(value.text) || isAddress(example));
+}
+
+function isTaught({ text }: Value, example: string): boolean {
+  return text.length === example.length && fold(text) === fold(example);
+}
+
+/** True where the value goes on after its quotation, to the same wording again, or to more work on the site. */
+function holdsAnotherRequest(text: string, { literals }: Pattern): boolean {
+  if (!/\b(?:and|then)\b/i.test(text)) return false;
+  const quotations = quotedSpans(text);
+  const opening = literals[0]?.keys ?? [];
+  return text.matchAll(/\s(?:and(?: then| also)?|then),?\s+(?=\p{L})/giu).some(({ 0: joint, index }) => {
+    if (quotations.some(({ start, end }) => start < index && index < end)) return false;
+    if (quotations[0]?.start === 0 && index <= quotations[0].end + 1) return true;
+    const clause = text.slice(index + joint.length, index + 200);
+    const keys = tokenize(clause).map(keyOf);
+    if (opening.length > 0 && keys.length > opening.length && opening.every((key, at) => keys[at] === key)) return true;
+    return /then/i.test(joint) && /^(?:delete|remove|create|rename|save|submit|tell me|show me)\b/i.test(clause);
+  });
 }
 
 function isAddress(text: string): boolean {

@@ -13,6 +13,13 @@ export const functionWords = wordSet(`
   as and or then is are be
 `);
 
+/** Verbs that open the caption of something that acts, and not of something that only leads somewhere. */
+export const actionVerbs = wordSet(`
+  accept add apply approve archive ban block buy cancel change clear close confirm create deactivate decline delete
+  disable discard disconnect empty enable end erase hide leave mark merge move mute opt pay place publish reject remove
+  report reset restore revoke run save send share start stop submit suspend terminate transfer turn undo unsubscribe
+`);
+
 export function withoutPoliteOpening(text: string): string {
   return text.trimStart().replace(politeOpening, '');
 }
@@ -29,6 +36,13 @@ export function opensAsQuestion(text: string): boolean {
 
 export function isRefusal(text: string): boolean {
   return refusal.test(withoutPoliteOpening(text));
+}
+
+/** Whether the whole text is one of the phrases, courtesies aside. */
+export function saysOnly(phrases: RegExp, text: string): boolean {
+  const said = withoutPoliteOpening(text);
+  const match = phrases.exec(said);
+  return match?.index === 0 && isPoliteEnding(said.slice(match[0].length));
 }
 
 /** Drops one final full stop (an ellipsis stays), or the question mark of a polite request. */

@@ -7,7 +7,7 @@ import { matchRoutines } from './index.ts';
 function routine(wording: string, examples: Record<string, string> = {}, createdAt = '2026-01-01T00:00:00.000Z') {
   const template = wording.split(/\{(\w+)\}/).map((part, index) => (index % 2 ? { parameter: part } : part));
   const parameters = Object.entries(examples).map(([name, example]) => ({ name, example }));
-  return { id: wording + createdAt, wordings: [template], parameters, createdAt } as Routine;
+  return { id: wording + createdAt, wordings: [template], parameters, createdAt, steps: [] } as unknown as Routine;
 }
 
 const valuesOf = (text: string, ...routines: Routine[]) => matchRoutines(text, routines).map(({ values }) => values);
