@@ -62,7 +62,12 @@ test('with Voyage down, keywords find a new routine, and it is embedded later', 
   await expect.poll(embedded).toContainEqual(expect.stringContaining('Book vacation'));
   gemini.script([done('Yes.')]);
   expect((await say('Any vacations left?')).status).toBe('succeeded');
-  expect(routineTools(gemini.requests[0]!)).toMatchObject([{ name: 'routine_1_book_vacation' }]);
+  // The places left go to the newest routines of the site that is open.
+  expect(routineTools(gemini.requests[0]!).map(({ name }) => name)).toEqual([
+    'routine_1_book_vacation',
+    'routine_2_turn_one_page_of_the',
+    'routine_3_sign_in_as_ann',
+  ]);
 
   voyage.script();
   await teach('Pay tax', '/', 'Type "tax" into the item field');

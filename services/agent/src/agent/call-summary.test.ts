@@ -34,6 +34,17 @@ test('typed text is hidden when the fields could not be listed', () => {
   expect(summarizeCall(call, { snapshot })).toBe('Type into “User”');
 });
 
+test.each([
+  ['Your note', { placeholder: 'Your note' }, false, 'Type “hi” into “Your note”'],
+  ['✎ Name', { name: 'Name' }, false, 'Type “hi” into “✎ Name”'],
+  ['Your PIN', { placeholder: 'Your PIN' }, true, 'Type into “Your PIN”'],
+  ['User:', { placeholder: 'User' }, true, 'Type into “User:”'],
+])('a field shown as %s and listed as %j, secret: %s', (shown, target, secret, summary) => {
+  const elements = [field('User', false), { editable: true, secret, target } as PageElement];
+  const call = { name: 'browser_type', arguments: { target: 'e1', text: 'hi' } };
+  expect(summarizeCall(call, { snapshot: `- textbox "${shown}" [ref=e1]`, elements })).toBe(summary);
+});
+
 test('any arguments give a sentence', () => {
   const names = 'navigate find click type fill_form select_option press_key drag tabs wait_for mouse_wheel other';
   const keys = fc.constantFrom(...'target element text url fields values key action textGone deltaY'.split(' '));

@@ -38,12 +38,21 @@ function nameOf(reference: unknown, modelsName: unknown, page: SeenPage, otherwi
   return name ? quote(name) : otherwise;
 }
 
+/** The snapshot and the list of fields differ over icons and spaces in a name. */
+function letters(name = ''): string {
+  return name.replace(/[^\p{L}\p{N}]/gu, '');
+}
+
 /** A snapshot does not mark password fields, so text is shown only where the field is known not to be one. */
 function isOpenField(reference: unknown, page: SeenPage): boolean {
   const name = nameInSnapshot(reference, page);
   if (name === undefined || !page.elements) return false;
-  const namesakes = page.elements.filter(({ editable, target }) => editable && (target.name ?? '') === name);
-  const suspects = name === '' ? page.elements : namesakes;
+  const sought = letters(name);
+  const namesakes = page.elements.filter(
+    ({ editable, target }) =>
+      editable && [target.name, target.placeholder ?? target.name].map(letters).includes(sought),
+  );
+  const suspects = sought === '' ? page.elements : namesakes;
   return namesakes.length > 0 && !suspects.some(({ secret }) => secret);
 }
 

@@ -20,7 +20,7 @@ export interface Agent {
 
 interface AgentParts {
   model: Model | undefined;
-  retrieval: Pick<Retrieval, 'similar'>;
+  retrieval: Pick<Retrieval, 'similar' | 'withThoseOfSite'>;
   routines: RoutineReader;
   frames: FrameSource;
   demoImages: DemoImage[];
@@ -59,7 +59,9 @@ export function createAgent({ model, retrieval, routines, frames, demoImages }: 
     if (!model || !task.similar) {
       const nearest = await retrieval.similar(context.ownerId, task.goal, context.signal);
       if (!model) return withoutModel(nearest);
-      const similar = nearest.map((routine, index) => ({
+      const { page } = await context.state();
+      const offered = await retrieval.withThoseOfSite(context.ownerId, nearest, page.url);
+      const similar = offered.map((routine, index) => ({
         routineId: routine.id,
         tool: routineToolName(routine, index),
       }));

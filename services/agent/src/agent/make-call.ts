@@ -41,7 +41,10 @@ function withArguments<Given>(
 }
 
 function askPerson(task: AgentTask, question: string): Progress<AgentTask> {
-  const asked = answerCall(task, { status: 'done', text: 'Asked. What they said or did, if anything, is told above.' });
+  const text =
+    'The person is back. Their answer is the message in person tags just before this result. ' +
+    'If there is none, they only resumed the run: see what they did by hand, and the page.';
+  const asked = answerCall(task, { status: 'done', text });
   return {
     status: 'waiting',
     task: skipCalls(asked, 'the person was asked first'),

@@ -48,6 +48,14 @@ test('what a snapshot call returned is shown once, then leaves the task', () => 
   expect(JSON.stringify(turn(read, 'browser_click'))).not.toContain('the long article');
 });
 
+test('only the last request with steps keeps them, and routines are not spoken of when none is offered', () => {
+  const roles = ['user', 'step', 'assistant', 'hand', 'user', 'step', 'assistant', 'user', 'assistant'] as const;
+  const history = roles.map((role, index) => ({ role, text: `entry${index}` }));
+  const sent = JSON.stringify(buildRequest(newAgentTask('Go'), surroundings('', history)));
+  expect(sent.match(/(?<=entry)\d/g)?.join('')).toBe('02345678');
+  expect(sent).not.toContain('routine');
+});
+
 test('a turn cannot read the page without end', () => {
   let task = turn(newAgentTask('Read this'), 'browser_snapshot', 50);
   while (nextCall(task)) task = answer(task, 'x'.repeat(100_000));

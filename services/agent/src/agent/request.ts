@@ -14,7 +14,7 @@ import type { Message, ModelRequest, Part, UserMessage } from '../model/index.ts
 import type { HistoryEntry } from '../runs/context.ts';
 import { clip, latestWithin } from './clip.ts';
 import type { DemoImage } from './demo-images.ts';
-import { instructions } from './instructions.ts';
+import { instructions, routineAdvice } from './instructions.ts';
 import { ownTools } from './own-tools.ts';
 import { routineTool } from './routine-tools.ts';
 
@@ -65,10 +65,17 @@ function demoParts(images: DemoImage[]): Part[] {
   ]);
 }
 
+/** Of older requests, the reply says enough. */
+function withoutOldSteps(history: HistoryEntry[]): HistoryEntry[] {
+  const lastStep = history.findLastIndex(({ role }) => role === 'step');
+  const itsRequest = history.findLastIndex(({ role }, index) => role === 'user' && index < lastStep);
+  return history.filter(({ role }, index) => role !== 'step' || index > itsRequest);
+}
+
 function historyParts(history: HistoryEntry[], mark: string): Part[] {
   if (history.length === 0) return [];
   const speakers = { assistant: 'You replied', hand: 'The person, by hand', step: 'A step of that run' };
-  const entries = history.map(({ role, text }) => ({ role, text: clip(text, longestHistoryEntry) }));
+  const entries = withoutOldSteps(history).map(({ role, text }) => ({ role, text: clip(text, longestHistoryEntry) }));
   const blocks: { byPerson: boolean; lines: string[] }[] = [];
   for (const { role, text } of latestWithin(entries, historyBudget)) {
     const last = blocks.at(-1);
@@ -94,7 +101,7 @@ function routineParts({ routine, tool, frames }: SimilarRoutine, mark: string): 
   return [
     remark(
       {
-        text: `A taught routine that may be similar, the tool ${tool}:`,
+        text: `A taught routine, the tool ${tool}:`,
         quoted: clip(lines.join('\n'), longestRoutine),
       },
       mark,
@@ -149,6 +156,7 @@ export function buildRequest(task: AgentTask, surroundings: Surroundings): Model
   const opening = [
     ...demoParts(demoImages),
     { text: `This run's mark is ${mark}.` },
+    ...(similar.length > 0 ? [{ text: routineAdvice }] : []),
     ...similar.flatMap((routine) => routineParts(routine, mark)),
     ...historyParts(history, mark),
     { text: `The task:\n${fromPerson(task.goal, mark)}` },

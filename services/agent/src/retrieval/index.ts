@@ -13,6 +13,7 @@ export interface Embedding {
 }
 
 export interface RoutineSource {
+  /** Newest first. */
   list(ownerId: string): Promise<Routine[]>;
   nearest(ownerId: string, embedding: Embedding, limit: number): Promise<Routine[]>;
   lackingEmbedding(model: string, limit: number, ownerId?: string): Promise<Routine[]>;
@@ -22,6 +23,8 @@ export interface RoutineSource {
 export interface Retrieval {
   /** At most three, best first. By meaning, or by keyword when Voyage has no key or does not answer. */
   similar(ownerId: string, text: string, signal: AbortSignal): Promise<Routine[]>;
+  /** Fills the places that `found` leaves with routines that start on the origin of `url`, newest first. */
+  withThoseOfSite(ownerId: string, found: Routine[], url: string): Promise<Routine[]>;
   /** By keyword, best first. */
   search(ownerId: string, words: string): Promise<Routine[]>;
   /** Embeds the routines that lack an embedding. Never throws: what fails is left for the next call. */
@@ -36,6 +39,12 @@ interface RetrievalParts {
 
 function asDocument({ description, tags, steps }: Routine): string {
   return [description, tags.join(', '), ...steps.map(({ summary }) => summary)].filter(Boolean).join('\n');
+}
+
+function startsOn({ steps }: Routine, url: string): boolean {
+  const first = steps[0]?.action;
+  const origin = URL.parse(url)?.origin ?? 'null';
+  return origin !== 'null' && first?.type === 'navigate' && URL.parse(first.url)?.origin === origin;
 }
 
 /** The first of each list, then the second of each, and so on, with no routine twice. */
@@ -75,6 +84,12 @@ export function createRetrieval({ settings, routines, log }: RetrievalParts): Re
     return best.slice(0, similarCount);
   }
 
+  async function withThoseOfSite(ownerId: string, found: Routine[], url: string): Promise<Routine[]> {
+    if (found.length >= similarCount) return found;
+    const others = (await routines.list(ownerId)).filter(({ id }) => !found.some((routine) => routine.id === id));
+    return [...found, ...others.filter((routine) => startsOn(routine, url))].slice(0, similarCount);
+  }
+
   async function embedAll(client: Voyage): Promise<void> {
     let batch: Routine[];
     do {
@@ -103,6 +118,7 @@ export function createRetrieval({ settings, routines, log }: RetrievalParts): Re
 
   return {
     similar,
+    withThoseOfSite,
     search: async (ownerId, words) => searchByKeyword(await routines.list(ownerId), words),
     embedPending,
   };

@@ -41,9 +41,32 @@ function library(descriptions: string[], settings: Record<string, string> = voya
     embedPending: retrieval.embedPending,
     similar: (text: string, signal = new AbortController().signal) =>
       retrieval.similar('ann', text, signal).then(described),
+    onSite: (url: string, ...found: number[]) =>
+      retrieval
+        .withThoseOfSite(
+          'ann',
+          found.map((index) => all[index]!),
+          url,
+        )
+        .then(described),
     search: (words: string) => retrieval.search('ann', words).then(described),
   };
 }
+
+test('free places go to routines that start on the open site', async () => {
+  const { add, onSite } = library([], {});
+  const urls = [
+    'http://wiki.test/a',
+    'http://wiki.test:81/',
+    'about:blank',
+    'http://wiki.test/b',
+    'http://wiki.test/c',
+  ];
+  for (const url of urls) add(url, { steps: [{ action: { type: 'navigate', url } }] });
+  expect(await onSite('http://wiki.test/#x', 3)).toEqual([urls[3], urls[0], urls[4]]);
+  expect(await onSite('http://wiki.test/', 1, 2)).toEqual([urls[1], urls[2], urls[0]]);
+  expect(await onSite('about:blank')).toEqual([]);
+});
 
 const some = ['Order pizza', 'Book vacation', 'Create note', 'Delete note', 'Pay the invoice'];
 
