@@ -45,8 +45,10 @@ export function rowAround(element: Element, twins: Element[]): Element | undefin
 
 function headersOf(row: Element): string[] {
   const table = row.closest('table, [role=table], [role=grid], [role=treegrid]');
-  const headerRow = table?.querySelector('thead th, th + th, [role=columnheader]')?.parentElement;
-  return headerRow && headerRow !== row ? [...headerRow.children].map(textOf) : [];
+  const headerRow = table?.querySelector(tableRows);
+  return headerRow && headerRow !== row && headerRow.querySelector('thead *, th + th, [role=columnheader]')
+    ? [...headerRow.children].map(textOf)
+    : [];
 }
 
 export function readRow(row: Element): Row {

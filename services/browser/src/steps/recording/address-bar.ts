@@ -4,8 +4,8 @@ import type { CDPSession } from 'playwright-core';
 export interface AddressBarListener {
   /** The browser, not the page, has begun a navigation. Returns what to call if it arrives. */
   began(): ((action: Action) => void) | undefined;
-  /** When a script of the page last went back or forward. */
-  scriptedTraversalAt(): number;
+  /** When a script of the page last went back or forward. Each time is given once. */
+  takeScriptedTraversal(): number;
 }
 
 interface Pending {
@@ -38,7 +38,7 @@ export function followAddressBar(session: CDPSession, listener: AddressBarListen
     const now = await placeNow();
     const moved = now - place;
     place = now;
-    if (!arrived || !traversed || listener.scriptedTraversalAt() > arrived.time - 500) return;
+    if (!arrived || !traversed || listener.takeScriptedTraversal() > arrived.time - 500) return;
     for (let count = 0; count < Math.abs(moved); count += 1) {
       arrived.arrive({ type: 'history', move: moved < 0 ? 'back' : 'forward' });
     }

@@ -24,7 +24,7 @@ export class Recorder {
   /** The tab that a replay of the steps so far would be in. */
   #tab: Page;
   #agentActed = { from: 0, to: 0 };
-  #scriptedTraversalAt = 0;
+  readonly #scriptedTraversals: number[] = [];
   #dialog: { time: number; frame: Draft['frame'] } | undefined;
 
   constructor(senses: Senses, log: StepLog, controller: () => Controller) {
@@ -111,7 +111,7 @@ export class Recorder {
 
   #hear(world: World, message: PageMessage): void {
     if (message.kind === 'ready' && this.#recording) world.tell('watchTexts', true);
-    if (message.kind === 'scripted-traversal') this.#scriptedTraversalAt = Date.now();
+    if (message.kind === 'scripted-traversal') this.#scriptedTraversals.push(Date.now());
     if (message.kind === 'withdrawn') this.#enqueue(() => this.#log.withdraw(`${world.serial} ${message.key}`));
     if (message.kind === 'gesture' && this.#actorAt(message.gesture.time) === 'person')
       this.#take(world, message.gesture);
@@ -133,7 +133,7 @@ export class Recorder {
   #follow(page: Page, session: CDPSession): void {
     page.on('close', () => this.#closed(page));
     followAddressBar(session, {
-      scriptedTraversalAt: () => this.#scriptedTraversalAt,
+      takeScriptedTraversal: () => this.#scriptedTraversals.splice(0).at(-1) ?? 0,
       began: () => {
         if (!this.#personIsDriving()) return undefined;
         const time = Date.now();

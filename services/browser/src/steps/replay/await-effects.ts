@@ -75,9 +75,9 @@ function look(expectation: Expectation, attempt: Attempt, { used }: Memory, rest
 
 async function missing(reason: string, attempt: Attempt, before: Set<string>): Promise<ActionFailure> {
   const texts = (await readTexts(attempt)).filter(({ text }) => !before.has(text));
-  const said =
-    texts.find(({ text, place }) => place === 'notice' && refuses(text)) ??
-    texts.find(({ place }) => place === 'notice');
+  const notices = texts.filter(({ place }) => place === 'notice');
+  const prose = before.size > 0 ? texts.filter(({ place }) => place === 'prose') : [];
+  const said = [...notices, ...prose].find(({ text }) => refuses(text)) ?? notices[0];
   const now = `The browser is at ${attempt.tabs.current().url()}${said ? `, which says "${said.text}"` : ''}.`;
   return new ActionFailure('effect_missing', `The step was done, but ${reason}. ${now}`);
 }

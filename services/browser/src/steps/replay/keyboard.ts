@@ -23,7 +23,8 @@ function valueFor({ value, secret }: ActionOf<'type'>, { world }: Located, { vau
 /** Most of the text goes in at once. The last character is a real key, for pages that listen for keys. */
 async function enter(value: string, byKeys: boolean, attempt: Attempt): Promise<void> {
   const { keyboard } = attempt.page;
-  const keys = byKeys ? [...value] : [...(/[ -~]$/.exec(value) ?? [])];
+  // After a line break that was inserted, an editor's caret can stay on the line above.
+  const keys = byKeys ? [...value] : [...(/(?<!\n)[ -~]$/.exec(value) ?? [])];
   const bulk = value.slice(0, value.length - keys.join('').length);
   commit(attempt);
   if (value === '' || byKeys) await keyboard.press('Delete');

@@ -8,6 +8,7 @@ test.each([
   ['1.5', '15', false],
   ['-5', '5', false],
   ['too long', 'too l', false],
+  ['two words', 'twowords', false],
   ['!!', '', false],
 ])('typed "%s", the field holds "%s"', (typed, held, holds) => {
   expect(holdsValue(typed, held)).toBe(holds);
