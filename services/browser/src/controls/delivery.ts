@@ -55,11 +55,11 @@ export class Delivery {
     await this.#x.pingActiveWindow(AbortSignal.timeout(deliveryMilliseconds)).catch(() => undefined);
   }
 
-  /** A click must not run into the one before it. `buttons` is RFB's mask. */
+  /** A release that is still held back would land wherever the pointer went next. `buttons` is RFB's mask. */
   async beforePointer(buttons: number): Promise<void> {
     const [left, notWheel] = [0b1, 0b111];
     const changed = (buttons ^ this.#buttons) & notWheel;
-    if (changed && this.#clickUnderWay) await this.toChromium();
+    if (this.#clickUnderWay) await this.toChromium();
     this.#buttons = buttons;
     if (!changed) return;
     this.#clickUnderWay = (changed & ~buttons & left) !== 0;
