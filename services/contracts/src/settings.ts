@@ -57,13 +57,10 @@ export const Settings = z.object({
     expects: 'a whole number from 0 to 10',
     description: 'Browsers kept ready, so that a session starts at once.',
   }),
-  WL_CHROMIUM_PATH: z
-    .string()
-    .optional()
-    .meta({
-      expects: 'the path of a Chromium executable',
-      description: 'The browser. By default `chromium` on the `PATH`.',
-    }),
+  WL_CHROMIUM_PATH: z.string().optional().meta({
+    expects: 'the path of a Chromium executable',
+    description: 'The browser. By default `chromium` on the `PATH`.',
+  }),
   WL_SITES_FILE: z.string().optional().meta({
     expects: 'the path of a JSON file',
     description: 'Replaces the site names and the search engine that commands know.',
@@ -103,6 +100,11 @@ export const Settings = z.object({
   REDIS_URL: notYet.meta({ expects: 'no value: this release runs as one process', secret: true }),
 });
 export type Settings = z.infer<typeof Settings>;
+
+/** Where the service keeps its data, and so where the command line looks for it. */
+export function dataFolderPath(settings: Settings, dataHome: string | undefined, home: string): string {
+  return settings.WL_DATA_DIR ?? `${dataHome || `${home}/.local/share`}/watch-and-learn`;
+}
 
 export class SettingsError extends Error {}
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { AgentCall, AgentTask, AgentTurn, CallResult, Notice, Step } from '@watch-and-learn/contracts';
-import { resumeRoutine } from '../routines/replay/index.ts';
+import { answersHalt, resumeRoutine } from '../routines/replay/index.ts';
 import { summarizeStep } from '../routines/step-summary.ts';
 import type { Resumption } from '../runs/context.ts';
 import { returnsPageText } from './browser-tools.ts';
@@ -131,7 +131,8 @@ export function resumeAgent(task: AgentTask, resumption: Resumption): AgentTask 
   // A value is for the routine that asked, and may name a secret.
   const message = waitedFor.reason === 'value' ? undefined : resumption.text?.trim();
   if (task.routine) {
-    return message ? steerAgent(told, message) : { ...told, routine: resumeRoutine(task.routine, resumption) };
+    if (message && !answersHalt(task.routine, message)) return steerAgent(told, message);
+    return { ...told, routine: resumeRoutine(task.routine, resumption) };
   }
 
   // The call that was next may have been in flight when the run paused.

@@ -71,7 +71,10 @@ export function quote(text: string): string {
 function describeField(target: Target): string {
   // A field's text is what it holds, not what it is called.
   const caption = target.label || target.name || target.placeholder || target.attributes.name;
-  return `${caption ? shorten(caption.replace(/[\s:*]+$/, ''), longestQuotation) : `the ${nouns.get(target.role ?? '') ?? 'field'}`}${rowSuffix(target)}`;
+  if (!caption) return `the ${nouns.get(target.role ?? '') ?? 'field'}${rowSuffix(target)}`;
+  const name = shorten(caption.replace(/[\s:*]+$/, ''), longestQuotation);
+  // Bare, a long caption runs into the sentence around it.
+  return `${name.split(' ').length > 3 ? `the field “${name}”` : name}${rowSuffix(target)}`;
 }
 
 function rowSuffix(target: Target): string {

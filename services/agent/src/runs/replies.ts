@@ -1,5 +1,6 @@
 import type { StoredRun, Task } from '@watch-and-learn/contracts';
 import { answersQuestion } from '../commands/index.ts';
+import { answersHalt } from '../routines/replay/index.ts';
 import { chosenPosition } from '../routines/wording/english.ts';
 
 type Listener = Pick<StoredRun, 'tasks' | 'waitingFor'>;
@@ -26,9 +27,11 @@ export function meansStop({ tasks, waitingFor }: Listener, text: string): boolea
   return waitingFor.reason === 'value' ? waitingFor.secret === true : taskUnderWay(tasks)?.kind !== 'agent';
 }
 
-/** Whether the text picks among what the task has offered. Such a text is no new request, even if it reads as one. */
-export function picksAnOption(task: Task | undefined, text: string): boolean {
+/** Whether the text answers what the task has asked. Such a text is no new request, even if it reads as one. */
+export function answersTask(task: Task | undefined, text: string): boolean {
   if (task?.kind === 'choice') return chosenPosition(text, task.options.length) !== undefined;
+  if (task?.kind === 'routine') return answersHalt(task, text);
+  if (task?.kind === 'agent') return task.routine !== undefined && answersHalt(task.routine, text);
   return task?.kind === 'command' && answersQuestion(task, text);
 }
 

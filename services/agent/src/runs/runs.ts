@@ -19,7 +19,7 @@ import type { EventLog } from '../sessions/event-log.ts';
 import type { SessionRecords } from '../sessions/session-records.ts';
 import { sessionOverProblem, type Sessions } from '../sessions/sessions.ts';
 import { hiddenSecret, type Planned } from './planned.ts';
-import { meansDone, meansGoOn, meansStop, picksAnOption, supersedes, taskUnderWay } from './replies.ts';
+import { meansDone, meansGoOn, meansStop, answersTask, supersedes, taskUnderWay } from './replies.ts';
 import { planWithoutModel } from './routing.ts';
 import type { RunEndings } from './run-endings.ts';
 import type { RunRecords } from './run-records.ts';
@@ -191,8 +191,7 @@ export class Runs {
       return endings.stop(run);
     }
     const goesOn = meansGoOn(text) || meansDone(text);
-    const planned =
-      goesOn || picksAnOption(taskUnderWay(run.tasks), text) ? undefined : await this.#plan(session, text);
+    const planned = goesOn || answersTask(taskUnderWay(run.tasks), text) ? undefined : await this.#plan(session, text);
     if (planned && mayReplace && !run.ownsSession && supersedes(run, planned.task)) {
       await endings.stop(run, 'Left unfinished, for your next message.');
       return undefined;

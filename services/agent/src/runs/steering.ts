@@ -5,7 +5,7 @@ import { resumeRoutine } from '../routines/replay/index.ts';
 import { chosenPosition } from '../routines/wording/english.ts';
 import type { Resumption } from './context.ts';
 import { hiddenSecret } from './planned.ts';
-import { meansDone, meansGoOn, picksAnOption } from './replies.ts';
+import { meansDone, meansGoOn, answersTask } from './replies.ts';
 
 const stepsInNote = 30;
 
@@ -76,7 +76,7 @@ export function steer(
   ];
   if (planned) return { tasks: waitedFor ? [planned, { kind: 'hold' }, ...resumed()] : [...resumed(), planned] };
   if (text === undefined || waitedFor?.reason === 'value') return { tasks: resumed(text) };
-  if (meansGoOn(text) || meansDone(text) || picksAnOption(current, text)) return { tasks: resumed(text) };
+  if (meansGoOn(text) || meansDone(text) || answersTask(current, text)) return { tasks: resumed(text) };
 
   const halt = waitedFor?.reason === 'help' ? waitedFor.message : undefined;
   if (hasModel)

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from '
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
-import { type Settings, SettingsError } from '@watch-and-learn/contracts';
+import { dataFolderPath, type Settings, SettingsError } from '@watch-and-learn/contracts';
 
 const sqliteBusy = 5;
 
@@ -13,8 +13,7 @@ export class DataFolder {
   readonly #lock: DatabaseSync;
 
   constructor(settings: Settings) {
-    const dataHome = process.env.XDG_DATA_HOME || join(homedir(), '.local/share');
-    this.path = resolve(settings.WL_DATA_DIR ?? join(dataHome, 'watch-and-learn'));
+    this.path = resolve(dataFolderPath(settings, process.env.XDG_DATA_HOME, homedir()));
     try {
       mkdirSync(this.path, { recursive: true, mode: 0o700 });
       // A file lock that the kernel drops however this process ends.

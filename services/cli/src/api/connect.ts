@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { Settings, SettingsError } from '@watch-and-learn/contracts';
+import { dataFolderPath, Settings, SettingsError } from '@watch-and-learn/contracts';
 import { CommandError } from '../command.ts';
 
 export interface Connection {
@@ -14,8 +14,7 @@ export interface Connection {
 const loopbackNames = ['localhost', '127.0.0.1', '[::1]'];
 
 function readDataFile(settings: Settings, name: string): string | undefined {
-  const dataHome = process.env.XDG_DATA_HOME || join(homedir(), '.local/share');
-  const path = join(settings.WL_DATA_DIR ?? join(dataHome, 'watch-and-learn'), name);
+  const path = join(dataFolderPath(settings, process.env.XDG_DATA_HOME, homedir()), name);
   try {
     return existsSync(path) ? readFileSync(path, 'utf8').trim() : undefined;
   } catch (error) {

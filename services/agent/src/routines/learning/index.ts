@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   type Demonstration,
   type Lesson,
@@ -10,7 +11,7 @@ import {
 import { summarizeStep } from '../step-summary.ts';
 import { parametersIn } from '../wording/template.ts';
 import { Description } from './description.ts';
-import { fieldNames, uniqueName } from './names.ts';
+import { fieldNames, labelFor, uniqueName } from './names.ts';
 import { findValues, keptValues } from './parameters.ts';
 import { type NamedValue, placeSlots } from './slots.ts';
 
@@ -21,7 +22,9 @@ export function learnRoutine(demonstration: Demonstration, required: string[] = 
     effects: [],
   };
   const secrets = new Map<string, Parameter>();
-  const steps = [opening, ...demonstration.steps.map(({ step }) => withSecretSlot(step, secrets))];
+  const taught = demonstration.steps.map(({ step }) => withSecretSlot(step, secrets));
+  // Teaching that begins while its page is still loading records that load too.
+  const steps = isDeepStrictEqual(taught[0]?.action, opening.action) ? taught : [opening, ...taught];
   // A secret whose step was taken back still must not show, and nothing is left to fill.
   const template = demonstration.description.map((part) => {
     if (typeof part === 'string') return part;
@@ -71,7 +74,13 @@ function buildLesson(
 
   const order = steps.flatMap(({ slots = [] }) => slots.flatMap((slot) => parametersIn(slot.template)));
   const parameters = values
-    .map(({ name, label, example }): Parameter => ({ name, label, secret: false, required: false, example }))
+    .map(({ name, label, example }): Parameter => ({
+      name,
+      label: labelFor(name, label),
+      secret: false,
+      required: false,
+      example,
+    }))
     .concat(secrets)
     .sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
   const wording = description.wording();

@@ -338,3 +338,14 @@ describe('describing again', () => {
     expect(() => learn('', note, ['body'])).toThrow('Cannot require body. The parameters are title, text.');
   });
 });
+
+it('opens the first page once, even if its loading was recorded', () => {
+  const { steps } = learn('Add Ann', [{ type: 'navigate', url: 'http://site.test/notes/new' }, type('Name', 'Ann')]);
+  expect(steps.map(({ action }) => action.type)).toEqual(['navigate', 'type']);
+});
+
+it('keeps a prompt out of a label, and apart from the sentence around it', () => {
+  const { parameters, steps } = learn('', [type(undefined, 'milk', { placeholder: 'Type the text for this note' })]);
+  expect(parameters).toMatchObject([{ name: 'text', label: 'Text' }]);
+  expect(steps[1]?.summary).toBe('Type “milk” into the field “Type the text for this note”');
+});

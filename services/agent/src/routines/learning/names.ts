@@ -39,6 +39,13 @@ export function uniqueName(hints: string[], taken: ReadonlySet<string>): string 
   return name;
 }
 
+/** A prompt such as “Type the text for this note” makes a poor label; the parameter's name says it better. */
+export function labelFor(name: string, caption: string): string {
+  const words = caption.toLowerCase().split(' ');
+  const label = words.length > 2 && prompts.has(words[0] ?? '') ? name.replaceAll('_', ' ') : caption;
+  return label.charAt(0).toUpperCase() + label.slice(1);
+}
+
 function nameWords(hint: string): string[] {
   const plain = hint
     .normalize('NFKD')

@@ -16,8 +16,7 @@ export function planRoutine(routine: Routine, values: Record<string, string>, te
   const valuesOf = (parameters: Parameter[]): Record<string, string> =>
     Object.fromEntries(parameters.map(({ name, example }) => [name, given.get(name) ?? example ?? '']));
   const shown = new Map(Object.entries(valuesOf(open)));
-  const message =
-    text ?? fillTemplate(routine.wordings[0] ?? [routine.description], (name) => shown.get(name) ?? hiddenSecret);
+  const worded = fillTemplate(routine.wordings[0] ?? [routine.description], (name) => shown.get(name) ?? hiddenSecret);
 
   return {
     task: {
@@ -40,9 +39,8 @@ export function planRoutine(routine: Routine, values: Record<string, string>, te
       handSteps: [],
     },
     secrets: held.map(({ name, value }) => ({ name, value })),
-    shownText: held
-      .toSorted((a, b) => b.value.length - a.value.length)
-      .reduce((rest, { value }) => rest.replaceAll(value, hiddenSecret), message),
+    // Masking the secret inside the message would give away one such as “pass”, which is also in “password”.
+    shownText: text === undefined || held.length > 0 ? worded : text,
   };
 }
 

@@ -175,9 +175,12 @@ describe('a secret', () => {
   const guarded = taught(fill('Name', 'Ann'), pin);
 
   it('stays out of the task and the shown text', () => {
-    const { task, secrets, shownText } = planRoutine(guarded, { name: 'Bob', pin: 'x$&y' }, 'Add Bob x$&y');
-    expect([shownText, secrets]).toEqual(['Add Bob ••••••', [{ name: task.secretNames.pin, value: 'x$&y' }]]);
-    expect(JSON.stringify(task)).not.toContain('x$&y');
+    const wordings = [['Add ', { parameter: 'name' }, ' with password ', { parameter: 'pin' }]];
+    const values = { name: 'Bob', pin: 'sswo' };
+    const { task, secrets, shownText } = planRoutine({ ...guarded, wordings }, values, 'Add Bob with password sswo');
+    expect(shownText).toBe('Add Bob with password ••••••');
+    expect(secrets).toEqual([{ name: task.secretNames.pin, value: 'sswo' }]);
+    expect(JSON.stringify(task)).not.toMatch(/\bsswo/);
   });
 
   it('is asked for when missing', async () => {
