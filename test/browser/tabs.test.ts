@@ -100,9 +100,8 @@ describe('dialogs', () => {
     const vnc = await pod.vnc();
     await vnc.click(await page.pointOf('button'));
     await expect.poll(dialog).toBeDefined();
-    await vnc.type('Zoë Я日😀');
-    // Chromium ignores Enter in a dialog's first moments.
-    await expect.poll(() => vnc.press('Enter').then(dialog), { interval: 300 }).toBeUndefined();
+    await vnc.type('Zoë Я日😀\n');
+    await expect.poll(dialog).toBeUndefined();
     expect(await page.evaluate('answer')).toBe('Zoë Я日😀');
     await pod.json('DELETE', '/control');
     expect((await pod.tool('snapshot')).text).toContain('Ask');

@@ -67,6 +67,7 @@ export class BrowserTabs implements Tabs {
       if (!tab) return;
       // The window manager raises a window in its own time.
       await pollUntil(async () => (await tab.presence())?.focused ?? true, raiseMilliseconds);
+      // No tab that showed up before this choice may overrule it.
       for (const each of this.#tabs) each.wasVisible = true;
       this.#setCurrent(tab);
     });
