@@ -6,7 +6,7 @@ import { build } from './build/build.ts';
 import { runTool } from './tools.ts';
 
 await runCommand(async () => {
-  await ensureInstalled(browserPackages(process.env.WL_CHROMIUM_PATH));
+  await ensureInstalled([...browserPackages(process.env.WL_CHROMIUM_PATH), { name: 'procps', program: 'ps' }]);
   await build();
   await runTool('vitest', ['run', ...process.argv.slice(2)], { env: { ...process.env, NODE_ENV: 'test' } });
 });

@@ -40,13 +40,17 @@ test('a run whose replica hangs during a payment is finished by another, and pay
   const background = new Background(log);
 
   // The first replica's writes to runs can be held up. Each has a bus of its own, as after Redis lost the leases.
-  let held: PromiseWithResolvers<void> | undefined;
+  const held = Promise.withResolvers<void>();
+  let holding = false;
   const slowRuns = {
     insert: store.runs.insert.bind(store.runs),
     get: store.runs.get.bind(store.runs),
     find: store.runs.find.bind(store.runs),
     remove: store.runs.remove.bind(store.runs),
-    update: async (...args: Parameters<typeof store.runs.update>) => (await held?.promise, store.runs.update(...args)),
+    update: async (...args: Parameters<typeof store.runs.update>) => (
+      holding && (await held.promise),
+      store.runs.update(...args)
+    ),
   };
   const settings = Settings.parse({});
   const first = await createServices(
@@ -57,14 +61,14 @@ test('a run whose replica hangs during a payment is finished by another, and pay
   );
   const second = await createServices(settings, { ...shared, bus: new MemoryBus() }, background, log);
   onTestFinished(async () => {
-    held?.resolve();
+    held.resolve();
     await Promise.all([shared.host.close(), background.stop(), site.stop()]);
   });
 
   const session = await first.sessions.create(first.administrator);
   const run = await first.runs.send(session.id, `Go to ${site.url('/cart')} and click Pay, then click Receipt`);
   const payment = await vi.waitUntil(() => payments[0], { timeout: 60_000 });
-  held = Promise.withResolvers();
+  holding = true;
   payment.writeHead(303, { location: '/paid' }).end();
 
   await second.runs.reconcile();

@@ -1,5 +1,5 @@
 import type { KeyObject } from 'node:crypto';
-import type { Settings, StoredSession, User } from '@watch-and-learn/contracts';
+import type { AgentTask, Routine, Settings, StoredSession, User } from '@watch-and-learn/contracts';
 import type { Logger } from 'pino';
 import { createAuth } from './accounts/auth.ts';
 import { Tokens } from './accounts/tokens.ts';
@@ -15,6 +15,7 @@ import { createModel } from './model/index.ts';
 import { createRetrieval } from './retrieval/index.ts';
 import { Library } from './routines/library.ts';
 import { Teaching } from './routines/teaching.ts';
+import type { Progress } from './runs/context.ts';
 import { Engine } from './runs/engine.ts';
 import { RunEndings } from './runs/run-endings.ts';
 import { RunRecords } from './runs/run-records.ts';
@@ -79,9 +80,9 @@ export async function createServices(
     events,
     frames: store.frames,
     pod,
-    advanceAgent: (task, context) => agent.advance(task, context),
+    advanceAgent: (task, context): Promise<Progress<AgentTask>> => agent.advance(task, context),
     hasModel: model !== undefined,
-    onFinished: (run) => endings.tidyUp(run),
+    onFinished: (run): Promise<void> => endings.tidyUp(run),
     log,
   });
   const runs = new Runs({
@@ -91,8 +92,8 @@ export async function createServices(
     endings,
     events,
     sites: await loadSites(settings.WL_SITES_FILE),
-    routinesOf: (ownerId) => library.list(ownerId),
-    execute: (id) => background.run('carry out a run', () => engine.execute(id, background.stopping)),
+    routinesOf: (ownerId): Promise<Routine[]> => library.list(ownerId),
+    execute: (id): void => background.run('carry out a run', () => engine.execute(id, background.stopping)),
   });
 
   return {

@@ -5,7 +5,6 @@ import {
   type PodSecret,
   ProblemError,
   type Routine,
-  type Run,
   type StoredRun,
   type StoredSession,
   type Task,

@@ -85,9 +85,14 @@ export class BrowserTools {
       case 'browser_mouse_wheel':
         if (this.#lastToAct !== 'browser_hover' && this.#lastToAct !== name) await this.#pointAtMiddle();
     }
+    const page = this.#tabs.current();
     let said = '';
     for (const [index, stage] of stagesOf(name, given).entries()) {
       const { text, isError } = await this.#mcp.call(...stage, signal);
+      // A click that closes its own popup is gone before the page can confirm it.
+      if (isError && page.isClosed() && !lookingTools.has(name)) {
+        return { acted: true, text: 'The tab closed during this action. Check that it had its effect.' };
+      }
       if (isError) return toolFailure(text, index > 0);
       said += text;
     }
