@@ -1,4 +1,4 @@
-/** All that reaches into Playwright MCP's own object for a tab. Its version is pinned, and tests cover each use. */
+/** All that reaches into Playwright MCP's own object for a tab. Its version is pinned for this. */
 import type { Page } from 'playwright-core';
 
 export const timeouts = { action: 5_000, navigation: 30_000, settle: 0 };
@@ -7,6 +7,8 @@ interface McpTab {
   actionTimeoutOptions: object;
   navigationTimeoutOptions: object;
   headerSnapshot: () => Promise<object>;
+  _addLogEntry: () => void;
+  _addRequest: () => void;
 }
 
 function mcpTabOf(page: Page): McpTab {
@@ -15,8 +17,11 @@ function mcpTabOf(page: Page): McpTab {
 }
 
 export function adaptTab(page: Page): void {
+  const tab = mcpTabOf(page);
+  // MCP keeps every request and console message for tools that are not offered, and only those empty its lists.
+  tab._addLogEntry = tab._addRequest = (): void => undefined;
   // After each call MCP asks every tab for its title, so one tab that hangs would hold up the tools in all.
-  mcpTabOf(page).headerSnapshot = async () => ({ title: '', url: '', console: {} });
+  tab.headerSnapshot = async () => ({ title: '', url: '', console: {} });
   // MCP would refuse every tool until a file is chosen; with no listener, the person would see this machine's files.
   page.removeAllListeners('filechooser').on('filechooser', () => undefined);
 }

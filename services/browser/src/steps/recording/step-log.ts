@@ -97,7 +97,7 @@ export class StepLog {
     if (action.type !== 'type') return this.#vault.conceal(action);
     // Text that repeats a secret is one too: typing it with the mask in it would be wrong.
     const repeats = !secret && this.#vault.redactor()(action.value) !== action.value;
-    const name = repeats ? this.#vault.noteTyped(id, action.value, action.target) : this.#vault.typed(id)?.name;
+    const name = repeats ? this.#vault.noteTyped(id, action.value, action.target, true) : this.#vault.typed(id)?.name;
     if (name === undefined || !(secret || repeats)) return this.#vault.conceal(action);
     return this.#vault.conceal({ ...action, value: '', secret: { name, origin } });
   }

@@ -32,3 +32,12 @@ test('a description gets a slot for a secret', () => {
     ' now',
   ]);
 });
+
+test('a password that is a plain word leaves addresses usable, but not their queries or sign-in parts', () => {
+  const redact = redactor(['admin', 'k3y-77']);
+  expect(redact('Open http://admin.test/admin/login?p=admin as admin')).toBe(
+    'Open http://admin.test/admin/login?p=[secret] as [secret]',
+  );
+  expect(redact('http://ann:admin@site.test/')).toBe('http://ann:[secret]@site.test/');
+  expect(redact('http://site.test/verify/k3y-77')).toBe('http://site.test/verify/[secret]');
+});

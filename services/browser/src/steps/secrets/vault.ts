@@ -25,7 +25,7 @@ export function mapTexts<Value>(value: Value, change: (text: string) => string):
 export class Vault {
   readonly #kept = new Map<string, string>();
   /** By step, so that the beginnings of a password are forgotten as it is typed. */
-  readonly #typed = new Map<string, PodSecret>();
+  readonly #typed = new Map<string, PodSecret & { inOpenField: boolean }>();
   readonly #former = new Set<string>();
 
   keep(secrets: PodSecret[]): void {
@@ -53,17 +53,20 @@ export class Vault {
     return this.#kept.get(name);
   }
 
-  /** Notes what a step typed, and names it: one name for each distinct value. */
-  noteTyped(stepId: string, value: string, field: Target): string {
+  /**
+   * Notes what a step typed, and names it: one name for each distinct value. An open field never shares a
+   * secret field's name, or after admin/admin a new password would be typed where all can read it.
+   */
+  noteTyped(stepId: string, value: string, field: Target, inOpenField = false): string {
     this.#typed.delete(stepId);
     const others = [...this.#typed.values()];
     const base = nameFor(field);
-    let name = others.find((other) => other.value === value)?.name;
+    let name = others.find((other) => other.value === value && other.inOpenField === inOpenField)?.name;
     for (let count = 1; name === undefined; count += 1) {
       const candidate = count === 1 ? base : `${base}_${count}`;
       if (!others.some((other) => other.name === candidate)) name = candidate;
     }
-    this.#typed.set(stepId, { name, value });
+    this.#typed.set(stepId, { name, value, inOpenField });
     return name;
   }
 
