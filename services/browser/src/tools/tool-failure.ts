@@ -33,6 +33,7 @@ export function toolFailure(text: string, inStages: boolean): Performed {
   });
 
   const early = beforeActing.find(([pattern]) => pattern.test(first));
+  if (early?.[1] === 'stale_reference') return failed(early[1], 'That element is no longer on the page.', inStages);
   if (early) return failed(early[1], first, inStages);
   const sentInput = log.some((line) => /action done/.test(line));
   for (const [pattern, code] of sentInput ? [] : obstacles) {
