@@ -1,5 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
+const slowTests = ['test/slow/**/*.test.ts', 'test/**/*.slow.test.ts'];
+
 export default defineConfig({
   test: {
     projects: [
@@ -14,7 +16,7 @@ export default defineConfig({
         test: {
           name: 'product',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/slow/**'],
+          exclude: slowTests,
           globalSetup: 'test/support/build.ts',
           // Each file runs real browsers.
           fileParallelism: false,
@@ -26,9 +28,9 @@ export default defineConfig({
       {
         test: {
           name: 'slow',
-          include: ['test/slow/**/*.test.ts'],
+          include: slowTests,
           fileParallelism: false,
-          // These install from the registry and build from nothing.
+          // Some install from the registry and build from nothing.
           testTimeout: 900_000,
           hookTimeout: 900_000,
           expect: { poll: { timeout: 20_000, interval: 50 } },

@@ -59,7 +59,7 @@ export async function startApp({ settings, programs, assets, onLost }: AppOption
   const steps = await createSteps({
     tabs,
     screen,
-    controller: () => controls.hand,
+    hands: controls,
     emit: (event) => events.add(event),
   });
   const tools = new BrowserTools(await PlaywrightMcp.connect(tabs, join(programs.folder, 'mcp')), tabs);

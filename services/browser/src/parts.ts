@@ -53,10 +53,17 @@ export type Performed = Omit<ActionResult, 'page'>;
 export type StepRequest = Extract<PodAction, { kind: 'step' }>;
 export type ToolRequest = Extract<PodAction, { kind: 'tool' }>;
 
+export interface Hands {
+  /** Whose input reaches the browser. */
+  readonly hand: Controller;
+  /** When the person last pressed a key or button, anywhere on the screen. */
+  readonly pressedAt: number;
+}
+
 export interface StepsOptions {
   tabs: Tabs;
   screen: Screen;
-  controller: () => Controller;
+  hands: Hands;
   emit: (event: PodEventBody) => void;
 }
 

@@ -33,6 +33,10 @@ export class Controls {
     return this.#hand;
   }
 
+  get pressedAt(): number {
+    return this.#link?.pressedAt ?? 0;
+  }
+
   giveTo(socket: WebSocket): void {
     const previous = this.#link;
     previous?.close(closeCodes.controlsTakenElsewhere, 'The controls were taken in another window.');

@@ -41,6 +41,8 @@ export class VncLink {
   #input: Promise<void> = Promise.resolve();
   #backlog = 0;
   #undelivered = false;
+  /** When a key or button last went down. */
+  pressedAt = 0;
 
   /** Nothing passes either way until `turn` resolves. */
   constructor(client: WebSocket, turn: Promise<unknown>, { desktop, page }: VncLinkOptions) {
@@ -98,8 +100,12 @@ export class VncLink {
   async #pass(event: KeyEvent | PointerEvent): Promise<void> {
     if (!this.#server?.writable) return;
     this.#undelivered = true;
-    if ('keysym' in event) return this.#keyboard.handle(event);
+    if ('keysym' in event) {
+      if (event.down) this.pressedAt = Date.now();
+      return this.#keyboard.handle(event);
+    }
     await this.#delivery.beforePointer(event.buttons);
+    if (event.buttons & ~(this.#pointer?.buttons ?? 0)) this.pressedAt = Date.now();
     this.#server.write(pointerMessage((this.#pointer = event)));
   }
 

@@ -14,14 +14,14 @@ import { Layout } from './worlds/layout.ts';
 import { within } from '../waiting.ts';
 import { Worlds } from './worlds/worlds.ts';
 
-export async function createSteps({ tabs, screen, controller, emit }: StepsOptions): Promise<Steps> {
+export async function createSteps({ tabs, screen, hands, emit }: StepsOptions): Promise<Steps> {
   const worlds = new Worlds(tabs, await readPageScript());
   const layout = new Layout(worlds);
   const vault = new Vault();
   const pictures = new Pictures(screen, worlds, layout);
   const senses = { tabs, worlds, layout, vault, pictures, journal: new Journal(tabs, worlds) };
   const log = new StepLog(vault, emit);
-  const recorder = new Recorder(senses, log, controller);
+  const recorder = new Recorder(senses, log, hands);
   const recordings = new Recordings(senses, recorder, log);
   const player = new Player(senses, recorder);
   await worlds.start();

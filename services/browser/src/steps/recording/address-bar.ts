@@ -1,18 +1,37 @@
 import type { Action } from '@watch-and-learn/contracts';
 import type { CDPSession } from 'playwright-core';
+import { pollUntil } from '../../waiting.ts';
 
 export interface AddressBarListener {
   /** The browser, not the page, has begun a navigation. Returns what to call if it arrives. */
   began(): ((action: Action) => void) | undefined;
   /** When a script of the page last went back or forward. Each time is given once. */
   takeScriptedTraversal(): number;
+  /** Then it was not on Back or Forward. A page's own word can be lost as it unloads; this cannot. */
+  lastPressWasInPage(): boolean;
 }
 
 interface Pending {
   url: string;
   type: string;
   time: number;
+  afterPageClick: boolean;
   arrive: (action: Action) => void;
+}
+
+interface History {
+  currentIndex: number;
+  entries: { url: string }[];
+}
+
+const historyMilliseconds = 2000;
+
+/** Where in the history an arrival is. `currentIndex` moves on as soon as the next navigation begins. */
+export function placeOf(url: string, { currentIndex, entries }: History): number {
+  const [nearest = currentIndex] = entries
+    .flatMap((entry, index) => (entry.url === url ? [index] : []))
+    .sort((one, other) => Math.abs(one - currentIndex) - Math.abs(other - currentIndex));
+  return nearest;
 }
 
 /** Tells the address bar, Back, Forward and Reload from the navigations that a page makes. */
@@ -22,11 +41,16 @@ export function followAddressBar(session: CDPSession, listener: AddressBarListen
   let pending: Pending | undefined;
   let place = 0;
 
-  const placeNow = async (): Promise<number> => {
-    const history = await session.send('Page.getNavigationHistory').catch(() => undefined);
-    return history?.currentIndex ?? place;
+  const placeNow = async (url: string): Promise<number> => {
+    let history: History | undefined;
+    // Chromium refuses to say while it swaps one document for the next.
+    await pollUntil(async () => {
+      history = await session.send('Page.getNavigationHistory').catch(() => undefined);
+      return history !== undefined;
+    }, historyMilliseconds);
+    return history ? placeOf(url, history) : place;
   };
-  const arrive = async (reached: boolean): Promise<void> => {
+  const arrive = async (url: string, reached: boolean): Promise<void> => {
     const arrived = pending;
     [pending, requested] = [undefined, false];
     const traversed = arrived?.type.startsWith('history') || arrived?.type.startsWith('restore');
@@ -35,10 +59,11 @@ export function followAddressBar(session: CDPSession, listener: AddressBarListen
       if (reloaded) arrived.arrive({ type: 'history', move: 'reload' });
       else if (arrived.url.startsWith('http')) arrived.arrive({ type: 'navigate', url: arrived.url });
     }
-    const now = await placeNow();
+    const now = await placeNow(url);
     const moved = now - place;
     place = now;
-    if (!arrived || !traversed || listener.takeScriptedTraversal() > arrived.time - 500) return;
+    if (!arrived || !traversed || listener.takeScriptedTraversal() > arrived.time - 500 || arrived.afterPageClick)
+      return;
     for (let count = 0; count < Math.abs(moved); count += 1) {
       arrived.arrive({ type: 'history', move: moved < 0 ? 'back' : 'forward' });
     }
@@ -48,20 +73,27 @@ export function followAddressBar(session: CDPSession, listener: AddressBarListen
     ({ targetInfo }) => (topFrameId = targetInfo.targetId),
     () => undefined,
   );
-  void arrive(false);
+  void arrive('', false);
   session.on('Page.frameRequestedNavigation', ({ frameId, disposition }) => {
     if (frameId === topFrameId && disposition === 'currentTab') requested = true;
   });
   session.on('Page.frameStartedNavigating', ({ frameId, url, navigationType }) => {
     if (frameId !== topFrameId) return;
     const began = requested ? undefined : listener.began();
-    pending = began && { url, type: navigationType, time: Date.now(), arrive: began };
+    pending = began && {
+      url,
+      type: navigationType,
+      time: Date.now(),
+      afterPageClick: listener.lastPressWasInPage(),
+      arrive: began,
+    };
     requested = false;
   });
   session.on('Page.frameNavigated', ({ frame }) => {
-    if (!frame.parentId) void arrive(frame.unreachableUrl === undefined);
+    if (!frame.parentId)
+      void arrive(frame.unreachableUrl ?? frame.url + (frame.urlFragment ?? ''), !frame.unreachableUrl);
   });
-  session.on('Page.navigatedWithinDocument', ({ frameId }) => {
-    if (frameId === topFrameId && !/different|reload/i.test(pending?.type ?? '')) void arrive(true);
+  session.on('Page.navigatedWithinDocument', ({ frameId, url }) => {
+    if (frameId === topFrameId && !/different|reload/i.test(pending?.type ?? '')) void arrive(url, true);
   });
 }

@@ -1,7 +1,7 @@
 import { type Action, type Controller, startPageUrl } from '@watch-and-learn/contracts';
 import type { CDPSession, Page } from 'playwright-core';
 import type { Gesture, PageMessage } from '../../page/protocol.ts';
-import type { OpenDialog } from '../../parts.ts';
+import type { Hands, OpenDialog } from '../../parts.ts';
 import type { Senses } from '../senses.ts';
 import { TabOrder } from '../tab-order.ts';
 import { placed } from '../worlds/layout.ts';
@@ -17,21 +17,22 @@ const reactionTime = 3000;
 export class Recorder {
   readonly #senses: Senses;
   readonly #log: StepLog;
-  readonly #controller: () => Controller;
+  readonly #hands: Hands;
   #queue: Promise<void> = Promise.resolve();
   #recording = false;
   #order: TabOrder;
   /** The tab that a replay of the steps so far would be in. */
   #tab: Page;
   #agentActed = { from: 0, to: 0 };
+  #pageClickedAt = -1;
   readonly #scriptedTraversals: number[] = [];
   #dialog: { time: number; frame: Draft['frame'] } | undefined;
 
-  constructor(senses: Senses, log: StepLog, controller: () => Controller) {
+  constructor(senses: Senses, log: StepLog, hands: Hands) {
     const { tabs, worlds } = senses;
     this.#senses = senses;
     this.#log = log;
-    this.#controller = controller;
+    this.#hands = hands;
     this.#tab = tabs.current();
     this.#order = new TabOrder(this.#tab);
     worlds.events.on('message', (world, message) => this.#hear(world, message));
@@ -79,7 +80,7 @@ export class Recorder {
   }
 
   #personIsDriving(): boolean {
-    return this.#controller() === 'person' && this.#actorAt(Date.now()) === 'person';
+    return this.#hands.hand === 'person' && this.#actorAt(Date.now()) === 'person';
   }
 
   #picture(time: number, seen?: { world: World; view: Gesture['view'] }): Draft['frame'] {
@@ -119,6 +120,7 @@ export class Recorder {
 
   #take(world: World, { action, view, ...gesture }: Gesture): void {
     const key = `${world.serial} ${gesture.key}`;
+    if (action.type === 'click') this.#pageClickedAt = gesture.time;
     const placing = this.#senses.layout.place(world, view);
     const picture = (): Draft['frame'] => this.#picture(gesture.time, { world, view });
     this.#enqueue(async () => {
@@ -134,6 +136,7 @@ export class Recorder {
     page.on('close', () => this.#closed(page));
     followAddressBar(session, {
       takeScriptedTraversal: () => this.#scriptedTraversals.splice(0).at(-1) ?? 0,
+      lastPressWasInPage: () => this.#pageClickedAt >= this.#hands.pressedAt,
       began: () => {
         if (!this.#personIsDriving()) return undefined;
         const time = Date.now();
@@ -161,7 +164,7 @@ export class Recorder {
   #closed(page: Page): void {
     const time = Date.now();
     const by = this.#actorAt(time);
-    const driven = by === 'agent' || this.#controller() === 'person';
+    const driven = by === 'agent' || this.#hands.hand === 'person';
     this.#enqueue(() => {
       const tab = this.#order.numberOf(page);
       const last = this.#log.entries().at(-1);
