@@ -29,6 +29,10 @@ export const Target = z
     /** Those likely to last: id, name, type, href, autocomplete, test ids and the like. */
     attributes: z.record(z.string(), z.string()),
     classes: z.array(z.string()).optional(),
+    /** For an element without words: the classes and picture names of what it shows. */
+    icon: z.array(z.string()).optional(),
+    /** Its caption has a number, and no other element has that caption with another number. */
+    soleCaption: z.boolean().optional(),
     neighbours: z
       .object({ before: z.string().optional(), after: z.string().optional(), heading: z.string().optional() })
       .optional(),
@@ -40,6 +44,12 @@ export const Target = z
         identity: z.string().optional(),
         /** In a table with headers: the column of each of `texts`. */
         columns: z.array(z.string()).optional(),
+        /** Where in the row's markup each of `texts` stands. */
+        places: z.array(z.string()).optional(),
+        /** In a table: the element's own column. */
+        cell: z.string().optional(),
+        /** Those of `classes`, `icon` and `cell` that tell it from its like in this row. Replay insists on them. */
+        marks: z.array(z.string()).optional(),
       })
       .optional(),
     /** Its place among the elements that look the same, from 0. */
@@ -72,8 +82,12 @@ export const Action = z
     z.object({
       type: z.literal('type'),
       target: Target,
-      /** What the field holds afterwards. Empty for a secret. */
+      /** What the field holds afterwards, or with `placement` what is added to it. Empty for a secret. */
       value: z.string(),
+      /** The field keeps its text, and `value` goes on this side of it. */
+      placement: z.enum(['after', 'before']).optional(),
+      /** With `placement`: the white space between the two. */
+      separator: z.string().optional(),
       /** Names a value that only the browser process holds, and the one origin where it may be typed. */
       secret: z.object({ name: z.string(), origin: z.string().optional() }).optional(),
     }),
@@ -119,6 +133,12 @@ export const Effect = z
       optional: z.boolean().optional(),
       /** No error notice followed it, so one that does at replay fails the step. */
       unopposed: z.boolean().optional(),
+      /** It may be telemetry, so it may be blocked. Only an answer of 400 or more fails the step. */
+      incidental: z.boolean().optional(),
+      /** The GraphQL operation or JSON-RPC method, which tells it from other requests to the address. */
+      operation: z.string().optional(),
+      /** What tells it from other requests to the address is that it holds a typed value. */
+      carriesValues: z.boolean().optional(),
     }),
     z.object({ type: z.literal('dialog'), message: z.string() }),
     z.object({ type: z.literal('popup'), url: z.string() }),

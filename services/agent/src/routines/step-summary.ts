@@ -28,6 +28,7 @@ export function summarizeStep(action: Action): string {
       return `${clickVerb(action)} ${describeTarget(action.target)}`;
     case 'type':
       if (action.secret) return `Type a secret into ${describeField(action.target)}`;
+      if (action.placement) return `Add ${quote(action.value)} to ${describeField(action.target)}`;
       if (action.value === '') return `Clear ${describeField(action.target)}`;
       return `Type ${quote(action.value)} into ${describeField(action.target)}`;
     case 'press':

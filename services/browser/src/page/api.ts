@@ -1,7 +1,8 @@
 import { aim, aimThrough, isBehindItsEditor, reaches } from './aim.ts';
 import { reportAppearances, watchTexts } from './capture/appearances.ts';
-import { listen, mute } from './capture/listen.ts';
+import { awaitPoint, listen, mute } from './capture/listen.ts';
 import { catchUp, report } from './capture/report.ts';
+import { forgetTyping } from './capture/typing.ts';
 import { describe } from './describe.ts';
 import { focusedElement } from './dom.ts';
 import { focus, pick, selectContent, selectOptions, stateOf } from './fields.ts';
@@ -24,6 +25,7 @@ function byHandle<Rest extends unknown[], Result>(
 
 /** All that the browser process may ask of a document. */
 export const api = {
+  awaitPoint,
   findCandidates,
   handleOf,
   listElements,
@@ -34,7 +36,6 @@ export const api = {
   view,
   viewport,
   visibleTexts,
-  watchTexts,
   aim: byHandle(aim),
   aimThrough: byHandle(aimThrough),
   describe: byHandle(describe),
@@ -49,6 +50,10 @@ export const api = {
   start(): void {
     listen();
     report({ kind: 'ready', url: location.href, origin });
+  },
+  watchTexts(recording: boolean): void {
+    forgetTyping();
+    watchTexts(recording);
   },
   blur(): void {
     const element = focusedElement();

@@ -1,9 +1,11 @@
 import type { Target } from '@watch-and-learn/contracts';
 import { computeAccessibleName, getRole } from 'dom-accessibility-api';
-import { isField, isShown, labelsOf } from './controls.ts';
+import { controlSelector, isField, isShown, labelsOf } from './controls.ts';
 import { allElements, boundsOf, lineage, pathOf } from './dom.ts';
-import { tidy } from './matching/words.ts';
-import { identityOf, readRow, rowAround } from './rows.ts';
+import { iconOf, tellingMarks } from './marks.ts';
+import { wordingsOf } from './matching/conditions.ts';
+import { tidy, withoutNumbers } from './matching/words.ts';
+import { cellOf, identityOf, readRow, rowAround } from './rows.ts';
 import { atBlocks, textOf, textRuns } from './texts.ts';
 
 const lastingAttributes = [
@@ -30,15 +32,17 @@ export function outline(element: Element): Target {
   // A label's text is preferred, since an accessible name takes in the values of other fields inside that label.
   const ownName = element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby');
   const name = label && !ownName ? label : tidy(computeAccessibleName(element)).slice(0, 200);
+  const text = (named && textOf(element)) || undefined;
   return {
     tag: element.localName,
     role: getRole(element) ?? (isField(element) ? 'textbox' : undefined),
     name: name || undefined,
     label: label || undefined,
     placeholder: element.getAttribute('placeholder') || element.ariaPlaceholder || undefined,
-    text: (named && textOf(element)) || undefined,
+    text,
     attributes: attributesOf(element),
     classes: element.classList.length > 0 ? [...element.classList].slice(0, 12) : undefined,
+    icon: name || text || !named || isField(element) ? undefined : iconOf(element),
   };
 }
 
@@ -88,7 +92,7 @@ export function situate(element: Element, outlined: Target, twins: Element[]): T
       after: textBeside(element, 'nextSibling'),
       heading: headingAbove(element),
     },
-    row: row && readRow(row),
+    row: row && { ...readRow(row), cell: cellOf(row, element) },
     position: { index, count: twins.length },
     path: pathOf(element),
     shadowHosts: shadowHosts.length > 0 ? shadowHosts : undefined,
@@ -114,12 +118,47 @@ function twinsOf(element: Element, outlined: Target): Element[] {
   );
 }
 
+function marksIn(row: Element, element: Element, target: Target, twins: Element[]): string[] | undefined {
+  const peers = [...row.getElementsByTagName(element.localName)]
+    .filter((other) => other !== element && isShown(other))
+    .slice(0, 50)
+    .map((other) => ({ ...outline(other), row: { texts: [], cell: cellOf(row, other) } }))
+    .filter((other) => other.role === target.role && wordingsOf(other)[0] === wordingsOf(target)[0]);
+  if (peers.length === 0) return undefined;
+  const elsewhere = twins.filter((twin) => !lineage(twin).includes(row));
+  return tellingMarks(target, peers, elsewhere.slice(0, 50).map(outline));
+}
+
+function stemOf(target: Target): string {
+  return withoutNumbers(wordingsOf(target)[0] ?? '');
+}
+
+function isNumbered(target: Target): boolean {
+  return /\d/.test(wordingsOf(target)[0] ?? '');
+}
+
+function hasNamesake(element: Element, target: Target): boolean {
+  const content = withoutNumbers(element.textContent);
+  return allElements().some(
+    (other) =>
+      other !== element &&
+      (other.localName === element.localName || other.matches(controlSelector)) &&
+      withoutNumbers(other.textContent) === content &&
+      isShown(other) &&
+      stemOf(outline(other)) === stemOf(target),
+  );
+}
+
 export function describe(element: Element): Target {
   const outlined = outline(element);
   const twins = twinsOf(element, outlined);
   const target = situate(element, outlined, twins);
   const row = rowAround(element, nearest(twins, twins.indexOf(element)));
-  if (row && target.row) target.row.identity = identityOf(row, element, twins);
+  if (row && target.row) {
+    target.row.identity = identityOf(row, element, twins);
+    if (target.row.identity !== undefined) target.row.marks = marksIn(row, element, target, twins);
+  }
+  if (isNumbered(target) && !hasNamesake(element, target)) target.soleCaption = true;
   return target;
 }
 
@@ -131,11 +170,15 @@ export interface Outlined {
 
 export function outlineAll(elements: Element[]): Outlined[] {
   const byLook = new Map<string, Element[]>();
-  return elements.map((element) => {
+  const all = elements.map((element) => {
     const target = outline(element);
     const twins = byLook.get(lookOf(target)) ?? [];
     byLook.set(lookOf(target), twins);
     twins.push(element);
     return { element, target, twins };
   });
+  for (const [first, second] of Map.groupBy(all, ({ target }) => stemOf(target)).values()) {
+    if (first && !second && isNumbered(first.target)) first.target.soleCaption = true;
+  }
+  return all;
 }

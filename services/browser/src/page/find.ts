@@ -15,7 +15,7 @@ import { handleOf } from './handles.ts';
 import { rank } from './matching/choose.ts';
 import { isInRow, mayBe, rowConditions, type Sought, wordingsOf } from './matching/conditions.ts';
 import { kindOf } from './matching/kinds.ts';
-import { agreement } from './matching/score.ts';
+import { agreement, isRenumbered } from './matching/score.ts';
 import { essence, similarity } from './matching/words.ts';
 import { readRow, rowAround } from './rows.ts';
 import { isSecretField } from './secret-fields.ts';
@@ -37,7 +37,7 @@ function poolFor(target: Target): Element[] {
 export function findCandidates(sought: Sought): Found[] {
   const needsRow = rowConditions(sought).length > 0;
   const candidates = outlineAll(poolFor(sought.target))
-    .filter(({ target }) => mayBe(sought, target) && agreement(sought, target))
+    .filter(({ target }) => mayBe(sought, target) && (agreement(sought, target) ?? isRenumbered(sought.target, target)))
     .filter(({ element, twins }) => {
       const row = needsRow && rowAround(element, nearest(twins, twins.indexOf(element)));
       return !needsRow || (row && isInRow(sought, readRow(row)));

@@ -4,9 +4,6 @@ import type { Action, Bounds } from '@watch-and-learn/contracts';
 export const reportBinding = 'watchAndLearnReport';
 export const apiGlobal = 'watchAndLearn';
 
-/** Dispatched on an element that Playwright holds, to learn its handle in the isolated world. */
-export const pointEvent = 'watch-and-learn:point';
-
 export interface Point {
   x: number;
   y: number;
@@ -53,7 +50,7 @@ export type PageMessage =
   | { kind: 'withdrawn'; key: string }
   | { kind: 'texts'; time: number; appeared: PageText[]; initial: boolean }
   | { kind: 'scripted-traversal' }
-  | { kind: 'pointed'; handle: number };
+  | { kind: 'pointed'; event: string; handle: number };
 
 /** Where to click an element, or why it cannot be clicked now. */
 export type Aim = { point: Point } | { obstacle: string } | { gone: true };

@@ -1,5 +1,6 @@
 import type { Target } from '@watch-and-learn/contracts';
 import { closest, lineage } from './dom.ts';
+import { wordsOf } from './matching/words.ts';
 import { atBlocks, atElements, textOf, textRuns } from './texts.ts';
 
 type Row = NonNullable<Target['row']>;
@@ -13,9 +14,13 @@ function areAlike(one: Element, other: Element): boolean {
   return one.localName === other.localName && one.classList[0] === other.classList[0];
 }
 
-function isRepeated(element: Element): boolean {
+function repeatsOf(element: Element): Element[] {
   const beside = [element.previousElementSibling, element.nextElementSibling];
-  return beside.some((other) => other && areAlike(element, other));
+  return beside.filter((other): other is Element => other !== null && areAlike(element, other));
+}
+
+function isRepeated(element: Element): boolean {
+  return repeatsOf(element).length > 0;
 }
 
 /** Whether it says anything beyond its controls' own captions, as a group of buttons does not. */
@@ -25,8 +30,8 @@ function saysMore(row: Element, element: Element): boolean {
   );
 }
 
-/** The table row, list item or card around an element. `twins` are the elements that look the same as it. */
-export function rowAround(element: Element, twins: Element[]): Element | undefined {
+/** A row that holds the element and none of its twins. */
+function ownRow(element: Element, twins: Element[]): Element | undefined {
   const line = lineage(element).filter((each) => !each.matches('html, body'));
   const shared = new Set(twins.flatMap((twin) => (twin === element ? [] : lineage(twin))));
   const tableRow = line.find((each) => each.matches(tableRows));
@@ -43,6 +48,29 @@ export function rowAround(element: Element, twins: Element[]): Element | undefin
   return [...rows, ...own.slice(0, 4).filter(isRepeated)].find((each) => saysMore(each, element));
 }
 
+/** A row may hold twins, such as two buttons with only an icon each. */
+function sharedRow(element: Element): Element | undefined {
+  const holdsItsLike = (other: Element): boolean =>
+    [...other.getElementsByTagName(element.localName)].some((each) => areAlike(each, element));
+  const isRow = (each: Element, depth: number): boolean =>
+    each.matches(`${tableRows}, ${listRows}`)
+      ? !each.querySelector('table')
+      : depth < 4 && repeatsOf(each).some(holdsItsLike);
+  return lineage(element)
+    .slice(1)
+    .find((each, depth) => isRow(each, depth) && saysMore(each, element));
+}
+
+/** The table row, list item or card around an element. `twins` are the elements that look the same as it. */
+export function rowAround(element: Element, twins: Element[]): Element | undefined {
+  const own = ownRow(element, twins);
+  if (!own) return twins.length > 1 ? sharedRow(element) : undefined;
+  const outer = own.parentElement;
+  if (!outer?.matches(tableRows) || outer.querySelector('table')) return own;
+  // A cell stands for itself in a grid such as a calendar, but not beside one that names the whole row.
+  return [...outer.children].some((cell) => !cell.querySelector(element.localName) && textOf(cell)) ? outer : own;
+}
+
 function headersOf(row: Element): string[] {
   const table = row.closest('table, [role=table], [role=grid], [role=treegrid]');
   const headerRow = table?.querySelector(tableRows);
@@ -51,14 +79,42 @@ function headersOf(row: Element): string[] {
     : [];
 }
 
+function placeOfCell(row: Element, index: number): string {
+  return `cell ${index + 1} of ${row.children.length}`;
+}
+
+/** A text's place is counted among those with the same markup, so that a badge does not move the others. */
+function readCard(card: Element): Row {
+  const runs = textRuns(card, atElements, mostTexts);
+  const markups = runs.map(({ holder }) => {
+    const line = lineage(holder);
+    const inside = line.slice(0, line.indexOf(card)).reverse();
+    return inside.map((each) => [each.localName, ...[...each.classList].slice(0, 1)].join('.')).join(' > ');
+  });
+  const places = markups.map(
+    (markup, index) => `${markup} ${markups.slice(0, index + 1).filter((other) => other === markup).length}`,
+  );
+  return { texts: runs.map((run) => run.text), places };
+}
+
+/** The element's column: by its header if it has one, since columns move. */
+export function cellOf(row: Element, element: Element): string | undefined {
+  if (!row.matches(tableRows)) return undefined;
+  const line = lineage(element);
+  const index = [...row.children].findIndex((cell) => line.includes(cell));
+  const header = wordsOf(headersOf(row)[index] ?? '').join(' ');
+  return header ? `column ${header}` : placeOfCell(row, index);
+}
+
 export function readRow(row: Element): Row {
-  if (!row.matches(tableRows)) return { texts: textRuns(row, atElements, mostTexts).map((run) => run.text) };
+  if (!row.matches(tableRows)) return readCard(row);
   const headers = headersOf(row);
   const cells = [...row.children].flatMap((cell, index) =>
-    textRuns(cell, atBlocks, mostTexts).map(({ text }) => ({ text, column: headers[index] ?? '' })),
+    textRuns(cell, atBlocks, mostTexts).map(({ text }) => ({ text, column: headers[index] ?? '', index })),
   );
   const texts = cells.map((cell) => cell.text);
-  return headers.length > 0 ? { texts, columns: cells.map((cell) => cell.column) } : { texts };
+  const places = cells.map(({ index }) => placeOfCell(row, index));
+  return headers.length > 0 ? { texts, places, columns: cells.map((cell) => cell.column) } : { texts, places };
 }
 
 /** The first text that no other row has. One with letters is preferred: numbers count rows or change. */

@@ -1,6 +1,5 @@
 import { eventTarget } from '../dom.ts';
 import { handleOf } from '../handles.ts';
-import { pointEvent } from '../protocol.ts';
 import { secretBoxes } from '../secret-fields.ts';
 import { reportAppearances } from './appearances.ts';
 import { chordOf } from './chords.ts';
@@ -59,9 +58,17 @@ function onEvent(event: Event): void {
 }
 
 function onPoint(event: Event): void {
-  event.stopImmediatePropagation();
   const element = eventTarget(event);
-  if (element) report({ kind: 'pointed', handle: handleOf(element) });
+  if (element) report({ kind: 'pointed', event: event.type, handle: handleOf(element) });
+}
+
+let pointEvent: string | undefined;
+
+/** Reports the element that gets this event. Its name is random and serves once, so a page cannot send it first. */
+export function awaitPoint(event: string): void {
+  if (pointEvent) removeEventListener(pointEvent, onPoint, { capture: true });
+  pointEvent = event;
+  addEventListener(event, onPoint, { capture: true, once: true });
 }
 
 function onNavigate(event: NavigateEvent): void {
@@ -72,7 +79,6 @@ function onNavigate(event: NavigateEvent): void {
 
 function addListeners(): void {
   for (const type of Object.keys(handlers)) addEventListener(type, onEvent, { capture: true, passive: true });
-  addEventListener(pointEvent, onPoint, { capture: true });
   navigation.addEventListener('navigate', onNavigate);
 }
 

@@ -19,7 +19,15 @@ export function gestureOf(action: Gesture['action']): Gesture {
   return { key: newKey(), action, since: time, time, view: view() };
 }
 
+let moves = 0;
+
+/** Counts the gestures that do more than fill in a form. After one, going back to a field is a new step. */
+export function movesSoFar(): number {
+  return moves;
+}
+
 export function reportGesture(gesture: Gesture): void {
+  if (!gesture.leavesField && !['type', 'select', 'check'].includes(gesture.action.type)) moves += 1;
   report({ kind: 'gesture', gesture });
 }
 

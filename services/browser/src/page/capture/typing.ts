@@ -7,8 +7,9 @@ import { handleOf } from '../handles.ts';
 import type { View } from '../protocol.ts';
 import { isSecretField } from '../secret-fields.ts';
 import { view } from '../view.ts';
+import { type Addition, additionTo } from './addition.ts';
 import { releaseHeldClick } from './held-click.ts';
-import { afterHandlers, gestureOf, newKey, report, reportGesture } from './report.ts';
+import { afterHandlers, gestureOf, movesSoFar, newKey, report, reportGesture } from './report.ts';
 
 /** One stay in a field. */
 interface Edit {
@@ -18,6 +19,8 @@ interface Edit {
   view: View;
   since: number;
   initial: string;
+  /** The page's own text in the field, which the person may be adding to. */
+  given: string;
   value: string;
   reported: boolean;
   /** When the person last did something that may change the field. */
@@ -27,6 +30,12 @@ interface Edit {
 let edit: Edit | undefined;
 const keysOfFields = new WeakMap<Element, string>();
 let lastArrival = 0;
+/** Each field's latest step in this recording. */
+let lastSteps = new WeakMap<Element, { given: string; value: string; whole: boolean; moves: number }>();
+
+export function forgetTyping(): void {
+  lastSteps = new WeakMap();
+}
 
 export function fieldOf(event: Event): HTMLElement | undefined {
   const target = eventTarget(event);
@@ -46,13 +55,22 @@ function hasReplaced(field: HTMLElement, { field: old, target }: Edit): boolean 
   return name === target.attributes.name && (name !== undefined || pathOf(field) === target.path);
 }
 
+/** Going back to a field mends its step. After a move, what the field holds is added to in a step of its own. */
+function startIn(field: HTMLElement, value: string): Pick<Edit, 'key' | 'given'> {
+  const key = keysOfFields.get(field) ?? newKey();
+  const last = lastSteps.get(field);
+  if (!last) return { key, given: value };
+  if (last.moves === movesSoFar()) return { key, given: last.given };
+  return value === '' || (last.whole && last.value === value) ? { key, given: '' } : { key: newKey(), given: value };
+}
+
 function editIn(field: HTMLElement): Edit {
   if (edit && (edit.field === field || hasReplaced(field, edit))) {
     edit.field = field;
   } else {
     const value = fieldValue(field);
     edit = {
-      key: keysOfFields.get(field) ?? newKey(),
+      ...startIn(field, value),
       field,
       target: describe(field),
       view: view(),
@@ -68,13 +86,25 @@ function editIn(field: HTMLElement): Edit {
   return edit;
 }
 
+function additionIn({ field, given, value }: Edit): Addition | undefined {
+  const multiline = !(field instanceof HTMLInputElement);
+  const holdsWords = multiline || field.type === 'text' || field.type === 'search';
+  return holdsWords && !isSecretField(field) ? additionTo(given, value, multiline) : undefined;
+}
+
 function reportValue(current: Edit): void {
   const { key, field, target, since } = current;
   releaseHeldClick(field);
   current.value = fieldValue(field);
+  // Text that is typed over is gone, even if the new text comes to begin with the same words.
+  const pastedOver = !current.reported && current.value === current.initial;
+  if (pastedOver || current.value.length < current.given.length / 2) current.given = '';
   current.reported = true;
-  if (current.value === '' && current.initial === '') return report({ kind: 'withdrawn', key });
-  const action = { type: 'type', target, value: current.value } as const;
+  const addition = additionIn(current);
+  const { given, value } = current;
+  lastSteps.set(field, { given, value, whole: !addition, moves: movesSoFar() });
+  if (addition?.value === '' || (value === '' && current.initial === '')) return report({ kind: 'withdrawn', key });
+  const action = { type: 'type', target, value, ...addition } as const;
   reportGesture({ key, action, secret: isSecretField(field), since, time: Date.now(), view: current.view });
 }
 
@@ -88,6 +118,7 @@ function readAgain(current: Edit, deleting: boolean): void {
     if (value !== '' || deleting) return reportValue(current);
     // The page took the text away, as a list of tags does. What is typed next is another step.
     keysOfFields.delete(current.field);
+    lastSteps.delete(current.field);
     if (edit === current) edit = undefined;
   });
 }

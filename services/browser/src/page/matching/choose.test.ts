@@ -87,6 +87,33 @@ test('the value must stand in its own column, wherever that has moved', () => {
   expect(chosen(taught, [inRow(['Ann', 'Bob'], 0, moved)], rowSlots)).toBe('missing');
 });
 
+test('without headers, the value must still stand in its own cell', () => {
+  expect(chosen(forRow('Carol'), [inRow(['Bob', 'Carol'], 0)], rowSlots)).toBe('missing');
+  const taught = forRow('Carol');
+  taught.row = { ...taught.row, places: ['cell 1 of 3', 'cell 2 of 3'] } as typeof taught.row;
+  const nameless = button('Delete', { row: { texts: ['Carol'], places: ['cell 2 of 3'] } });
+  expect(chosen(taught, [nameless], rowSlots)).toBe('missing');
+});
+
+test('a row that lacks the taught icon does not offer its other one', () => {
+  const icon = (name: string, marks?: string[]) => ({
+    ...button('', { name: undefined, text: undefined, classes: ['btn'], icon: ['fa', name] }),
+    row: { texts: ['Bob'], identity: 'Bob', marks },
+  });
+  expect(chosen(icon('fa-edit', ['fa-edit']), [icon('fa-edit')])).toBe(0);
+  expect(chosen(icon('fa-edit', ['fa-edit']), [icon('fa-trash')])).toBe('missing');
+});
+
+test('a number may change only in a caption that was and is alone, on the same element', () => {
+  const link = (name: string, href: string, soleCaption?: boolean) =>
+    button(name, { attributes: { href }, soleCaption });
+  expect(chosen(link('Cart 1', '/cart', true), [link('Cart 2', '/cart', true)])).toBe(0);
+  expect(chosen(link('Cart 1', '/cart'), [link('Cart 2', '/cart', true)])).toBe('missing');
+  expect(chosen(link('Cart 1', '/cart', true), [link('Cart 2', '/cart')])).toBe('missing');
+  expect(chosen(link('Invoice 17', '/17', true), [link('Invoice 18', '/18', true)])).toBe('missing');
+  expect(chosen(link('Cart 1', '/cart', true), [link('Cart 2', '/cart', true)], ['name'])).toBe('missing');
+});
+
 test('only ever picks the row that has exactly the value', () => {
   const name = fc.stringMatching(/^a[nb]{0,3}( [ab])?$/);
   fc.assert(

@@ -43,12 +43,27 @@ export function rowConditions({ target, slotted }: Sought): RowCondition[] {
   return [...given, { text: identity, index: row.texts.indexOf(identity) }];
 }
 
+/** The texts in `row` that stand where the taught one did: under its header, else in its markup, else at its count. */
+function textsInPlace(taught: Target['row'], index: number, row: NonNullable<Target['row']>): string[] {
+  if (index < 0) return row.texts;
+  for (const guide of ['columns', 'places'] as const) {
+    const place = taught?.[guide]?.[index];
+    if (place && row[guide]?.includes(place)) return row.texts.filter((_, at) => row[guide]?.[at] === place);
+  }
+  // In a table with as many cells as before, that cell is empty.
+  const cellCount = (each: Target['row']): string | undefined => each?.places?.[0]?.match(/^cell \d+ of (\d+)$/)?.[1];
+  const sameTable = cellCount(row) !== undefined && cellCount(row) === cellCount(taught);
+  return sameTable ? [] : row.texts.slice(index, index + 1);
+}
+
 export function isInRow(sought: Sought, row: Target['row']): boolean {
-  return rowConditions(sought).every(({ text, index }) => {
-    const column = sought.target.row?.columns?.[index];
-    const columnLasts = column !== undefined && column !== '' && row?.columns?.includes(column);
-    return row?.texts.some((other, at) => fold(other) === fold(text) && (!columnLasts || row.columns?.[at] === column));
-  });
+  return rowConditions(sought).every(
+    ({ text, index }) => row && textsInPlace(sought.target.row, index, row).some((other) => fold(other) === fold(text)),
+  );
+}
+
+export function marksOf({ classes = [], icon = [], row }: Target): string[] {
+  return [...classes, ...icon, ...(row?.cell ? [row.cell] : [])];
 }
 
 /** The conditions that an element's own outline can settle. */
@@ -67,6 +82,7 @@ export function meetsConditions(sought: Sought, candidate: Target): boolean {
   return (
     mayBe(sought, candidate) &&
     isInRow(sought, candidate.row) &&
+    (sought.target.row?.marks ?? []).every((mark) => marksOf(candidate).includes(mark)) &&
     others.every((path) => fold(textAt(candidate, path) ?? '') === fold(textAt(sought.target, path) ?? ''))
   );
 }

@@ -1,7 +1,7 @@
 import type { Target } from '@watch-and-learn/contracts';
 import { isWordingSlotted, rowConditions, type Sought, wordingsOf } from './conditions.ts';
 import { kindOf } from './kinds.ts';
-import { essence, fold, overlap, similarity, wordsOf } from './words.ts';
+import { essence, fold, overlap, similarity, withoutNumbers, wordsOf } from './words.ts';
 
 const testIds = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];
 const drasticWords = new Set(
@@ -42,6 +42,26 @@ function isOpposite(word: string, others: Set<string>): boolean {
   return ['un', 'de', 'dis'].some((prefix) => others.has(prefix + word));
 }
 
+/** "Pay $25" that has become "Pay $40", unlike "Invoice 17" with "Invoice 18" beside it. */
+export function isRenumbered(target: Target, candidate: Target): boolean {
+  const [taught, found] = [withoutNumbers(captionOf(target)), withoutNumbers(captionOf(candidate))];
+  return target.soleCaption === true && candidate.soleCaption === true && taught === found && /\p{L}/u.test(taught);
+}
+
+/** By all that its authors call it, or for a button that they call nothing, by its place outside any list. */
+function isSameElement(target: Target, candidate: Target): boolean {
+  const anchors = anchorsOf(target);
+  if (overlap(anchors, anchorsOf(candidate)) < 1) return false;
+  if (anchors.length > 0) return true;
+  return (
+    kindOf(target) === 'button' &&
+    !/(^| )(li|tr)(:| )/.test(target.path ?? '') &&
+    target.path === candidate.path &&
+    target.attributes.id === candidate.attributes.id &&
+    target.neighbours?.heading === candidate.neighbours?.heading
+  );
+}
+
 /** `same`: it says what the taught element said. `reworded`: it does not, but something else ties it to it. */
 export type Agreement = 'same' | 'reworded';
 
@@ -58,6 +78,7 @@ export function agreement(sought: Sought, candidate: Target): Agreement | undefi
   if (fold(taught) === fold(found) || (essence(taught) && essence(taught) === essence(found) && !/\d/.test(taught))) {
     return 'same';
   }
+  if (isRenumbered(target, candidate) && isSameElement(target, candidate)) return 'reworded';
   if (kindOf(target) !== 'field' && turnsMeaning(wordsOf(taught), wordsOf(found))) return undefined;
   const inList = (target.position?.count ?? 1) > 1 || target.row?.identity === taught;
   return anchored && !inList ? 'reworded' : undefined;

@@ -7,6 +7,10 @@ export function fold(text: string): string {
   return tidy(text.normalize('NFKC')).toLowerCase();
 }
 
+export function withoutNumbers(text: string): string {
+  return fold(text.replace(/\d+([.,]\d+)*/g, ' '));
+}
+
 export function wordsOf(text: string): string[] {
   return fold(text).match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
 }

@@ -1,6 +1,7 @@
+import { randomUUID } from 'node:crypto';
 import type { Action, Target } from '@watch-and-learn/contracts';
 import { z } from 'zod';
-import { type PageMessage, pointEvent } from '../../page/protocol.ts';
+import type { PageMessage } from '../../page/protocol.ts';
 import type { Performed, ToolRequest } from '../../parts.ts';
 import type { Senses } from '../senses.ts';
 import type { Held } from '../worlds/elements.ts';
@@ -57,9 +58,10 @@ async function subjectOf(held: Held | undefined, { layout }: Senses): Promise<Su
 async function pointAt(reference: string | undefined, senses: Senses): Promise<Subject | undefined> {
   const { tabs, worlds } = senses;
   if (reference === undefined || tabs.dialog()) return undefined;
+  const event = randomUUID();
   const pointed = Promise.withResolvers<Held>();
   const hear = (world: World, message: PageMessage): void => {
-    if (message.kind === 'pointed') pointed.resolve({ world, handle: message.handle });
+    if (message.kind === 'pointed' && message.event === event) pointed.resolve({ world, handle: message.handle });
   };
   worlds.events.on('message', hear);
   try {
@@ -67,7 +69,8 @@ async function pointAt(reference: string | undefined, senses: Senses): Promise<S
     if ((await within(1000, locator.count())) !== 1) return undefined;
     // A locator's own `dispatchEvent` cannot resolve a reference.
     const element = await locator.elementHandle({ timeout: 1000 });
-    await element?.dispatchEvent(pointEvent);
+    await within(500, Promise.all(worlds.of(tabs.current()).map((world) => world.call('awaitPoint', event))));
+    await element?.dispatchEvent(event);
     await element?.dispose();
     return await subjectOf(await within(500, pointed.promise), senses);
   } catch {

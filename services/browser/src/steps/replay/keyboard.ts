@@ -40,23 +40,52 @@ async function current({ world, handle }: Located): Promise<number | undefined> 
   return (await world.call('stateOf', handle)) ? handle : world.call('focused');
 }
 
+async function heldIn(field: Located): Promise<string | undefined> {
+  const handle = await current(field);
+  return handle === undefined ? undefined : (await field.world.call('stateOf', handle))?.value;
+}
+
+function takesNoKeys(name: string): ActionFailure {
+  return new ActionFailure('target_blocked', `Found ${name}, but it does not take the keyboard.`);
+}
+
+function notHeld(name: string, held: string | undefined, { done }: Attempt): ActionFailure {
+  const instead = done.secret ? 'something else' : `"${held?.slice(0, 200)}"`;
+  return new ActionFailure('effect_missing', `Typed into ${name}, but it holds ${instead}.`);
+}
+
 async function fill(field: Located, value: string, name: string, attempt: Attempt): Promise<void> {
   const { world } = field;
   let held: string | undefined;
   // A mask may accept text only key by key.
   for (const byKeys of value.length > longestByKeys ? [false] : [false, true]) {
     const handle = await current(field);
-    if (handle === undefined || !(await world.call('selectContent', handle))) {
-      throw new ActionFailure('target_blocked', `Found ${name}, but it does not take the keyboard.`);
-    }
+    if (handle === undefined || !(await world.call('selectContent', handle))) throw takesNoKeys(name);
     await enter(value, byKeys, attempt);
-    const after = await current(field);
-    held = after === undefined ? undefined : (await world.call('stateOf', after))?.value;
+    held = await heldIn(field);
     // A code's last digit may submit the form, and a comma may turn the text into a tag.
     if (held === undefined || holdsValue(value, held) || (held === '' && /[,;]$/.test(value))) return;
   }
-  const instead = attempt.done.secret ? 'something else' : `"${held?.slice(0, 200)}"`;
-  throw new ActionFailure('effect_missing', `Typed into ${name}, but it holds ${instead}.`);
+  throw notHeld(name, held, attempt);
+}
+
+/** Types at one end of the field's text, so that the text keeps its formatting. A second try would add it twice. */
+async function add(field: Located, action: ActionOf<'type'>, name: string, attempt: Attempt): Promise<void> {
+  const { world } = field;
+  const { value, placement, separator = '' } = action;
+  if (value === '') return;
+  const handle = await current(field);
+  if (handle === undefined || !(await world.call('focus', handle))) throw takesNoKeys(name);
+  const kept = (await world.call('stateOf', handle))?.value ?? '';
+  const atEnd = placement === 'after';
+  const separated = kept.trim() === '' || (atEnd ? kept.endsWith(separator) : kept.startsWith(separator));
+  const gap = separated ? '' : separator;
+  const text = atEnd ? gap + value : value + gap;
+  commit(attempt);
+  await attempt.page.keyboard.press(atEnd ? 'Control+End' : 'Control+Home');
+  await enter(text, false, attempt);
+  const held = await heldIn(field);
+  if (held !== undefined && !holdsValue(atEnd ? kept + text : text + kept, held)) throw notHeld(name, held, attempt);
 }
 
 export async function type(action: ActionOf<'type'>, attempt: Attempt): Promise<void> {
@@ -77,16 +106,14 @@ export async function type(action: ActionOf<'type'>, attempt: Attempt): Promise<
     throw new ActionFailure('invalid_action', `"${value}" is not a ${kind} value that ${name} accepts.`);
   }
   if (field.point && !state.focused) await clickHere(attempt);
-  await fill(field, value, name, attempt);
+  await (action.placement ? add(field, { ...action, value }, name, attempt) : fill(field, value, name, attempt));
 }
 
 export async function press({ key, target }: ActionOf<'press'>, attempt: Attempt): Promise<void> {
   if (target) {
     const sought = soughtIn(attempt, 'target', target);
     const { world, handle } = await find(sought, attempt);
-    if (!(await world.call('focus', handle))) {
-      throw new ActionFailure('target_blocked', `Found ${nameOf(sought)}, but it does not take the keyboard.`);
-    }
+    if (!(await world.call('focus', handle))) throw takesNoKeys(nameOf(sought));
   }
   await takePicture(attempt);
   commit(attempt);
