@@ -31,6 +31,14 @@ function lettersOf(text: string): string {
   return slugOf(text).replace(/\d/g, '');
 }
 
+/** What is left however a site spells out "ü", "ß" or "&". */
+function consonantsOf(text: string): string {
+  return slugOf(text.replace(/(?<![a-z])(and|und|et|amp)(?![a-z])/gi, '').replaceAll('ß', 'ss')).replace(
+    /[aeiouøæœ]/g,
+    '',
+  );
+}
+
 function isId(segment: string): boolean {
   return !/\s/.test(segment) && (/\d/.test(segment) || /^(?=(.*[A-Z]){3})(?=.*[a-z])[\w-]{8,}$/.test(segment));
 }
@@ -45,12 +53,17 @@ export interface Tolerance {
   values: string[];
   /** The expected address has had a value filled in. */
   slotted: boolean;
+  /** The site may have made any name of that value. */
+  renamed?: boolean;
 }
 
-function isSameSegment(expected: string, actual: string, { values, slotted }: Tolerance): boolean {
+function isSameSegment(expected: string, actual: string, { values, slotted, renamed }: Tolerance): boolean {
   if (fold(expected) === fold(actual)) return true;
   const slugs = values.map(slugOf).filter(Boolean);
   if (slotted && slugs.some((slug) => slugOf(expected).includes(slug))) {
+    if (renamed && slugs.includes(slugOf(expected))) return true;
+    if (/[^ -~]|&/.test(expected) && consonantsOf(expected) && consonantsOf(expected) === consonantsOf(actual))
+      return true;
     // A site may number a name that is taken, or cut a long one short.
     const [wanted, got] = [slugOf(expected), slugOf(actual)];
     return (
@@ -62,6 +75,13 @@ function isSameSegment(expected: string, actual: string, { values, slotted }: To
   return slugs.some(
     (slug) => slug === slugOf(actual) || (lettersOf(slug) !== '' && lettersOf(slug) === lettersOf(actual)),
   );
+}
+
+/** Where a site sends those whom it turns away. */
+export function isDeadEnd(url: string): boolean {
+  const turnedAway =
+    /^(log[-_]?[io]n|sign[-_]?in|sso|o?auth\d?|authorize|error|forbidden|unauthorized|not[-_]?found)(\.\w+)?$/i;
+  return segmentsOf(url).some((segment) => turnedAway.test(segment));
 }
 
 export function isSameOrigin(one: string, other: string): boolean {

@@ -1,53 +1,57 @@
-import type { Effect } from '@watch-and-learn/contracts';
-import { addressOf, isSameAddress, isSameOrigin, segmentsOf } from './addresses.ts';
-import { type Exchange, type Happening, ofKind } from './happenings.ts';
-import { saysTheSame } from './messages.ts';
+import type { Effect, Target } from '@watch-and-learn/contracts';
+import { essence } from '../../page/matching/words.ts';
+import { addressOf, isDeadEnd, isSameAddress, segmentsOf } from './addresses.ts';
+import { findRequest } from './check-requests.ts';
+import { type Happening, ofKind } from './happenings.ts';
+import { asksTheSame } from './messages.ts';
+
+/** A target that a parameter picked, as the step describes it and as it was found. */
+export interface Choice {
+  taught: Target;
+  found: Target;
+}
 
 export interface Expectation {
   effect: Effect;
   slotted: boolean;
   /** A parameter picked the step's target, which may lead anywhere. */
   picked: boolean;
+  /** The step types, and the page may send each stage of the text. */
+  typing?: boolean;
+  /** The latest in this run. */
+  choice?: Choice;
   values: string[];
 }
 
 export type Finding = { came: Happening } | { refused: string } | { underWay: true } | undefined;
 
-function statusClass(status: number): number {
-  return Math.floor(status / 100);
+function linkOf(target: Target | undefined, base: string): string | undefined {
+  const href = target?.attributes.href;
+  return href && /^(https?:|[^#:]+$|#[!/])/.test(href) ? URL.parse(href, base)?.href : undefined;
 }
 
-function isRequestFor({ effect, picked, ...tolerance }: Expectation, exchange: Exchange): boolean {
-  if (effect.type !== 'request' || effect.method !== exchange.method) return false;
-  if (isSameAddress(effect.url, exchange.url, tolerance)) return true;
-  if (!picked || exchange.unprompted || !isSameOrigin(effect.url, exchange.url)) return false;
-  const [wanted, got] = [segmentsOf(effect.url), segmentsOf(exchange.url)];
-  return (
-    wanted.length > 1 && wanted.length === got.length && wanted.filter((each, at) => each !== got[at]).length === 1
-  );
+/** A picked link may lead anywhere, but not by a redirect to another kind of page, unless the taught one did so too. */
+function isWherePickLeads(taught: string, actual: string, { choice, values }: Expectation): boolean {
+  const [taughtLink, link] = [linkOf(choice?.taught, taught), linkOf(choice?.found, actual)];
+  const got = segmentsOf(actual);
+  if (link && addressOf(link) === addressOf(actual)) return true;
+  if (isDeadEnd(actual) && !isDeadEnd(taught)) return values.some((value) => got.map(essence).includes(essence(value)));
+  if (!link || !taughtLink || addressOf(taughtLink) !== taught) return true;
+  const asked = segmentsOf(link);
+  return [asked.length, segmentsOf(taught).length].includes(got.length) || asked.every((each) => got.includes(each));
 }
 
-function findRequest(expectation: Expectation, taughtStatus: number | undefined, happenings: Happening[]): Finding {
-  const exchanges = ofKind(happenings, 'request').filter((each) => isRequestFor(expectation, each));
-  const last = exchanges.at(-1);
-  if (!last) return undefined;
-  const what = `${last.method} ${addressOf(last.url)}`;
-  if (last.status === undefined) {
-    if (!last.error) return { underWay: true };
-    return last.error === 'net::ERR_ABORTED' ? undefined : { refused: `${what} got no answer (${last.error})` };
-  }
-  // A form that is shown again, where it had led on, was not accepted.
-  const differs = last.document && taughtStatus !== undefined && statusClass(last.status) < statusClass(taughtStatus);
-  if (last.status < 400 && !differs) return { came: last };
-  return { refused: `the site answered ${what} with ${last.status}${taughtStatus ? `, not ${taughtStatus}` : ''}` };
+function isArrivalAt(url: string, arrival: { url: string; from?: string }, expectation: Expectation): boolean {
+  if (arrival.url === 'chrome-error://chromewebdata/') return false;
+  const renamed = !isDeadEnd(arrival.url) && addressOf(arrival.url) !== addressOf(arrival.from ?? '');
+  if (!url.startsWith('http') || isSameAddress(url, arrival.url, { ...expectation, renamed })) return true;
+  return expectation.picked && isWherePickLeads(url, arrival.url, expectation);
 }
 
 function findArrival(expectation: Expectation, kind: 'navigation' | 'popup', url: string, all: Happening[]): Finding {
   const popups = ofKind(all, 'popup').map((popup) => popup.tab);
   const arrival = [...ofKind(all, kind), ...ofKind(all, 'navigation').filter((each) => popups.includes(each.tab))].find(
-    (each) =>
-      each.url !== 'chrome-error://chromewebdata/' &&
-      (expectation.picked || !url.startsWith('http') || isSameAddress(url, each.url, expectation)),
+    (each) => isArrivalAt(url, each, expectation),
   );
   if (!arrival) return undefined;
   const page = ofKind(all, 'request').findLast(
@@ -62,14 +66,15 @@ export function findEffect(expectation: Expectation, happenings: Happening[]): F
   const { effect } = expectation;
   switch (effect.type) {
     case 'request':
-      return findRequest(expectation, effect.status, happenings);
+      return findRequest(effect, expectation, ofKind(happenings, 'request'));
     case 'navigation':
     case 'popup':
       return findArrival(expectation, effect.type, effect.url, happenings);
     case 'dialog': {
       const [dialog] = ofKind(happenings, 'dialog');
       if (!dialog) return undefined;
-      return saysTheSame(effect.message, dialog.message)
+      const { taught, found } = expectation.choice ?? {};
+      return asksTheSame(effect.message, dialog.message, taught?.row?.texts ?? [], found?.row?.texts ?? [])
         ? { came: dialog }
         : { refused: `the page said "${dialog.message}" where it had said "${effect.message}"` };
     }

@@ -29,7 +29,7 @@ function chooseText(moment: Moment, others: Effect[], earlier: Set<string>): Eff
   if (moment.action.type === 'type') return [];
   const loadedAt = ofKind(moment.happenings, 'navigation').findLast((each) => each.newDocument)?.time ?? 0;
   const appeared = ofKind(moment.happenings, 'text').filter((each) => each.tab === moment.tab && each.time >= loadedAt);
-  const wrote = others.some((effect) => effect.type === 'request' && isWrite(effect));
+  const wrote = others.some((effect) => effect.type === 'request' && isWrite(effect) && !effect.incidental);
   const fetched = loadedAt > 0 || ofKind(moment.happenings, 'request').some((each) => !each.unprompted);
   const messages = appeared.filter(
     (each) =>

@@ -1,5 +1,8 @@
 import type { PageText } from '../../page/protocol.ts';
 
+/** How many bytes of a request's body are kept. */
+export const longestBody = 20_000;
+
 interface Base {
   time: number;
   /** Stands for the tab where it happened. */

@@ -5,11 +5,10 @@ import type { Tabs } from '../../parts.ts';
 import type { World } from '../worlds/world.ts';
 import type { Worlds } from '../worlds/worlds.ts';
 import { addressOf, isSameSite } from './addresses.ts';
-import { type Exchange, type Happening, isWrite, ofKind } from './happenings.ts';
+import { type Exchange, type Happening, isWrite, longestBody, ofKind } from './happenings.ts';
 
 const promptLasts = 5000;
 const memory = 120_000;
-const longestBody = 20_000;
 
 /** How long an unanswered request is taken for work in progress, rather than for a channel held open. */
 const readPatience = 2000;

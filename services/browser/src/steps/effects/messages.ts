@@ -45,6 +45,20 @@ export function saysTheSame(expected: string, actual: string): boolean {
   return wanted.length > 0 ? overlap(wanted, got) >= 0.6 : essence(expected) === essence(actual);
 }
 
+/** The same question about another row: what only one of the two rows says is left out of its message. */
+export function asksTheSame(expected: string, actual: string, taughtRow: string[], foundRow: string[]): boolean {
+  const without = (message: string, row: string[], otherRow: string[]): string => {
+    const own = new Set(row.flatMap(wordsOf)).difference(new Set(otherRow.flatMap(wordsOf)));
+    return wordsOf(message)
+      .filter((word) => !own.has(word))
+      .join(' ');
+  };
+  return (
+    saysTheSame(expected, actual) ||
+    saysTheSame(without(expected, taughtRow, foundRow), without(actual, foundRow, taughtRow))
+  );
+}
+
 /** Whether these lines hold the text, though the page may have formatted it or broken it up. */
 export function spellsOut(expected: string, lines: string[]): boolean {
   const wanted = wordsOf(expected).slice(0, 8).join(' ');

@@ -7,6 +7,7 @@ export const afterglow = 2500;
 export interface Taught {
   action: Action;
   tab: object;
+  secret?: boolean;
   /** From when on the page's reactions are due to it. */
   since: number;
   /** Its last input. */

@@ -1,9 +1,9 @@
 import type { Effect } from '@watch-and-learn/contracts';
 import { ActionFailure } from '../../action-failure.ts';
 import type { PageText } from '../../page/protocol.ts';
-import { describeEffect, type Expectation, findEffect, type Finding } from '../effects/check.ts';
+import { type Choice, describeEffect, type Expectation, findEffect, type Finding } from '../effects/check.ts';
 import { promptly } from '../effects/choose-requests.ts';
-import type { Happening } from '../effects/happenings.ts';
+import { type Happening, isWrite } from '../effects/happenings.ts';
 import { complains, refuses, saysTheSame, spellsOut } from '../effects/messages.ts';
 import { within } from '../../waiting.ts';
 import { type Attempt, patience, pause, restClock } from './attempt.ts';
@@ -11,6 +11,7 @@ import { type Attempt, patience, pause, restClock } from './attempt.ts';
 /** What one replay knows beyond the step at hand. */
 export interface Memory {
   values: string[];
+  choice?: Choice;
   /** Each happening answers for one effect. */
   used: WeakSet<Happening>;
   /** What the page said before the step, or before the one that opened the dialog now in its way. */
@@ -21,6 +22,8 @@ export interface Memory {
 const optionalGrace = 500;
 const earlyGrace = 1000;
 const patienceAfterRefusal = 2000;
+/** A page may renew its sign-in and send a refused request again. */
+const retryGrace = 500;
 
 async function readTexts({ worlds, page }: Attempt): Promise<PageText[]> {
   const texts = await Promise.all(worlds.of(page).map((world) => within(1000, world.call('visibleTexts'))));
@@ -82,18 +85,32 @@ async function missing(reason: string, attempt: Attempt, before: Set<string>): P
   return new ActionFailure('effect_missing', `The step was done, but ${reason}. ${now}`);
 }
 
-function expectationsOf({ step }: Attempt, values: string[]): Expectation[] {
+function expectationsOf({ step }: Attempt, { values, choice }: Memory): Expectation[] {
   const paths = (step.slots ?? []).map((slot) => slot.path);
-  const picked = step.action.type !== 'type' && paths.some((path) => /^action\.(target|values)\./.test(path));
+  const typing = step.action.type === 'type';
+  const picked = !typing && paths.some((path) => /^action\.(target|values)\./.test(path));
   return step.effects.map((effect, index) => {
-    return { effect, values, picked, slotted: paths.some((path) => path.startsWith(`effects.${index}.`)) };
+    return {
+      effect,
+      values,
+      choice,
+      typing,
+      picked,
+      slotted: paths.some((path) => path.startsWith(`effects.${index}.`)),
+    };
   });
+}
+
+/** A read that the page has sent is awaited to its end, since the next step needs what it brings. */
+function isBeingRead(effect: Effect, finding: Finding): boolean {
+  if (effect.type !== 'request' || isWrite(effect) || !finding || 'refused' in finding) return false;
+  return 'underWay' in finding || (finding.came.kind === 'request' && (finding.came.endedAt ?? 0) > Date.now());
 }
 
 /** Waits until all that the step caused when it was taught has come again. Returns what came. */
 export async function awaitEffects(attempt: Attempt, memory: Memory, signal: AbortSignal): Promise<Happening[]> {
   const before = memory.said;
-  const waiting = new Set(expectationsOf(attempt, memory.values));
+  const waiting = new Set(expectationsOf(attempt, memory));
   const rested = restClock(attempt, attempt.actedAt ?? Date.now());
   const came: Happening[] = [];
   while (waiting.size > 0) {
@@ -104,8 +121,12 @@ export async function awaitEffects(attempt: Attempt, memory: Memory, signal: Abo
     for (const expectation of waiting) {
       const { effect } = expectation;
       const finding = look(expectation, attempt, memory, rest);
-      if (finding && 'refused' in finding) throw await missing(finding.refused, attempt, before);
-      if (finding && 'came' in finding) {
+      if (finding && 'refused' in finding) {
+        const mayBeRetried = effect.type === 'request' && rest < retryGrace && !attempt.tabs.dialog();
+        if (!mayBeRetried) throw await missing(finding.refused, attempt, before);
+      } else if (isBeingRead(effect, finding)) {
+        if (rest === Infinity) throw await missing('the site did not answer', attempt, before);
+      } else if (finding && 'came' in finding) {
         memory.used.add(finding.came);
         came.push(finding.came);
         waiting.delete(expectation);

@@ -4,6 +4,7 @@ import { ActionFailure } from '../../action-failure.ts';
 import { rowConditions, wordingsOf } from '../../page/matching/conditions.ts';
 import type { OpenDialog, Performed, StepRequest } from '../../parts.ts';
 import { segmentsOf } from '../effects/addresses.ts';
+import type { Choice } from '../effects/check.ts';
 import { ofKind } from '../effects/happenings.ts';
 import { valuesOf } from '../effects/moments.ts';
 import type { Recorder } from '../recording/recorder.ts';
@@ -42,6 +43,12 @@ function pickedTexts(attempt: Attempt): string[] {
   const sought = 'target' in action && action.target && soughtIn(attempt, 'target', action.target);
   if (!sought || sought.slotted.length === 0) return [];
   return [...wordingsOf(sought.target), ...rowConditions(sought).map(({ text }) => text)];
+}
+
+function choiceIn({ step, done }: Attempt): Choice | undefined {
+  const [taught, found] = [step.action, done.action].map((action) => ('target' in action ? action.target : undefined));
+  const picked = step.slots?.some(({ path }) => path.startsWith('action.target.'));
+  return picked && taught && found ? { taught, found } : undefined;
 }
 
 function emptyMemory(): Memory {
@@ -115,6 +122,7 @@ export class Player {
     // A box that was ticked already causes nothing.
     if (attempt.actedAt === undefined) return;
     this.#memory.values.push(...valuesOf(step.action), ...pickedTexts(attempt));
+    this.#memory.choice = choiceIn(attempt) ?? this.#memory.choice;
     const came = await awaitEffects(attempt, this.#memory, stop);
     if (pickedTexts(attempt).length > 0) {
       this.#memory.values.push(...ofKind(came, 'navigation').flatMap(({ url }) => segmentsOf(url).slice(-1)));
