@@ -21,7 +21,7 @@ export function adaptTab(page: Page): void {
   // MCP keeps every request and console message for tools that are not offered, and only those empty its lists.
   tab._addLogEntry = tab._addRequest = (): void => undefined;
   // After each call MCP asks every tab for its title, so one tab that hangs would hold up the tools in all.
-  tab.headerSnapshot = async () => ({ title: '', url: '', console: {} });
+  tab.headerSnapshot = async (): Promise<object> => ({ title: '', url: '', console: {} });
   // MCP would refuse every tool until a file is chosen; with no listener, the person would see this machine's files.
   page.removeAllListeners('filechooser').on('filechooser', () => undefined);
 }

@@ -53,6 +53,7 @@ export function followAddressBar(session: CDPSession, listener: AddressBarListen
   const arrive = async (url: string, reached: boolean): Promise<void> => {
     const arrived = pending;
     [pending, requested] = [undefined, false];
+    const scriptedAt = listener.takeScriptedTraversal();
     const traversed = arrived?.type.startsWith('history') || arrived?.type.startsWith('restore');
     if (arrived && reached && !traversed) {
       const reloaded = arrived.type.startsWith('reload');
@@ -62,8 +63,7 @@ export function followAddressBar(session: CDPSession, listener: AddressBarListen
     const now = await placeNow(url);
     const moved = now - place;
     place = now;
-    if (!arrived || !traversed || listener.takeScriptedTraversal() > arrived.time - 500 || arrived.afterPageClick)
-      return;
+    if (!arrived || !traversed || scriptedAt > arrived.time - 500 || arrived.afterPageClick) return;
     for (let count = 0; count < Math.abs(moved); count += 1) {
       arrived.arrive({ type: 'history', move: moved < 0 ? 'back' : 'forward' });
     }

@@ -8,7 +8,18 @@ function nameFor({ label, name, placeholder, attributes }: Target): string {
 }
 
 /** Fields that describe markup, not content. A password such as "password" must not break them. */
-const structural = new Set(['type', 'tag', 'role', 'path', 'shadowHosts', 'autocomplete', 'key', 'secret', 'method']);
+const structural = new Set([
+  'type',
+  'tag',
+  'role',
+  'path',
+  'shadowHosts',
+  'autocomplete',
+  'key',
+  'secret',
+  'method',
+  'placement',
+]);
 
 export function mapTexts<Value>(value: Value, change: (text: string) => string): Value {
   if (typeof value === 'string') return change(value) as Value;
