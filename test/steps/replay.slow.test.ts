@@ -62,7 +62,7 @@ test('a redesigned form is filled in, and a covered button is left alone', async
 
 test('a late write is awaited amid polls and clocks, and a refused one fails the step', async () => {
   room.site.route('/poll', 'ok');
-  await room.teach(`${save}<input aria-label="Note"><p role="status" id="clock"></p>
+  await room.teach(`${save}<input aria-label="Note"><p role="status" id="clock">Updated 0</p>
     <button onclick="setTimeout(() => save(document.querySelector('input').value), 900)">Keep</button>
     <script>setInterval(() => { fetch('/poll', { method: 'POST' }); clock.innerText = 'Updated ' + Date.now() }, 200)</script>`);
   await room.enter('input');

@@ -3,6 +3,7 @@ import { reportAppearances, watchTexts } from './capture/appearances.ts';
 import { awaitPoint, listen, mute } from './capture/listen.ts';
 import { catchUp, report } from './capture/report.ts';
 import { forgetTyping } from './capture/typing.ts';
+import { endGuard, guardClick } from './click-guard.ts';
 import { describe } from './describe.ts';
 import { focusedElement } from './dom.ts';
 import { focus, pick, selectContent, selectOptions, stateOf } from './fields.ts';
@@ -26,6 +27,7 @@ function byHandle<Rest extends unknown[], Result>(
 /** All that the browser process may ask of a document. */
 export const api = {
   awaitPoint,
+  endGuard,
   findCandidates,
   handleOf,
   listElements,
@@ -41,6 +43,7 @@ export const api = {
   describe: byHandle(describe),
   focus: byHandle(focus),
   frameOwner: byHandle(frameOwner),
+  guardClick: byHandle(guardClick),
   isBehindItsEditor: byHandle(isBehindItsEditor),
   pick: byHandle(pick),
   reaches: byHandle(reaches),

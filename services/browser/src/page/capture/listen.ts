@@ -1,3 +1,4 @@
+import { listenForStrayClicks } from '../click-guard.ts';
 import { eventTarget } from '../dom.ts';
 import { handleOf } from '../handles.ts';
 import { secretBoxes } from '../secret-fields.ts';
@@ -78,6 +79,7 @@ function onNavigate(event: NavigateEvent): void {
 }
 
 function addListeners(): void {
+  listenForStrayClicks();
   for (const type of Object.keys(handlers)) addEventListener(type, onEvent, { capture: true, passive: true });
   navigation.addEventListener('navigate', onNavigate);
 }

@@ -105,7 +105,7 @@ export async function type(action: ActionOf<'type'>, attempt: Attempt): Promise<
     const kind = field.target.attributes.type;
     throw new ActionFailure('invalid_action', `"${value}" is not a ${kind} value that ${name} accepts.`);
   }
-  if (field.point && !state.focused) await clickHere(attempt);
+  if (field.point && !state.focused) await clickHere(field, attempt);
   await (action.placement ? add(field, { ...action, value }, name, attempt) : fill(field, value, name, attempt));
 }
 

@@ -1,24 +1,50 @@
-import type { ActionOf } from '@watch-and-learn/contracts';
+import type { ActionOf, Target } from '@watch-and-learn/contracts';
 import { ActionFailure } from '../../action-failure.ts';
+import { within } from '../../waiting.ts';
 import { type Attempt, commit, pause } from './attempt.ts';
-import { locate, nameOf, soughtIn } from './locate.ts';
+import { locate, type Located, nameOf, soughtIn } from './locate.ts';
 import { find, reach } from './reach.ts';
 
-/** Where the pointer is. Nothing interrupts it, so that no button or key is left down. */
-export async function clickHere(attempt: Attempt, how: Partial<ActionOf<'click'>> = {}): Promise<void> {
+type Manner = Partial<ActionOf<'click'>>;
+
+const mostClickTries = 5;
+
+/**
+ * Where the pointer is. Nothing interrupts it, so that no button or key is left down.
+ * False if the element had moved away, in which case the page heard nothing.
+ */
+export async function clickHere({ world, handle }: Located, attempt: Attempt, how: Manner = {}): Promise<boolean> {
   const { mouse, keyboard } = attempt.page;
   const { button, count = 1, modifiers = [] } = how;
-  commit(attempt);
-  for (const key of modifiers) await keyboard.down(key);
-  for (let clickCount = 1; clickCount <= count; clickCount += 1) {
-    await Promise.all([mouse.down({ button, clickCount }), mouse.up({ button, clickCount })]);
+  const { actedAt } = attempt;
+  if (!(await world.call('guardClick', handle))) return false;
+  let missed: boolean | undefined;
+  try {
+    commit(attempt);
+    for (const key of modifiers) await keyboard.down(key);
+    for (let clickCount = 1; clickCount <= count; clickCount += 1) {
+      await Promise.all([mouse.down({ button, clickCount }), mouse.up({ button, clickCount })]);
+    }
+    for (const key of modifiers) await keyboard.up(key);
+  } finally {
+    // A page that does not answer is leaving, so it had the click.
+    missed = await within(1000, world.call('endGuard'));
   }
-  for (const key of modifiers) await keyboard.up(key);
+  if (missed) attempt.actedAt = actedAt;
+  return !missed;
+}
+
+async function clickOn(target: Target, attempt: Attempt, how?: Manner): Promise<Located> {
+  for (let tries = 0; tries < mostClickTries; tries += 1) {
+    const reached = await reach(target, attempt);
+    if (await clickHere(reached, attempt, how)) return reached;
+  }
+  const name = nameOf(soughtIn(attempt, 'target', target));
+  throw new ActionFailure('target_blocked', `Found ${name}, but it keeps moving away from the pointer.`);
 }
 
 export async function click(action: ActionOf<'click'>, attempt: Attempt): Promise<void> {
-  await reach(action.target, attempt);
-  await clickHere(attempt, action);
+  await clickOn(action.target, attempt, action);
 }
 
 export async function hover({ target }: ActionOf<'hover'>, attempt: Attempt): Promise<void> {
@@ -52,8 +78,7 @@ export async function check({ target, checked }: ActionOf<'check'>, attempt: Att
     attempt.remark = `It was already ${wanted}.`;
     return;
   }
-  const { world, handle } = await reach(target, attempt);
-  await clickHere(attempt);
+  const { world, handle } = await clickOn(target, attempt);
   // A page may show the new state only when its server has agreed, and may replace or remove the box.
   const deadline = Date.now() + 2000;
   while ((await world.call('stateOf', handle))?.checked === !checked) {
