@@ -4,6 +4,22 @@ import { elementWhere, save, useClassroom } from './classroom.ts';
 
 const room = useClassroom();
 
+test('a click never lands on what has slid under the pointer', async () => {
+  await room.open(`<div id="box" style="display: flex"><button>Keep</button><button>Drop</button></div><script>
+    var pressed = [];
+    addEventListener('pointerdown', ({ target }) => pressed.push(target.innerText), { capture: true });
+    setInterval(() => box.children[0].style.order = box.children[0].style.order === '1' ? '0' : '1', 15);
+  </script>`);
+  const { target, handle } = await elementWhere(room.pod, ({ name }) => name === 'Keep');
+  let acted = 0;
+  for (let round = 0; round < 20; round += 1) {
+    const step = { id: 'keep', action: { type: 'click', target } as const, effects: [] };
+    acted += Number((await room.pod.act({ kind: 'step', step, handle })).acted);
+  }
+  expect(acted).toBeGreaterThan(0);
+  expect(await room.evaluate('pressed')).toEqual(Array(acted).fill('Keep'));
+});
+
 test('a write to another site fails the step when it is refused, and not when it is cut off or retried', async () => {
   const answerWith = (...statuses: number[]) =>
     room.site.route('/approve', (_, response) =>
@@ -49,20 +65,4 @@ test('a question may name the row that a value picked by another of its cells', 
   await room.pod.json('DELETE', '/control');
   await room.pod.act({ kind: 'step', step: { id: 'no', action: { type: 'dialog', accept: false }, effects: [] } });
   await room.expectReplay(lesson, { 'U-17': 'U-18' });
-});
-
-test('a click never lands on what has slid under the pointer', async () => {
-  await room.open(`<div id="box" style="display: flex"><button>Keep</button><button>Drop</button></div><script>
-    var pressed = [];
-    addEventListener('pointerdown', ({ target }) => pressed.push(target.innerText), { capture: true });
-    setInterval(() => box.children[0].style.order = box.children[0].style.order === '1' ? '0' : '1', 15);
-  </script>`);
-  const { target, handle } = await elementWhere(room.pod, ({ name }) => name === 'Keep');
-  let acted = 0;
-  for (let round = 0; round < 20; round += 1) {
-    const step = { id: 'keep', action: { type: 'click', target } as const, effects: [] };
-    acted += Number((await room.pod.act({ kind: 'step', step, handle })).acted);
-  }
-  expect(acted).toBeGreaterThan(0);
-  expect(await room.evaluate('pressed')).toEqual(Array(acted).fill('Keep'));
 });
