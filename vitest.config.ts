@@ -8,7 +8,7 @@ export default defineConfig({
       {
         test: {
           name: 'unit',
-          include: ['{services/*,web}/src/**/*.test.ts', '{scripts,bench}/**/*.test.ts'],
+          include: ['{services/*,operator,web}/src/**/*.test.ts', '{scripts,bench}/**/*.test.ts'],
           testTimeout: 30_000,
         },
       },

@@ -10,7 +10,7 @@ function expectNone(faults: string[]): void {
   if (faults.length > 0) throw new CommandError(faults.join('\n'));
 }
 
-const projects = globSync('{services/*,web,scripts,bench}/tsconfig.json', { cwd: root }).sort();
+const projects = globSync('{services/*,operator,web,scripts,bench}/tsconfig.json', { cwd: root }).sort();
 
 const checks: [name: string, check: () => Promise<void> | void][] = [
   ['format', (): Promise<void> => runTool('prettier', ['--check', '--log-level=warn', '.'])],

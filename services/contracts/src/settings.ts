@@ -11,7 +11,7 @@ export const Port = z.coerce.number().int().min(0).max(65535);
 export const Networks = commaList(z.union([z.cidrv4(), z.cidrv6()]));
 const HttpUrl = z.url({ protocol: /^https?$/ });
 const HeaderSafe = z.string().regex(/^[\x21-\x7e]+$/);
-const notYet = z.never().optional();
+const Seconds = z.coerce.number().int().min(0).max(2_000_000_000);
 
 /** `expects` is quoted when a value is wrong; `description` goes into the reference. */
 export const Settings = z.object({
@@ -53,8 +53,16 @@ export const Settings = z.object({
     .min(1)
     .default(20)
     .meta({ expects: 'a whole number, 1 or more', description: 'How many sessions may be live at once.' }),
-  WL_WARM_BROWSERS: z.coerce.number().int().min(0).max(10).default(1).meta({
-    expects: 'a whole number from 0 to 10',
+  WL_IDLE_SECONDS: Seconds.default(1800).meta({
+    expects: 'a whole number of seconds',
+    description: 'Ends a session that nobody has watched and nothing has run in for this long; 0 is never.',
+  }),
+  WL_LIFETIME_SECONDS: Seconds.default(86_400).meta({
+    expects: 'a whole number of seconds',
+    description: 'Ends a session at this age, even in use; 0 is never.',
+  }),
+  WL_WARM_BROWSERS: z.coerce.number().int().min(0).max(1000).default(1).meta({
+    expects: 'a whole number from 0 to 1000',
     description: 'Browsers kept ready, so that a session starts at once.',
   }),
   WL_CHROMIUM_PATH: z.string().optional().meta({
@@ -96,8 +104,46 @@ export const Settings = z.object({
     .stringbool()
     .default(false)
     .meta({ expects: 'true or false', description: 'Gives the model the images in `./demo/` as context.' }),
-  MONGODB_URI: notYet.meta({ expects: 'no value: this release keeps its data in SQLite only', secret: true }),
-  REDIS_URL: notYet.meta({ expects: 'no value: this release runs as one process', secret: true }),
+  MONGODB_URI: z
+    .string()
+    .regex(/^mongodb(\+srv)?:\/\/\S+$/)
+    .optional()
+    .meta({
+      expects: 'a mongodb:// or mongodb+srv:// address',
+      secret: true,
+      description: 'Keeps data in MongoDB instead of SQLite, in the database that it names, or else `watch-and-learn`.',
+    }),
+  REDIS_URL: z
+    .url({ protocol: /^rediss?$/ })
+    .optional()
+    .meta({
+      expects: 'a redis:// or rediss:// address',
+      secret: true,
+      description: 'Carries routes, wake-ups and leases between replicas. Nothing in it needs a backup.',
+    }),
+  WL_KUBERNETES_NAMESPACE: z.string().optional().meta({
+    expects: 'the name of a namespace',
+    description:
+      'Runs each browser as a pod there, through the operator. It needs `MONGODB_URI`, `REDIS_URL`, `WL_ADMIN_TOKEN`, `WL_SECRET` and `WL_SIGNING_KEY`; the chart sets them all.',
+  }),
+  WL_SECRET: z.string().min(32).optional().meta({
+    expects: '32 characters or more',
+    secret: true,
+    description: 'Signs sign-in cookies. When unset, one is generated and kept in `secret` in the data folder.',
+  }),
+  WL_SIGNING_KEY: z.base64().optional().meta({
+    expects: 'an Ed25519 private key, as base64 of its PKCS#8 DER',
+    secret: true,
+    description: 'In a cluster, signs the tokens that browser pods accept.',
+  }),
+  WL_METRICS_PORT: Port.optional().meta({
+    expects: 'a port number from 0 to 65535',
+    description: 'Serves Prometheus metrics at `/metrics` on this port, which asks for no sign-in. Off when unset.',
+  }),
+  WL_DRAIN_SECONDS: Seconds.default(5).meta({
+    expects: 'a whole number of seconds',
+    description: 'In a cluster, how long a stopping replica still serves while the ingress learns that it is leaving.',
+  }),
 });
 export type Settings = z.infer<typeof Settings>;
 
