@@ -37,8 +37,12 @@ export async function startApp({ settings, programs, assets, onLost }: AppOption
   const checkToken = tokenCheck(settings);
   const port = await Port.listen(settings, await startPageServer(assets));
   const desktop = await startDesktop(programs, assets);
-  const command = settings.WL_CHROMIUM_PATH ?? 'chromium';
-  const chromium = await launchChromium(programs, { command, env: desktop.env, proxy: port.proxyUrl });
+  const chromium = await launchChromium(programs, {
+    command: settings.WL_CHROMIUM_PATH ?? 'chromium',
+    env: desktop.env,
+    proxy: port.proxyUrl,
+    sandbox: settings.WL_CHROMIUM_SANDBOX,
+  });
   const tabs = await BrowserTabs.open(chromium, port.guard);
   const screen = new LiveScreen(await Framebuffer.open(desktop.vncSocketPath));
   screen.capture().catch((cause: Error) => {

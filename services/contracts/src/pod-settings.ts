@@ -17,5 +17,7 @@ export const PodSettings = z.object({
   WL_POD_CLOSED_PORTS: commaList(Port).default([]),
   WL_ALLOWED_NETWORKS: Networks.default([]),
   WL_CHROMIUM_PATH: z.string().optional(),
+  /** `auto` runs without Chromium's sandbox where it cannot start; `required` fails there. */
+  WL_CHROMIUM_SANDBOX: z.enum(['auto', 'required', 'off']).default('auto'),
 });
 export type PodSettings = z.infer<typeof PodSettings>;

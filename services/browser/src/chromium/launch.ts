@@ -1,6 +1,7 @@
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir, statfs, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
+import type { PodSettings } from '@watch-and-learn/contracts';
 import { chromium, type BrowserContext, type CDPSession } from 'playwright-core';
 import { ProgramEnded, type Programs } from '../desktop/programs.ts';
 import { DevToolsPipe } from './devtools-pipe.ts';
@@ -17,18 +18,24 @@ interface LaunchOptions {
   command: string;
   env: Record<string, string>;
   proxy: string;
+  sandbox: PodSettings['WL_CHROMIUM_SANDBOX'];
 }
 
 /** Starts with no window. */
-export async function launchChromium(programs: Programs, { command, env, proxy }: LaunchOptions): Promise<Chromium> {
+export async function launchChromium(programs: Programs, options: LaunchOptions): Promise<Chromium> {
+  const { command, env, proxy } = options;
   const profile = join(programs.folder, 'profile');
   await mkdir(join(profile, 'Default'), { recursive: true });
   await writeFile(join(profile, 'Default', 'Preferences'), JSON.stringify(preferences));
+  const sharedMemory = await statfs('/dev/shm').then(
+    ({ bavail, bsize }) => bavail * bsize,
+    () => 0,
+  );
 
   const launch = (sandbox: boolean): Promise<Chromium> =>
     programs.start({
       command,
-      args: chromiumFlags({ profile, proxy, sandbox }),
+      args: chromiumFlags({ profile, proxy, sandbox, sharedMemory }),
       env,
       pipes: 2,
       async ready(child) {
@@ -43,7 +50,8 @@ export async function launchChromium(programs: Programs, { command, env, proxy }
       },
     });
 
-  if (process.getuid?.() === 0) return launch(false);
+  if (options.sandbox === 'required') return launch(true);
+  if (options.sandbox === 'off' || process.getuid?.() === 0) return launch(false);
   try {
     return await launch(true);
   } catch (error) {

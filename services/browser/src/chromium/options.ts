@@ -27,7 +27,18 @@ const disabledFeatures = [
   'WebUIReloadButton',
 ];
 
-export function chromiumFlags(options: { profile: string; proxy: string; sandbox: boolean }): string[] {
+interface FlagOptions {
+  profile: string;
+  proxy: string;
+  sandbox: boolean;
+  /** Free bytes in /dev/shm. */
+  sharedMemory: number;
+}
+
+/** Tabs crash when /dev/shm fills, and a container's is 64 MiB by default. Below this, Chromium uses /tmp instead. */
+const enoughSharedMemory = 256 * 2 ** 20;
+
+export function chromiumFlags(options: FlagOptions): string[] {
   return [
     `--user-data-dir=${options.profile}`,
     ...(options.sandbox ? [] : ['--no-sandbox']),
@@ -75,7 +86,7 @@ export function chromiumFlags(options: { profile: string; proxy: string; sandbox
     '--disable-popup-blocking',
     '--disable-renderer-backgrounding',
 
-    '--disable-dev-shm-usage',
+    ...(options.sharedMemory >= enoughSharedMemory ? [] : ['--disable-dev-shm-usage']),
     '--disable-gpu',
     '--disable-smooth-scrolling',
     '--force-color-profile=srgb',
