@@ -2,12 +2,18 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { format } from 'prettier';
 import { root } from '../root.js';
+import { crd } from './crd.ts';
 import { envExample, settingsPage } from './settings.ts';
 
 /** Each generated file's text, by its path from the root. */
 export async function generatedFiles(): Promise<Record<string, string>> {
   return {
     '.env.example': envExample(),
+    'charts/watch-and-learn/generated/crd.yaml': await format(crd(), {
+      parser: 'yaml',
+      singleQuote: true,
+      printWidth: 120,
+    }),
     'docs/settings.md': await format(settingsPage(), { parser: 'markdown' }),
   };
 }

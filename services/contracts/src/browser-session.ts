@@ -17,7 +17,11 @@ export const inUseUntilAnnotation = `${browserSessionApi.group}/in-use-until`;
 const Seconds = z.number().int().min(0).max(2_147_483_647);
 
 export const BrowserSessionSpec = z.object({
-  owner: z.string().max(254).describe("The owner's email address. It need not have an account yet."),
+  owner: z
+    .string()
+    .max(254)
+    .describe("The owner's email address. It need not have an account yet, and cannot be changed."),
+  profile: z.string().max(100).optional().describe("The name of the owner's saved sign-ins to start with."),
   idleSeconds: Seconds.optional().describe(
     "Ends the session after this long with no viewer and no run; 0 is never. By default the operator's limit.",
   ),
@@ -69,6 +73,7 @@ export const BrowserSession = z.object({
     creationTimestamp: Timestamp,
     deletionTimestamp: Timestamp.optional(),
     annotations: z.record(z.string(), z.string()).optional(),
+    ownerReferences: z.array(z.looseObject({ uid: z.string() })).optional(),
   }),
   spec: BrowserSessionSpec,
   status: BrowserSessionStatus.optional(),
