@@ -5,6 +5,8 @@ export const closeCodes = {
   sessionEnded: 4000,
   controlsTakenBack: 4001,
   controlsTakenElsewhere: 4002,
+  /** The token or sign-in that opened the socket no longer holds. */
+  signedOut: 4003,
 } as const;
 
 export function mayReconnect(code: number): boolean {

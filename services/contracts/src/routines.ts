@@ -1,6 +1,8 @@
 import { z } from 'zod';
-import { Id, ListQuery, Timestamp } from './common.ts';
+import { Id, ListQuery, openEnum, Timestamp } from './common.ts';
+import { ProfileName } from './profiles.ts';
 import { limits } from './limits.ts';
+import { SecretName } from './secrets.ts';
 import { ShownStep, Template } from './steps.ts';
 
 export const Parameter = z
@@ -13,6 +15,10 @@ export const Parameter = z
     required: z.boolean(),
     /** The taught value. A secret has none. */
     example: z.string().optional(),
+    /** For a secret: the only place where it is typed. */
+    origin: z.string().optional(),
+    /** For a secret: the name under which a runner's saved secret is sought. Absent for a one-time code. */
+    savedAs: z.string().optional(),
   })
   .meta({ id: 'Parameter' });
 export type Parameter = z.infer<typeof Parameter>;
@@ -27,9 +33,16 @@ export const Lesson = z.object({
 });
 export type Lesson = z.infer<typeof Lesson>;
 
+/** With `team`, every user can read and run it. Its pictures stay its owner's. */
+export const Visibility = openEnum(['private', 'team']);
+
 export const Routine = Lesson.extend({
   id: Id,
   ownerId: Id,
+  /** Present on a teammate's routine. */
+  ownerEmail: z.string().optional(),
+  /** Absent means private. */
+  visibility: Visibility.optional(),
   version: z.number().int(),
   tags: z.array(z.string()),
   createdAt: Timestamp,
@@ -55,6 +68,13 @@ export type PreviewRecordingRequest = z.infer<typeof PreviewRecordingRequest>;
 export const SaveRecordingRequest = z.strictObject({
   description: Description,
   tags: Tags.optional(),
+  saveSecrets: z
+    .array(z.strictObject({ parameter: z.string(), name: SecretName.optional() }))
+    .max(limits.recordedSteps)
+    .optional()
+    .describe(
+      'Secret parameters whose taught values to keep as saved secrets, by default under their `savedAs`. One with the same name and origin is replaced.',
+    ),
   required: RequiredNames.optional(),
 });
 export type SaveRecordingRequest = z.infer<typeof SaveRecordingRequest>;
@@ -62,11 +82,13 @@ export type SaveRecordingRequest = z.infer<typeof SaveRecordingRequest>;
 export const EditRoutineRequest = z.strictObject({
   description: Description.optional(),
   tags: Tags.optional(),
+  visibility: Visibility.optional(),
   required: RequiredNames.optional(),
 });
 export type EditRoutineRequest = z.infer<typeof EditRoutineRequest>;
 
 export const RoutineQuery = ListQuery.extend({
+  owner: z.enum(['me', 'others']).optional().describe('Without it: yours, and those that others share.'),
   q: z
     .string()
     .max(limits.descriptionCharacters)
@@ -78,5 +100,6 @@ export type RoutineQuery = z.infer<typeof RoutineQuery>;
 export const RunRoutineRequest = z.strictObject({
   arguments: z.record(z.string(), z.union([z.string().max(limits.argumentCharacters), z.number()])).default({}),
   sessionId: Id.optional(),
+  profile: ProfileName.optional().describe('For a run with a session of its own.'),
 });
 export type RunRoutineRequest = z.infer<typeof RunRoutineRequest>;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { limits } from './limits.ts';
 
 export function commaList<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[], string> {
   return z
@@ -9,9 +10,15 @@ export function commaList<Item extends z.ZodType>(item: Item): z.ZodType<z.outpu
 
 export const Port = z.coerce.number().int().min(0).max(65535);
 export const Networks = commaList(z.union([z.cidrv4(), z.cidrv6()]));
+export const EncryptionKeys = commaList(z.string().min(32)).refine((keys) => keys.length > 0);
 const HttpUrl = z.url({ protocol: /^https?$/ });
 const HeaderSafe = z.string().regex(/^[\x21-\x7e]+$/);
 const Seconds = z.coerce.number().int().min(0).max(2_000_000_000);
+
+function limit(fallback: number, least: number, most: number, description: string): z.ZodDefault<z.ZodCoercedNumber> {
+  const expects = `a whole number from ${least} to ${most}`;
+  return z.coerce.number().int().min(least).max(most).default(fallback).meta({ expects, description });
+}
 
 /** `expects` is quoted when a value is wrong; `description` goes into the reference. */
 export const Settings = z.object({
@@ -43,6 +50,45 @@ export const Settings = z.object({
     .email()
     .default('admin@example.com')
     .meta({ expects: 'an email address', description: "The first administrator's email address." }),
+  WL_TRUST_PROXY: z.coerce.number().int().min(0).max(10).default(0).meta({
+    expects: 'a whole number from 0 to 10',
+    description:
+      "How many proxies stand in front. The client's address is read that many hops back in `X-Forwarded-For`.",
+  }),
+  WL_SMTP_URL: z
+    .url({ protocol: /^smtps?$/ })
+    .optional()
+    .meta({
+      expects: 'an smtp:// or smtps:// address, such as smtps://user:password@mail.example.com',
+      secret: true,
+      description: 'Mails invitations and password resets. It needs `WL_MAIL_FROM` and `WL_PUBLIC_URL`.',
+    }),
+  WL_MAIL_FROM: z.email().optional().meta({ expects: 'an email address', description: 'The sender of that mail.' }),
+  WL_OIDC_ISSUER: HttpUrl.optional().meta({
+    expects: 'an http or https address',
+    description: 'Turns on sign-in through this OpenID Connect provider. It needs `WL_OIDC_CLIENT_ID` and `WL_PUBLIC_URL`.',
+  }),
+  WL_OIDC_CLIENT_ID: z
+    .string()
+    .optional()
+    .meta({ expects: 'a client id', description: "This installation's client id at the provider." }),
+  WL_OIDC_CLIENT_SECRET: z.string().optional().meta({
+    expects: 'a client secret',
+    secret: true,
+    description: "That client's secret, unless it is a public client.",
+  }),
+  WL_OIDC_NAME: z
+    .string()
+    .max(60)
+    .default('single sign-on')
+    .meta({ expects: 'a name of up to 60 characters', description: 'What the sign-in page calls the provider.' }),
+  WL_OIDC_SIGN_UP: commaList(z.union([z.literal('*'), z.hostname().toLowerCase()]))
+    .default([])
+    .meta({
+      expects: 'email domains separated by commas, such as example.com,example.org, or *',
+      description:
+        'Email domains whose people get an account when they first come through the provider; `*` is any. When unset, only people who have an account get in.',
+    }),
   WL_ALLOWED_NETWORKS: Networks.default([]).meta({
     expects: 'CIDRs separated by commas, such as 10.0.0.0/8,192.168.1.0/24',
     description: 'Private networks that pages may reach once the product listens beyond loopback or has a public URL.',
@@ -51,8 +97,16 @@ export const Settings = z.object({
     .number()
     .int()
     .min(1)
-    .default(20)
+    .default(50)
     .meta({ expects: 'a whole number, 1 or more', description: 'How many sessions may be live at once.' }),
+  WL_MAX_SESSIONS_PER_USER: limit(20, 1, 100_000, 'How many live sessions one user may have.'),
+  WL_MODEL_TOKENS_PER_DAY: limit(50_000_000, 0, 1e12, 'Model tokens, in and out, for one user in a UTC day; 0 is any.'),
+  WL_MAX_MESSAGE_CHARACTERS: limit(20_000, 1, limits.messageCharacters, 'The longest message or answer.'),
+  WL_MAX_UPLOAD_BYTES: limit(2 ** 20, 1024, limits.requestBytes, 'The largest request body.'),
+  WL_MAX_SOCKET_FRAME_BYTES: limit(2 ** 20, 1024, limits.requestBytes, 'The largest WebSocket message from a client.'),
+  WL_MAX_RECORDED_STEPS: limit(1000, 1, limits.recordedSteps, 'The most steps in one recording.'),
+  WL_KEEP_RUNS_DAYS: limit(365, 0, 36_500, "Days from a session's end until its runs and chat are erased; 0 is never."),
+  WL_KEEP_FRAMES_DAYS: limit(90, 0, 36_500, "Days from a session's end until its pictures are erased; 0 is never."),
   WL_IDLE_SECONDS: Seconds.default(1800).meta({
     expects: 'a whole number of seconds',
     description: 'Ends a session that nobody has watched and nothing has run in for this long; 0 is never.',
@@ -124,12 +178,18 @@ export const Settings = z.object({
   WL_KUBERNETES_NAMESPACE: z.string().optional().meta({
     expects: 'the name of a namespace',
     description:
-      'Runs each browser as a pod there, through the operator. It needs `MONGODB_URI`, `REDIS_URL`, `WL_ADMIN_TOKEN`, `WL_SECRET` and `WL_SIGNING_KEY`; the chart sets them all.',
+      'Runs each browser as a pod there, through the operator. It needs `MONGODB_URI`, `REDIS_URL`, `WL_ADMIN_TOKEN`, `WL_SECRET`, `WL_ENCRYPTION_KEYS` and `WL_SIGNING_KEY`; the chart sets them all.',
   }),
   WL_SECRET: z.string().min(32).optional().meta({
     expects: '32 characters or more',
     secret: true,
     description: 'Signs sign-in cookies. When unset, one is generated and kept in `secret` in the data folder.',
+  }),
+  WL_ENCRYPTION_KEYS: EncryptionKeys.optional().meta({
+    expects: 'keys of 32 characters or more, separated by commas',
+    secret: true,
+    description:
+      'Encrypt saved secrets and profiles. The first encrypts, and all decrypt. When unset, they are read from `encryption-keys` in the data folder, where one is generated.',
   }),
   WL_SIGNING_KEY: z.base64().optional().meta({
     expects: 'an Ed25519 private key, as base64 of its PKCS#8 DER',

@@ -1,8 +1,12 @@
 import { z } from 'zod';
+import { AuditEntry } from './audit.ts';
 import { Id, Timestamp } from './common.ts';
 import { SessionEvent } from './events.ts';
+import { StoredPreferences } from './preferences.ts';
+import { StoredProfile } from './profiles.ts';
 import { Routine } from './routines.ts';
-import { Run, WaitingFor } from './runs.ts';
+import { Run, Usage, WaitingFor } from './runs.ts';
+import { StoredSecret } from './secrets.ts';
 import { Session } from './sessions.ts';
 import { Task } from './tasks.ts';
 
@@ -15,8 +19,11 @@ export const StoredSession = Session.extend({
   ownerId: Id,
   /** The last event of the browser process that has been copied. */
   podSeq: z.number().int(),
+  /** The `uid` of its profile. */
+  profileUid: Id.optional(),
   /** It is over, and its last event is written. */
   closed: z.boolean(),
+  framesErasedAt: Timestamp.optional(),
 });
 export type StoredSession = z.infer<typeof StoredSession>;
 
@@ -62,15 +69,20 @@ export type StoredRoutine = z.infer<typeof StoredRoutine>;
 export const StoredToken = z.object({
   id: Id,
   ownerId: Id,
-  /** A `link` only signs in; it is no bearer token. */
-  kind: z.enum(['api', 'link']),
+  /** Only `api` is a bearer token. A `link` signs in; the other two set a password, once. */
+  kind: z.enum(['api', 'link', 'invitation', 'reset']),
   name: z.string(),
   /** SHA-256, in hex. */
   hash: z.string(),
   createdAt: Timestamp,
   expiresAt: Timestamp.optional(),
+  lastUsedAt: Timestamp.optional(),
 });
 export type StoredToken = z.infer<typeof StoredToken>;
+
+/** Attempts at a credential, counted until `expiresAt`. The id is a keyed hash of who tried what. */
+export const StoredAttempts = z.object({ id: Id, count: z.number().int(), expiresAt: Timestamp });
+export type StoredAttempts = z.infer<typeof StoredAttempts>;
 
 /** A request that came with an `Idempotency-Key`. */
 export const StoredRequest = z.object({
@@ -83,12 +95,22 @@ export const StoredRequest = z.object({
 });
 export type StoredRequest = z.infer<typeof StoredRequest>;
 
+/** One user's use of the model on one day (UTC). */
+export const DailyUsage = Usage.omit({ model: true }).extend({ id: Id, ownerId: Id, day: z.iso.date() });
+export type DailyUsage = z.infer<typeof DailyUsage>;
+
 export const storedDocuments = {
   sessions: StoredSession,
   runs: StoredRun,
   events: StoredEvent,
   routines: StoredRoutine,
+  secrets: StoredSecret,
   tokens: StoredToken,
+  attempts: StoredAttempts,
+  audit: AuditEntry,
   requests: StoredRequest,
+  usage: DailyUsage,
+  preferences: StoredPreferences,
+  profiles: StoredProfile,
 };
 export type StoredDocuments = { [Name in keyof typeof storedDocuments]: z.infer<(typeof storedDocuments)[Name]> };

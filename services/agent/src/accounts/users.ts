@@ -5,11 +5,12 @@ interface LibraryUser {
   id: string;
   email: string;
   role?: string | null;
+  banned?: boolean | null;
   createdAt: Date;
 }
 
-export function publicUser({ id, email, role, createdAt }: LibraryUser): User {
-  return { id, email, role: role === 'admin' ? 'admin' : 'user', createdAt: createdAt.toISOString() };
+export function publicUser({ id, email, role, banned, createdAt }: LibraryUser): User {
+  return { id, email, role: role === 'admin' ? 'admin' : 'user', disabled: banned === true, createdAt: createdAt.toISOString() };
 }
 
 export class Users {

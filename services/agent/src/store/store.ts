@@ -71,10 +71,16 @@ export interface Store extends Collections {
 }
 
 export const indexes: { [Name in keyof StoredDocuments]: (keyof StoredDocuments[Name])[][] } = {
-  sessions: [['ownerId'], ['name'], ['status']],
+  sessions: [['ownerId'], ['name'], ['status'], ['ownerId', 'status'], ['endedAt'], ['framesErasedAt', 'endedAt']],
   runs: [['ownerId'], ['sessionKey'], ['ownerId', 'sessionId'], ['ownerId', 'routineId'], ['status']],
+  preferences: [['ownerId']],
+  profiles: [['ownerId']],
   events: [['sessionKey']],
-  routines: [['ownerId'], ['embeddedWith']],
-  tokens: [['hash']],
+  routines: [['ownerId'], ['embeddedWith'], ['visibility']],
+  tokens: [['hash'], ['ownerId']],
+  attempts: [['expiresAt']],
+  audit: [['actorId'], ['action'], ['subject']],
+  usage: [['ownerId']],
+  secrets: [['ownerId']],
   requests: [['expiresAt']],
 };

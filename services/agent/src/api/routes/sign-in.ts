@@ -46,7 +46,7 @@ export function signInRoutes(api: Api, services: Services): void {
       requireOwnOrigin(request, publicUrl);
       const user = await userWithToken(services, request.body.token);
       await signIn(user.id, reply);
-      return { ...user, features };
+      return { ...user, hasPassword: false, features };
     },
   );
 

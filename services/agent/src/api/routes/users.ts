@@ -15,6 +15,7 @@ export function userRoutes(api: Api, services: Services): void {
 
   api.get('/me', { schema: { summary: 'Who is calling', response: { 200: Me } } }, ({ user }) => ({
     ...user,
+    hasPassword: false,
     features,
   }));
 
