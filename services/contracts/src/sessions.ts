@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Id, ListQuery, openEnum, PageInfo, Timestamp } from './common.ts';
+import { ProfileName } from './profiles.ts';
 
 export const SessionStatus = openEnum(['starting', 'ready', 'ended', 'failed']);
 export type SessionStatus = z.infer<typeof SessionStatus>;
@@ -20,6 +21,8 @@ export const Session = z
     detail: z.string().optional().describe('The reason, for people.'),
     /** The start of its first message. */
     title: z.string().optional(),
+    profile: z.string().optional().describe('The profile that keeps its sign-ins.'),
+    profileIsNew: z.boolean().optional().describe('No profile had that name, so an empty one was made.'),
     controller: Controller,
     page: PageInfo.optional(),
     /** The run that a message would steer. */
@@ -34,7 +37,7 @@ export function isSessionOver(session: { status: SessionStatus }): boolean {
   return session.status === 'ended' || session.status === 'failed';
 }
 
-export const CreateSessionRequest = z.strictObject({ profile: z.string().max(100).optional() });
+export const CreateSessionRequest = z.strictObject({ profile: ProfileName.optional() });
 export type CreateSessionRequest = z.infer<typeof CreateSessionRequest>;
 
 export const SessionQuery = ListQuery.extend({ status: SessionStatus.optional() });
