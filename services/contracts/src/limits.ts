@@ -1,11 +1,15 @@
 export const limits = {
-  requestBytes: 1024 * 1024,
-  messageCharacters: 20_000,
+  // Settings choose these three, up to what a stored document can hold.
+  requestBytes: 4 * 1024 * 1024,
+  messageCharacters: 100_000,
+  recordedSteps: 2_000,
+
   descriptionCharacters: 2_000,
   argumentCharacters: 100_000,
+  secretCharacters: 4_096,
+  secretsPerUser: 1_000,
   tags: 20,
   tagCharacters: 50,
-  recordedSteps: 1_000,
   listItems: 200,
   /** Below the minute after which proxies cut a silent request. */
   waitSeconds: 55,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Id, ListQuery, openEnum, Timestamp } from './common.ts';
 import { limits } from './limits.ts';
+import { SecretKind } from './secrets.ts';
 import { Action } from './steps.ts';
 
 export const RunStatus = openEnum(['queued', 'running', 'waiting', 'succeeded', 'failed', 'stopped']);
@@ -29,6 +30,7 @@ export const Failure = z
       'no_model',
       'model_key_rejected',
       'model_quota_spent',
+      'model_allowance_spent',
       'model_unavailable',
       'model_refused',
       'model_no_answer',
@@ -43,14 +45,26 @@ export const Failure = z
   .meta({ id: 'Failure' });
 export type Failure = z.infer<typeof Failure>;
 
+export const Risk = openEnum(['pay', 'delete', 'send']);
+export type Risk = z.infer<typeof Risk>;
+
 export const WaitingFor = z
   .object({
-    /** `control`: the person took the controls. `help`: the run cannot go on alone. `value`: it lacks a parameter. */
-    reason: openEnum(['control', 'help', 'value']),
+    /**
+     * `control`: the person took the controls. `help`: the run cannot go on alone. `value`: it lacks a parameter.
+     * `confirmation`: the agent is about to do what `message` says. Answer `yes` or `no`.
+     */
+    reason: openEnum(['control', 'help', 'value', 'confirmation']),
     message: z.string(),
     parameter: z.string().optional(),
-    /** The answer is a secret: it is never stored or shown. */
+    /** The answer is a secret: it is never shown, and stored only if the person asks. */
     secret: z.boolean().optional(),
+    /** With `secret`: the only place where the answer will be typed. */
+    origin: z.string().optional(),
+    /** With `secret`: resuming with `save` keeps the answer as this saved secret. Absent for a one-time code. */
+    saveAs: z.object({ name: z.string(), kind: SecretKind }).optional(),
+    /** With `confirmation`: why it asks. */
+    risk: Risk.optional(),
   })
   .meta({ id: 'WaitingFor' });
 export type WaitingFor = z.infer<typeof WaitingFor>;
@@ -126,7 +140,10 @@ export const MessageRequest = z.strictObject({
 });
 export type MessageRequest = z.infer<typeof MessageRequest>;
 
-export const ResumeRequest = z.strictObject({ text: z.string().max(limits.messageCharacters).optional() });
+export const ResumeRequest = z.strictObject({
+  text: z.string().max(limits.messageCharacters).optional(),
+  save: z.boolean().optional().describe('Keeps `text` as the saved secret that `waitingFor.saveAs` names.'),
+});
 export type ResumeRequest = z.infer<typeof ResumeRequest>;
 
 export const RunQuery = ListQuery.extend({ sessionId: Id.optional(), routineId: Id.optional() });
