@@ -1,4 +1,4 @@
-/** `node scripts/build.ts [services|web]` builds what is out of date. */
+/** `node scripts/build.ts [services|web|cluster]` builds what is out of date. */
 import { runCommand } from '../services/cli/src/command.ts';
 import { build } from './build/build.ts';
 

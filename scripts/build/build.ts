@@ -27,10 +27,10 @@ async function buildUnlessCurrent(target: Target): Promise<void> {
   writeFileSync(stamp, current);
 }
 
-/** Builds one group of targets, or all. One failure does not hide the others. */
+/** Builds one group of targets, or all that one machine needs. One failure does not hide the others. */
 export async function build(group?: string): Promise<void> {
-  const chosen = targets.filter((target) => group === undefined || target.group === group);
-  const failures = chosen.length > 0 ? [] : [`Nothing is called "${group}". Build services, web, or by default both.`];
+  const chosen = targets.filter((target) => (group ? target.group === group : target.group !== 'cluster'));
+  const failures = chosen.length > 0 ? [] : [`Nothing is called "${group}". Build services, web or cluster.`];
   for (const target of chosen) {
     try {
       await buildUnlessCurrent(target);

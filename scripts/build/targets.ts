@@ -6,7 +6,8 @@ import { runTool } from '../tools.ts';
 
 export interface Target {
   name: string;
-  group: 'services' | 'web';
+  /** Only the images need `cluster`. */
+  group: 'services' | 'web' | 'cluster';
   /** Globs, from the root, of all that the output is made from. */
   inputs: string[];
   output: string;
@@ -34,6 +35,17 @@ async function bundle(options: BuildOptions): Promise<void> {
   }
 }
 
+const nodeBundle = {
+  absWorkingDir: root,
+  bundle: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node24',
+  packages: 'external',
+  // An installed package has no workspaces to import the contracts from.
+  alias: { '@watch-and-learn/contracts': './services/contracts/src/index.ts' },
+} satisfies BuildOptions;
+
 function service(name: string): Target {
   const output = `services/${name}/dist/main.js`;
   return {
@@ -41,21 +53,35 @@ function service(name: string): Target {
     group: 'services',
     inputs: [...sharedInputs, `services/${name}/{src,assets}/**`],
     output,
-    build: () =>
-      bundle({
-        absWorkingDir: root,
-        entryPoints: [`services/${name}/src/main.ts`],
-        outfile: output,
-        bundle: true,
-        format: 'esm',
-        platform: 'node',
-        target: 'node24',
-        packages: 'external',
-        // An installed package has no workspaces to import the contracts from.
-        alias: { '@watch-and-learn/contracts': './services/contracts/src/index.ts' },
-      }),
+    build: () => bundle({ ...nodeBundle, entryPoints: [`services/${name}/src/main.ts`], outfile: output }),
   };
 }
+
+const operator: Target = {
+  name: 'operator',
+  group: 'cluster',
+  inputs: [...sharedInputs, 'operator/src/**'],
+  output: 'operator/dist/main.js',
+  build: () =>
+    bundle({ ...nodeBundle, entryPoints: ['operator/src/main.ts', 'operator/src/install.ts'], outdir: 'operator/dist' }),
+};
+
+/** Holds its packages too, so that the web image needs none of the agent service's others. */
+const webServer: Target = {
+  name: 'web-server',
+  group: 'cluster',
+  inputs: [...sharedInputs, 'services/agent/src/**'],
+  output: 'web/dist/server.js',
+  build: () =>
+    bundle({
+      ...nodeBundle,
+      entryPoints: ['services/agent/src/web-main.ts'],
+      outfile: webServer.output,
+      packages: 'bundle',
+      external: ['@fastify/http-proxy'],
+      banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
+    }),
+};
 
 const page: Target = {
   name: 'page',
@@ -81,4 +107,4 @@ const web: Target = {
   },
 };
 
-export const targets = [page, service('browser'), service('agent'), service('cli'), web];
+export const targets = [page, service('browser'), service('agent'), service('cli'), web, operator, webServer];
