@@ -7,6 +7,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { Background } from '../services/agent/src/background.ts';
 import { LocalHost } from '../services/agent/src/browsers/local-host.ts';
 import { MemoryBus } from '../services/agent/src/bus/memory-bus.ts';
+import { Keyring } from '../services/agent/src/secrets/keyring.ts';
 import { createServices } from '../services/agent/src/services.ts';
 import { openSqliteStore } from '../services/agent/src/store/sqlite-store.ts';
 import { startSite } from './support/site.ts';
@@ -32,8 +33,9 @@ test('a run whose replica hangs during a payment is finished by another, and pay
   const store = openSqliteStore(':memory:');
   const shared = {
     store,
-    host: new LocalHost(() => command, 0, log),
+    host: new LocalHost(() => command, Settings.parse({ WL_WARM_BROWSERS: 0 }), log),
     signingKey: privateKey,
+    keyring: new Keyring(['k'.repeat(32)]),
     secret: 'x'.repeat(32),
     adminToken: 'x',
   };

@@ -13,7 +13,7 @@ test.each(versions)('a store in format %i opens whole, and its routine runs', as
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const db = new DatabaseSync(join(folder, 'store.sqlite'));
   db.exec(readFileSync(new URL(`store-${version}.sql`, import.meta.url), 'utf8'));
-  const product = await startProduct({ WL_DATA_DIR: folder });
+  const product = await startProduct({ WL_DATA_DIR: folder, WL_KEEP_RUNS_DAYS: '0', WL_KEEP_FRAMES_DAYS: '0' });
   onTestFinished(product.stop);
   for (const [name, schema] of Object.entries(storedDocuments)) {
     const docs = db

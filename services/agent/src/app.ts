@@ -1,26 +1,27 @@
-import { generateKeyPairSync } from 'node:crypto';
-import { rmSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
+import { setTimeout as delay } from 'node:timers/promises';
 import { type Settings, SettingsError } from '@watch-and-learn/contracts';
 import type { FastifyInstance } from 'fastify';
-import { pino } from 'pino';
 import { createServer } from './api/server.ts';
 import type { WebSource } from './api/web.ts';
 import { Background } from './background.ts';
-import type { BrowserCommand } from './browsers/browser-child.ts';
-import { LocalHost } from './browsers/local-host.ts';
-import { MemoryBus } from './bus/memory-bus.ts';
-import { localUrl, privateNetworksOpen } from './listening.ts';
+import { topics } from './bus/topics.ts';
+import { localUrl } from './listening.ts';
+import { openCluster } from './platforms/cluster.ts';
+import { openOneMachine } from './platforms/one-machine.ts';
+import { sweep } from './retention/sweep.ts';
 import { createServices } from './services.ts';
-import { DataFolder } from './store/data-folder.ts';
-import { openSqliteStore } from './store/sqlite-store.ts';
+import { createLog } from './telemetry/log.ts';
 
 const reconcileMilliseconds = 5000;
 const embedMilliseconds = 60_000;
+const sweepMilliseconds = 3_600_000;
+/** Past this, going is better than waiting: the store is safe at any moment, and an action is never sent twice. */
+const finishMilliseconds = 8000;
 
 export interface RunningApp {
   url: string;
-  signInLink: string;
+  signInLink: string | undefined;
   stop: () => Promise<void>;
 }
 
@@ -28,75 +29,69 @@ export async function startApp(
   settings: Settings,
   paths: { browserEntry: string; web: WebSource },
 ): Promise<RunningApp> {
-  const log = pino({
-    level: settings.WL_LOG_LEVEL,
-    // A query can hold a sign-in link's token.
-    serializers: { req: ({ method, url }: { method: string; url: string }) => ({ method, path: url.split('?')[0] }) },
-  });
-  const folder = new DataFolder(settings);
-  const store = openSqliteStore(folder.file('store.sqlite'));
-  const bus = new MemoryBus();
+  const log = createLog(settings);
+  const namespace = settings.WL_KUBERNETES_NAMESPACE;
+  const platform = await (namespace
+    ? openCluster(settings, namespace, log)
+    : openOneMachine(settings, paths.browserEntry, log));
+  const { store, bus, host } = platform;
   const background = new Background(log);
-  // Browsers end with this process, so the key need not outlive it.
-  const { privateKey, publicKey } = generateKeyPairSync('ed25519');
-  const browserCommand = (): BrowserCommand => ({
-    entry: paths.browserEntry,
-    settings: {
-      WL_POD_PUBLIC_KEY: publicKey.export({ type: 'spki', format: 'der' }).toString('base64'),
-      WL_POD_PRIVATE_NETWORKS: privateNetworksOpen(settings, address) ? 'open' : 'closed',
-      WL_POD_CLOSED_PORTS: String(address.port),
-      WL_ALLOWED_NETWORKS: settings.WL_ALLOWED_NETWORKS.join(),
-      WL_CHROMIUM_PATH: settings.WL_CHROMIUM_PATH,
-    },
-  });
-  const host = new LocalHost(browserCommand, settings.WL_WARM_BROWSERS, log);
+  const services = await createServices(settings, platform, background, log);
+  await services.reconcile();
 
-  const secret = folder.secret('secret');
-  const adminToken = settings.WL_ADMIN_TOKEN ?? folder.secret('admin-token');
-  const services = await createServices(
-    settings,
-    { store, bus, host, signingKey: privateKey, secret, adminToken },
-    background,
-    log,
-  );
-  const reconcile = async (): Promise<void> => {
-    await services.sessions.reconcile();
-    await services.runs.reconcile();
-  };
-  await reconcile();
+  const draining = new AbortController();
+  const server = await createServer(services, paths.web, draining.signal, log);
+  const address = await listen(server, settings, 'WL_PORT');
+  if (platform.poolSize)
+    services.metrics.gauge('wl_pool_browsers', 'Browsers kept for new sessions.', platform.poolSize);
+  const metricsServer = settings.WL_METRICS_PORT === undefined ? undefined : services.metrics.createServer();
+  if (metricsServer) await listen(metricsServer, settings, 'WL_METRICS_PORT');
+  platform.onListening?.(address);
 
-  const server = await createServer(services, paths.web, log);
-  const address = await listen(server, settings);
-  host.warmUp();
   services.embedSoon();
-  background.every(reconcileMilliseconds, 'check on sessions and runs', reconcile);
+  const reconcileNow = background.every(reconcileMilliseconds, 'check on sessions and runs', services.reconcile);
+  bus.subscribe(topics.replicaLeft, reconcileNow);
   background.every(embedMilliseconds, 'embed routines', () => services.retrieval.embedPending());
+  const sweepNow = background.every(sweepMilliseconds, 'erase old history', () =>
+    sweep(store, settings, background.stopping),
+  );
+  sweepNow();
 
-  const listeningUrl = localUrl(address);
-  folder.write('service.json', JSON.stringify({ url: listeningUrl }));
-  const url = settings.WL_PUBLIC_URL ? new URL(settings.WL_PUBLIC_URL).origin : listeningUrl;
+  const finish = async (): Promise<void> => {
+    await Promise.all([server.close(), metricsServer?.close(), host.close(), background.stop()]);
+    bus.notify(topics.replicaLeft);
+    await bus.close();
+    await store.close();
+  };
+  const url = settings.WL_PUBLIC_URL ? new URL(settings.WL_PUBLIC_URL).origin : localUrl(address);
   return {
     url,
-    signInLink: `${url}/api/v1/sign-in?token=${await services.tokens.issueLink(services.administrator.id)}`,
+    signInLink: platform.showsSignInLink
+      ? `${url}/api/v1/sign-in?token=${await services.tokens.issueLink(services.administrator.id)}`
+      : undefined,
     stop: async (): Promise<void> => {
-      rmSync(folder.file('service.json'), { force: true });
-      await Promise.all([server.close(), host.close(), background.stop()]);
-      await bus.close();
-      await store.close();
-      folder.release();
+      draining.abort();
+      await delay(platform.drainSeconds * 1000);
+      await Promise.race([finish(), delay(finishMilliseconds)]);
+      platform.release?.();
     },
   };
 }
 
-async function listen(server: FastifyInstance, { WL_HOST, WL_PORT }: Settings): Promise<AddressInfo> {
+async function listen(
+  server: FastifyInstance,
+  settings: Settings,
+  name: 'WL_PORT' | 'WL_METRICS_PORT',
+): Promise<AddressInfo> {
+  const { WL_HOST, [name]: port } = settings;
   await server.ready();
   try {
-    await server.listen({ host: WL_HOST, port: WL_PORT });
+    await server.listen({ host: WL_HOST, port });
     return server.server.address() as AddressInfo;
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
-    if (code === 'EADDRINUSE') throw new SettingsError(`WL_PORT is ${WL_PORT}, which is in use. Expected a free port.`);
-    if (code === 'EACCES') throw new SettingsError(`WL_PORT is ${WL_PORT}. Expected a port that this user may open.`);
+    if (code === 'EADDRINUSE') throw new SettingsError(`${name} is ${port}, which is in use. Expected a free port.`);
+    if (code === 'EACCES') throw new SettingsError(`${name} is ${port}. Expected a port that this user may open.`);
     throw new SettingsError(`WL_HOST is "${WL_HOST}". Expected an address of this machine (${message}).`);
   }
 }

@@ -21,9 +21,17 @@ export class Background {
     this.#pending.add(pending);
   }
 
-  every(milliseconds: number, what: string, work: () => Promise<unknown>): void {
-    const timer = setInterval(() => this.run(what, work), milliseconds);
+  /** Returns a function that runs it ahead of time. A slow round is never overlapped. */
+  every(milliseconds: number, what: string, work: () => Promise<unknown>): () => void {
+    let busy = false;
+    const runNow = (): void => {
+      if (busy || this.stopping.aborted) return;
+      busy = true;
+      this.run(what, () => work().finally(() => (busy = false)));
+    };
+    const timer = setInterval(runNow, milliseconds);
     this.stopping.addEventListener('abort', () => clearInterval(timer));
+    return runNow;
   }
 
   async stop(): Promise<void> {

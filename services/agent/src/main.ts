@@ -3,9 +3,6 @@ import { parseArgs } from 'node:util';
 import { parseSettings, type ServiceReady, Settings, SettingsError } from '@watch-and-learn/contracts';
 import { startApp } from './app.ts';
 
-/** Past this, exiting is better than waiting: browsers end by themselves, and the store is safe at any moment. */
-const stopMilliseconds = 8000;
-
 function pathTo(relative: string): string {
   return fileURLToPath(new URL(relative, import.meta.url));
 }
@@ -23,14 +20,15 @@ try {
     web: developmentUrl ? { developmentUrl } : { folder: pathTo('../../../web/out') },
   });
   // `node --watch` has a channel of its own, but no use for the link.
-  if (process.connected && !process.env.WATCH_REPORT_DEPENDENCIES) {
+  if (!signInLink) {
+    console.log('Ready.');
+  } else if (process.connected && !process.env.WATCH_REPORT_DEPENDENCIES) {
     process.send?.({ type: 'ready', url, signInLink } satisfies ServiceReady);
   } else {
     console.log(`Sign in: ${signInLink}`);
   }
 
   await stopRequested;
-  setTimeout(() => process.exit(1), stopMilliseconds);
   await stop();
   process.exit(0);
 } catch (error) {

@@ -1,4 +1,3 @@
-import type { KeyObject } from 'node:crypto';
 import type { AgentTask, Routine, Settings, StoredSession, User } from '@watch-and-learn/contracts';
 import type { Logger } from 'pino';
 import { createAuth } from './accounts/auth.ts';
@@ -6,12 +5,14 @@ import { Tokens } from './accounts/tokens.ts';
 import { Users } from './accounts/users.ts';
 import { createAgent, loadDemoImages } from './agent/index.ts';
 import type { Services } from './api/services.ts';
+import { AuditLog } from './audit/audit-log.ts';
 import type { Background } from './background.ts';
-import type { BrowserHost } from './browsers/host.ts';
 import type { PodClient } from './browsers/pod-client.ts';
-import type { Bus } from './bus/bus.ts';
+import { InTurn } from './bus/in-turn.ts';
 import { loadSites } from './commands/index.ts';
 import { createModel } from './model/index.ts';
+import type { Platform } from './platforms/platform.ts';
+import { UserPreferences } from './preferences/user-preferences.ts';
 import { createRetrieval } from './retrieval/index.ts';
 import { Library } from './routines/library.ts';
 import { Teaching } from './routines/teaching.ts';
@@ -22,56 +23,71 @@ import { RunRecords } from './runs/run-records.ts';
 import { Runs } from './runs/runs.ts';
 import { EventLog } from './sessions/event-log.ts';
 import { PodFollower } from './sessions/pod-follower.ts';
+import { SessionMirror } from './sessions/session-mirror.ts';
 import { SessionRecords } from './sessions/session-records.ts';
 import { Sessions } from './sessions/sessions.ts';
-import type { Store } from './store/store.ts';
-
-/** What differs between one machine and a cluster. */
-export interface Platform {
-  store: Store;
-  bus: Bus;
-  host: BrowserHost;
-  /** Signs the tokens that browser processes accept. */
-  signingKey: KeyObject;
-  secret: string;
-  adminToken: string;
-}
+import { logRunChange, logSessionChange } from './telemetry/log.ts';
+import { Metrics } from './telemetry/metrics.ts';
+import { ModelUsage } from './usage/usage.ts';
 
 export async function createServices(
   settings: Settings,
   { store, bus, host, signingKey, secret, adminToken }: Platform,
   background: Background,
   log: Logger,
-): Promise<Services & { administrator: User }> {
+): Promise<Services & { administrator: User; metrics: Metrics; reconcile: () => Promise<void> }> {
   const publicUrl = settings.WL_PUBLIC_URL;
   const auth = await createAuth(store, secret, publicUrl);
   const users = new Users(auth);
-  const administrator = await users.firstAdministrator(settings.WL_ADMIN_EMAIL);
+  const administrator = await new InTurn(bus, 'first-administrator').do(() =>
+    users.firstAdministrator(settings.WL_ADMIN_EMAIL),
+  );
   const tokens = new Tokens(store.tokens, administrator.id, adminToken);
 
+  const preferences = new UserPreferences(store.preferences);
   const library = new Library(store);
   const retrieval = createRetrieval({ settings, routines: library, log });
   const model = createModel(settings);
   const demoImages = await loadDemoImages(settings);
-  const agent = createAgent({ model, retrieval, routines: library, frames: store.frames, demoImages });
+  const usage = new ModelUsage(store.usage, settings.WL_MODEL_TOKENS_PER_DAY);
+  const agent = createAgent({ model, retrieval, routines: library, frames: store.frames, demoImages, usage });
 
+  const metrics = new Metrics();
   const events = new EventLog(store, bus);
-  const sessionRecords = new SessionRecords(store, bus, events);
+  const sessionRecords = new SessionRecords(store, bus, events, (before, after) => {
+    metrics.sessionChanged(before, after);
+    logSessionChange(log, before, after);
+  });
+  metrics.gauge('wl_sessions_live', 'Live sessions, on all replicas.', () => sessionRecords.countLive());
   const pod = (session: StoredSession): Promise<PodClient> => sessions.pod(session);
+  const teaching = new Teaching({ pod, events, library, bus, maxSteps: settings.WL_MAX_RECORDED_STEPS });
   const follower = new PodFollower({ store, bus, events, records: sessionRecords, pod, log });
-  const sessions: Sessions = new Sessions({
+  const mirror: SessionMirror = new SessionMirror({
     records: sessionRecords,
     host,
     bus,
     background,
-    signingKey,
-    maxSessions: settings.WL_MAX_SESSIONS,
     findUserId: async (email): Promise<string | undefined> => (await users.withEmail(email))?.id,
     onReady: ({ id }): void => background.run('follow a browser', () => follower.follow(id, background.stopping)),
-    onOver: (session): Promise<void> => endings.endWithSession(session),
+    async onOver(session): Promise<void> {
+      await endings.endWithSession(session);
+      await teaching.endWithSession(session);
+    },
+  });
+  const sessions: Sessions = new Sessions({
+    records: sessionRecords,
+    mirror,
+    host,
+    bus,
+    background,
+    signingKey,
+    settings,
   });
 
-  const runRecords = new RunRecords(store, bus, events);
+  const runRecords = new RunRecords(store, bus, events, (before, after) => {
+    metrics.runChanged(before, after);
+    logRunChange(log, before, after);
+  });
   const endings = new RunEndings({ records: runRecords, sessionRecords, sessions, bus, background });
   const engine = new Engine({
     bus,
@@ -79,7 +95,9 @@ export async function createServices(
     sessions: sessionRecords,
     events,
     frames: store.frames,
+    usage,
     pod,
+    whenLossIsNoticed: (key): Promise<StoredSession> => sessions.whenLossIsNoticed(key),
     advanceAgent: (task, context): Promise<Progress<AgentTask>> => agent.advance(task, context),
     hasModel: model !== undefined,
     onFinished: (run): Promise<void> => endings.tidyUp(run),
@@ -102,6 +120,8 @@ export async function createServices(
     auth,
     users,
     tokens,
+    audit: new AuditLog(store.audit),
+    preferences,
     events,
     sessionRecords,
     sessions,
@@ -109,12 +129,19 @@ export async function createServices(
     runs,
     endings,
     library,
-    teaching: new Teaching({ pod, events, library, bus }),
+    teaching,
+    usage,
+    settings,
     retrieval,
     embedSoon: () => background.run('embed routines', () => retrieval.embedPending()),
     features: { model: model !== undefined, embeddings: settings.VOYAGE_API_KEY !== undefined },
     publicUrl,
     secret,
     administrator,
+    metrics,
+    async reconcile(): Promise<void> {
+      // Runs go on while the host is out of reach.
+      await mirror.reconcile().finally(() => runs.reconcile());
+    },
   };
 }

@@ -77,7 +77,7 @@ export interface Steps {
   /** Emits what the person has half done, such as text still being typed. */
   flush(): Promise<void>;
   recording(): PodRecording | undefined;
-  startRecording(): Promise<PodRecording>;
+  startRecording(maxSteps?: number): Promise<PodRecording>;
   readRecording(request: ReadRecordingRequest): Promise<Demonstration>;
   endRecording(): void;
   keepSecrets(secrets: PodSecret[]): void;

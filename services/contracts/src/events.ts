@@ -13,6 +13,8 @@ export const EventBody = z.discriminatedUnion('type', [
   z.object({ type: z.literal('message'), role: z.enum(['user', 'assistant']), text: z.string(), runId: Id }),
   z.object({ type: z.literal('run.updated'), run: Run.omit({ steps: true }) }),
   z.object({ type: z.literal('run.step'), runId: Id, step: RunStep }),
+  /** Ends a deleted run, and stands in for each of its earlier events, so that numbers keep their places. */
+  z.object({ type: z.literal('run.deleted'), runId: Id }),
   /** Something done by hand outside a recording. */
   z.object({ type: z.literal('person.step'), step: ShownStep }),
   z.object({ type: z.literal('recording.started'), recordingId: Id, startUrl: z.string() }),
@@ -24,6 +26,8 @@ export const EventBody = z.discriminatedUnion('type', [
     type: z.literal('recording.ended'),
     recordingId: Id,
     routine: z.object({ id: Id, description: z.string() }).optional(),
+    /** The session ended first. */
+    interrupted: z.boolean().optional(),
   }),
 ]);
 export type EventBody = z.infer<typeof EventBody>;

@@ -17,7 +17,7 @@
  *   POST   /fence                Fence; 204
  *   POST   /secrets              PodSecret[]; 204
  *   POST   /secrets/redact       PodText; the same without the secrets that the process knows
- *   POST   /recording            201 PodRecording; or already_recording
+ *   POST   /recording            StartRecordingRequest; 201 PodRecording; or already_recording
  *   POST   /recording/read       ReadRecordingRequest, Demonstration; or not_recording
  *   DELETE /recording            204; or not_recording
  */
@@ -145,6 +145,9 @@ export type PodSecret = z.infer<typeof PodSecret>;
 
 export const PodText = z.object({ text: z.string() });
 export type PodText = z.infer<typeof PodText>;
+
+export const StartRecordingRequest = z.object({ maxSteps: z.number().int().optional() });
+export type StartRecordingRequest = z.infer<typeof StartRecordingRequest>;
 
 export const ReadRecordingRequest = z.object({
   description: z.string(),

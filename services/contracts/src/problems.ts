@@ -35,7 +35,9 @@ export const problemStatuses = {
   too_many_profiles: 429,
   internal: 500,
   browser_unreachable: 503,
+  unavailable: 503,
   encryption_key_missing: 503,
+  storage_full: 507,
 } as const;
 export type ProblemCode = keyof typeof problemStatuses;
 

@@ -2,6 +2,7 @@ import type { AgentTask, Routine } from '@watch-and-learn/contracts';
 import type { Model } from '../model/index.ts';
 import type { Retrieval } from '../retrieval/index.ts';
 import type { Progress, RunContext } from '../runs/context.ts';
+import type { ModelUsage } from '../usage/usage.ts';
 import { askModel } from './ask-model.ts';
 import { nextCall } from './conversation.ts';
 import type { DemoImage } from './demo-images.ts';
@@ -24,6 +25,7 @@ interface AgentParts {
   routines: RoutineReader;
   frames: FrameSource;
   demoImages: DemoImage[];
+  usage: Pick<ModelUsage, 'refusal'>;
 }
 
 function withoutModel(nearest: Routine[]): Progress<AgentTask> {
@@ -42,7 +44,7 @@ function withoutModel(nearest: Routine[]): Progress<AgentTask> {
   };
 }
 
-export function createAgent({ model, retrieval, routines, frames, demoImages }: AgentParts): Agent {
+export function createAgent({ model, retrieval, routines, frames, demoImages, usage }: AgentParts): Agent {
   const framesOf = createRoutineFrames(frames);
 
   async function loadSimilar(task: AgentTask, ownerId: string): Promise<SimilarRoutine[]> {
@@ -69,6 +71,8 @@ export function createAgent({ model, retrieval, routines, frames, demoImages }: 
     }
     const call = nextCall(task);
     if (call) return makeCall(task, call, context, routines);
+    const refusal = await usage.refusal(context.ownerId);
+    if (refusal) return { status: 'failed', error: refusal };
     return askModel(task, context, model, { demoImages, similar: await loadSimilar(task, context.ownerId) });
   }
 

@@ -1,7 +1,7 @@
-import { limits, ProblemError } from '@watch-and-learn/contracts';
+import { ProblemError } from '@watch-and-learn/contracts';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 
-function asProblemError(error: FastifyError): ProblemError {
+function asProblemError(error: FastifyError, request: FastifyRequest): ProblemError {
   if (error instanceof ProblemError) return error;
   if (error.validation) {
     const complaints = error.validation.map(({ instancePath, message }) => {
@@ -12,14 +12,17 @@ function asProblemError(error: FastifyError): ProblemError {
   }
   const status = error.statusCode ?? 500;
   if (status === 413)
-    return new ProblemError('too_large', `A request body may have up to ${limits.requestBytes} bytes.`);
+    return new ProblemError(
+      'too_large',
+      `A request body may have up to ${request.routeOptions.bodyLimit} bytes (WL_MAX_UPLOAD_BYTES).`,
+    );
   if (status === 415) return new ProblemError('unsupported_media_type', 'Send the body as application/json.');
   if (status < 500) return new ProblemError('invalid_request', error.message);
   return new ProblemError('internal', "Something went wrong. The service's log has the cause.");
 }
 
 export function sendProblem(error: FastifyError, request: FastifyRequest, reply: FastifyReply): void {
-  const problem = asProblemError(error).toProblem();
+  const problem = asProblemError(error, request).toProblem();
   if (problem.code === 'internal') request.log.error({ err: error }, 'A request failed.');
   if (problem.status === 401) void reply.header('www-authenticate', 'Bearer');
   void reply.code(problem.status).type('application/problem+json').send(problem);

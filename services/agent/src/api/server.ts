@@ -1,6 +1,6 @@
 import swagger from '@fastify/swagger';
 import websocket from '@fastify/websocket';
-import { closeCodes, limits } from '@watch-and-learn/contracts';
+import { closeCodes } from '@watch-and-learn/contracts';
 import Fastify, { type FastifyBaseLogger, type FastifyInstance } from 'fastify';
 import {
   jsonSchemaTransform,
@@ -9,7 +9,10 @@ import {
   validatorCompiler,
 } from 'fastify-type-provider-zod';
 import { identifyCaller } from './caller.ts';
+import { drain } from './drain.ts';
 import { sendProblem } from './problems.ts';
+import { preferenceRoutes } from './routes/preferences.ts';
+import { logRequests, requestIdOf } from './request-log.ts';
 import { recordingRoutes } from './routes/recordings.ts';
 import { routineRoutes } from './routes/routines.ts';
 import { runRoutes } from './routes/runs.ts';
@@ -17,34 +20,44 @@ import { sessionRoutes } from './routes/sessions.ts';
 import { signInRoutes } from './routes/sign-in.ts';
 import { socketRoutes } from './routes/sockets.ts';
 import { userRoutes } from './routes/users.ts';
+import { addSafetyHeaders } from './safety-headers.ts';
 import type { Api, Services } from './services.ts';
 import { serveWeb, type WebSource } from './web.ts';
 
-const routeGroups = [signInRoutes, userRoutes, sessionRoutes, socketRoutes, runRoutes, recordingRoutes, routineRoutes];
+const routeGroups = [
+  signInRoutes,
+  userRoutes,
+  preferenceRoutes,
+  sessionRoutes,
+  socketRoutes,
+  runRoutes,
+  recordingRoutes,
+  routineRoutes,
+];
 
 export async function createServer(
   services: Services,
   web: WebSource,
+  draining: AbortSignal,
   log: FastifyBaseLogger,
 ): Promise<FastifyInstance> {
   const app = Fastify({
     loggerInstance: log,
-    bodyLimit: limits.requestBytes,
-    forceCloseConnections: true,
+    bodyLimit: services.settings.WL_MAX_UPLOAD_BYTES,
+    disableRequestLogging: true,
+    requestIdLogLabel: 'requestId',
+    genReqId: requestIdOf,
+    forceCloseConnections: 'idle',
+    return503OnClosing: false,
     routerOptions: { maxParamLength: 1000 },
     frameworkErrors: sendProblem,
   });
   app.setValidatorCompiler(validatorCompiler);
   app.setSerializerCompiler(serializerCompiler);
   app.setErrorHandler(sendProblem);
-  app.addHook('onRequest', async (_request, reply) => {
-    // No other site may frame the UI: a click on it drives a signed-in browser.
-    void reply.headers({
-      'x-content-type-options': 'nosniff',
-      'x-frame-options': 'DENY',
-      'referrer-policy': 'same-origin',
-    });
-  });
+  addSafetyHeaders(app);
+
+  drain(app, draining);
 
   await app.register(swagger, {
     openapi: {
@@ -59,7 +72,7 @@ export async function createServer(
     transformObject: jsonSchemaTransformObject,
   });
   await app.register(websocket, {
-    options: { maxPayload: limits.requestBytes },
+    options: { maxPayload: services.settings.WL_MAX_SOCKET_FRAME_BYTES },
     async preClose() {
       for (const client of app.websocketServer.clients) client.close(closeCodes.serviceRestarting);
       app.websocketServer.close();
@@ -67,12 +80,13 @@ export async function createServer(
   });
 
   app.get('/healthz', () => ({ status: 'ok' }));
-  app.get('/readyz', async (_request, reply) =>
-    services.store.ping().then(
+  app.get('/readyz', async (_request, reply) => {
+    if (draining.aborted) return reply.code(503).send({ status: 'This replica is stopping.' });
+    return services.store.ping().then(
       () => ({ status: 'ok' }),
       () => reply.code(503).send({ status: 'The store does not answer.' }),
-    ),
-  );
+    );
+  });
   await app.register(async (api) => registerApi(api.withTypeProvider(), services), { prefix: '/api/v1' });
   await serveWeb(app, web);
   return app;
@@ -80,6 +94,7 @@ export async function createServer(
 
 function registerApi(api: Api, services: Services): void {
   api.decorateRequest('user');
+  logRequests(api);
   api.addHook('onRequest', async (request, reply) => {
     void reply.header('cache-control', 'no-store');
     if (!request.routeOptions.config.public) request.user = await identifyCaller(services, request, reply);

@@ -1,4 +1,4 @@
-import type { Me, User } from '@watch-and-learn/contracts';
+import type { Me, Settings, User } from '@watch-and-learn/contracts';
 import type {
   FastifyBaseLogger,
   FastifyInstance,
@@ -10,7 +10,9 @@ import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import type { Auth } from '../accounts/auth.ts';
 import type { Tokens } from '../accounts/tokens.ts';
 import type { Users } from '../accounts/users.ts';
+import type { AuditLog } from '../audit/audit-log.ts';
 import type { Bus } from '../bus/bus.ts';
+import type { UserPreferences } from '../preferences/user-preferences.ts';
 import type { Retrieval } from '../retrieval/index.ts';
 import type { Library } from '../routines/library.ts';
 import type { Teaching } from '../routines/teaching.ts';
@@ -21,6 +23,7 @@ import type { EventLog } from '../sessions/event-log.ts';
 import type { SessionRecords } from '../sessions/session-records.ts';
 import type { Sessions } from '../sessions/sessions.ts';
 import type { Store } from '../store/store.ts';
+import type { ModelUsage } from '../usage/usage.ts';
 
 export type Api = FastifyInstance<
   RawServerDefault,
@@ -37,6 +40,8 @@ export interface Services {
   auth: Auth;
   users: Users;
   tokens: Tokens;
+  audit: AuditLog;
+  preferences: UserPreferences;
   events: EventLog;
   sessionRecords: SessionRecords;
   sessions: Sessions;
@@ -45,6 +50,8 @@ export interface Services {
   endings: RunEndings;
   library: Library;
   teaching: Teaching;
+  usage: ModelUsage;
+  settings: Settings;
   retrieval: Retrieval;
   embedSoon: () => void;
   features: Me['features'];
@@ -54,11 +61,17 @@ export interface Services {
 }
 
 declare module 'fastify' {
+  interface FastifyInstance {
+    /** Aborts when the server stops taking requests. */
+    closing: AbortSignal;
+  }
   interface FastifyRequest {
     user: User;
   }
   interface FastifyContextConfig {
     /** Needs no sign-in. */
     public?: boolean;
+    /** Anyone else gets a 403. */
+    administrators?: boolean;
   }
 }

@@ -16,6 +16,7 @@ import {
   type Problem,
   ProblemError,
   type ReadRecordingRequest,
+  type StartRecordingRequest,
   Tool,
 } from '@watch-and-learn/contracts';
 import { SignJWT } from 'jose';
@@ -71,8 +72,8 @@ export class PodClient {
     return PodText.parse(await this.#json('POST', '/secrets/redact', { text })).text;
   }
 
-  async startRecording(): Promise<PodRecording> {
-    return PodRecording.parse(await this.#json('POST', '/recording'));
+  async startRecording(request: StartRecordingRequest): Promise<PodRecording> {
+    return PodRecording.parse(await this.#json('POST', '/recording', request));
   }
 
   async readRecording(request: ReadRecordingRequest): Promise<Demonstration> {

@@ -3,4 +3,6 @@ export const topics = {
   session: (sessionKey: string): string => `session:${sessionKey}`,
   /** The session's run should look up from what it is doing: a stop, a takeover or a lost browser. */
   interruption: (sessionKey: string): string => `interruption:${sessionKey}`,
+  /** A replica has left, so its runs and browsers have nobody. */
+  replicaLeft: 'replica-left',
 };

@@ -21,6 +21,7 @@ export interface TeachingOptions {
   events: EventLog;
   library: Library;
   bus: Bus;
+  maxSteps: number;
 }
 
 /** Turns a session's recording into a routine. The recording itself lives in the browser process. */
@@ -33,7 +34,7 @@ export class Teaching {
 
   async start(session: StoredSession): Promise<Recording> {
     const { pod, events } = this.#options;
-    const recording = await (await pod(session)).startRecording();
+    const recording = await (await pod(session)).startRecording({ maxSteps: this.#options.maxSteps });
     await events.append(logAddress(session), {
       type: 'recording.started',
       recordingId: recording.id,
@@ -83,6 +84,15 @@ export class Teaching {
     });
     if (!routine) throw new ProblemError('request_in_progress', 'This recording is being saved already.');
     return routine;
+  }
+
+  /** A recording lives in its browser, and ends with it. Its steps stay in the session's history. */
+  async endWithSession(session: StoredSession): Promise<void> {
+    const { events } = this.#options;
+    const [last] = await events.latest(session.id, ['recording.started', 'recording.ended'], 1);
+    if (last?.type !== 'recording.started') return;
+    const { recordingId } = last;
+    await events.append(logAddress(session), { type: 'recording.ended', recordingId, interrupted: true });
   }
 
   async discard(session: StoredSession): Promise<void> {

@@ -1,6 +1,5 @@
 import {
   type AgentTask,
-  isSessionOver,
   ProblemError,
   type StoredRun,
   type StoredSession,
@@ -17,14 +16,12 @@ import type { EventLog } from '../sessions/event-log.ts';
 import { handStepsAfter, historyEventTypes } from '../sessions/history.ts';
 import type { SessionRecords } from '../sessions/session-records.ts';
 import type { Frames } from '../store/store.ts';
+import type { ModelUsage } from '../usage/usage.ts';
 import type { Progress, RunContext } from './context.ts';
 import { isRunActive, type RunChange, type RunRecords } from './run-records.ts';
 import { steer } from './steering.ts';
 import { eventsRemembered, StepContext } from './step-context.ts';
 import { afterProgress, failed, onHold, personHasControls, succeeded, waiting, withTasks } from './transitions.ts';
-
-/** Long enough for the host to notice that a silent browser is gone, and to say why. */
-const lossNoticeMilliseconds = 2000;
 
 export interface EngineOptions {
   bus: Bus;
@@ -32,7 +29,9 @@ export interface EngineOptions {
   sessions: SessionRecords;
   events: EventLog;
   frames: Frames;
+  usage: ModelUsage;
   pod: (session: StoredSession) => Promise<PodClient>;
+  whenLossIsNoticed: (sessionKey: string) => Promise<StoredSession>;
   advanceAgent: (task: AgentTask, context: RunContext) => Promise<Progress<AgentTask>>;
   hasModel: boolean;
   onFinished: (run: StoredRun) => Promise<void>;
@@ -90,12 +89,12 @@ export class Engine {
   }
 
   async #step(run: StoredRun, pod: PodClient, signal: AbortSignal): Promise<StoredRun | undefined> {
-    const { records, events, frames, hasModel } = this.#options;
+    const { records, events, frames, usage, hasModel } = this.#options;
     const [task] = run.tasks;
     if (run.inbox.length > 0) return this.#readInbox(run);
     if (!task) return this.#save(run, (current) => (current.inbox.length > 0 ? {} : succeeded(current)));
 
-    const progress = await this.#advance(task, new StepContext({ run, pod, signal, records, events, frames }));
+    const progress = await this.#advance(task, new StepContext({ run, pod, signal, records, events, frames, usage }));
     return this.#save(run, (current) => afterProgress(current, progress, hasModel));
   }
 
@@ -137,20 +136,16 @@ export class Engine {
   }
 
   async #fail(run: StoredRun, error: unknown): Promise<void> {
-    const { sessions, log } = this.#options;
+    const { whenLossIsNoticed, log } = this.#options;
     const code = error instanceof ProblemError ? error.code : 'internal';
     if (code === 'stale_epoch') return;
     if (code === 'browser_unreachable' || code === 'session_over') {
-      const session = await sessions.waitUntil(
-        run.sessionKey,
-        isSessionOver,
-        AbortSignal.timeout(lossNoticeMilliseconds),
-      );
+      const session = await whenLossIsNoticed(run.sessionKey);
       const message = session.detail ?? "The session's browser stopped answering.";
       await this.#save(run, (current) => failed(current, { code: 'browser_lost', message }));
       return;
     }
-    log.error({ err: error, runId: run.id }, 'A run failed unexpectedly.');
+    log.error({ err: error, runId: run.id, sessionId: run.sessionId }, 'A run failed unexpectedly.');
     const message = `Something went wrong inside Watch and Learn: ${error instanceof Error ? error.message : String(error)}`;
     await this.#save(run, (current) => failed(current, { code: 'internal', message }));
   }

@@ -72,6 +72,8 @@ export class RunEndings {
       await this.#end(run.id, (current) => failed(current, { code: 'nobody_answered', message }));
       return false;
     }
+    // A run that waits in somebody's session keeps it no longer than their watching does.
+    if (run.status !== 'waiting' || run.ownsSession) this.#options.sessions.markInUse(session);
     return true;
   }
 

@@ -11,6 +11,7 @@ import {
 import type { Bus } from '../bus/bus.ts';
 import { readUntil } from '../bus/read-until.ts';
 import { topics } from '../bus/topics.ts';
+import { eraseRun } from '../retention/erase.ts';
 import type { EventLog } from '../sessions/event-log.ts';
 import { listOwned } from '../store/paging.ts';
 import type { Store } from '../store/store.ts';
@@ -41,16 +42,20 @@ export function withStep(steps: RunStep[], step: RunStep): RunStep[] {
   return index === -1 ? [...steps, step] : steps.with(index, step);
 }
 
+type OnChange = (before: StoredRun, after: StoredRun) => void;
+
 /** Reads and writes stored runs, announcing each change that clients can see. */
 export class RunRecords {
   readonly #store: Store;
   readonly #bus: Bus;
   readonly #events: EventLog;
+  readonly #onChange: OnChange;
 
-  constructor(store: Store, bus: Bus, events: EventLog) {
+  constructor(store: Store, bus: Bus, events: EventLog, onChange: OnChange) {
     this.#store = store;
     this.#bus = bus;
     this.#events = events;
+    this.#onChange = onChange;
   }
 
   get(id: string): Promise<StoredRun | undefined> {
@@ -100,9 +105,17 @@ export class RunRecords {
       return fields && { ...current, ...fields };
     });
     if (!run || !before) return undefined;
+    this.#onChange(before, run);
     const message: EventBody[] = said === undefined ? [] : [{ type: 'message', role: 'user', text: said, runId: id }];
     await this.#events.append(run, ...message, ...eventsBetween(before, run));
     return run;
+  }
+
+  /** With its pictures, and its part of the session's history. */
+  async erase(run: StoredRun): Promise<void> {
+    if (!isRunOver(run)) throw new ProblemError('run_not_over', 'This run has not ended. Stop it first.');
+    await this.#events.eraseRun(run, run.id);
+    await eraseRun(this.#store, run);
   }
 
   /** Declines once the run is over or has a newer epoch, so that a replica which lost it changes nothing. */

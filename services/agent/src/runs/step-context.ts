@@ -17,6 +17,7 @@ import type { PodClient } from '../browsers/pod-client.ts';
 import type { EventLog } from '../sessions/event-log.ts';
 import { historyEventTypes, historyUpTo } from '../sessions/history.ts';
 import type { Frames } from '../store/store.ts';
+import type { ModelUsage } from '../usage/usage.ts';
 import type { HistoryEntry, RunContext } from './context.ts';
 import { type RunRecords, withStep } from './run-records.ts';
 
@@ -32,6 +33,7 @@ export interface StepContextOptions {
   records: RunRecords;
   events: EventLog;
   frames: Frames;
+  usage: ModelUsage;
 }
 
 function isUnreachable(error: unknown): boolean {
@@ -112,6 +114,7 @@ export class StepContext implements RunContext {
 
   /** Not fenced: tokens that were spent count, also after a stop. */
   async addUsage(more: Usage): Promise<void> {
+    await this.#options.usage.add(this.ownerId, more);
     await this.#options.records.update(this.#options.run.id, ({ usage }) => ({
       usage: {
         modelCalls: usage.modelCalls + more.modelCalls,

@@ -46,6 +46,22 @@ export class EventLog {
     return stored.map(({ event }) => event).reverse();
   }
 
+  /** Takes what a run said and did out of the log. */
+  async eraseRun(address: LogAddress, runId: string): Promise<void> {
+    const where = { sessionKey: address.sessionKey, type: ['message', 'run.updated', 'run.step'] };
+    const deleted = { type: 'run.deleted', runId } as const;
+    for (const { id, event } of await this.#store.events.find({ where })) {
+      if ((event.type === 'run.updated' ? event.run.id : 'runId' in event && event.runId) !== runId) continue;
+      const { seq, at } = event;
+      await this.#store.events.update(id, (stored) => ({
+        ...stored,
+        type: deleted.type,
+        event: { seq, at, ...deleted },
+      }));
+    }
+    await this.append(address, deleted);
+  }
+
   async lastSeq(sessionKey: string): Promise<number> {
     const [last] = await this.#store.events.find({ where: { sessionKey }, newestFirst: true, limit: 1 });
     return last?.event.seq ?? 0;

@@ -41,16 +41,20 @@ export class PodFollower {
   async follow(key: string, stopping: AbortSignal): Promise<void> {
     const { bus, records, log } = this.#options;
     await withLease(bus, `follow:${key}`, async (lost) => {
-      const signal = AbortSignal.any([lost, stopping]);
-      for (let session = await records.get(key); !isSessionOver(session); session = await records.get(key)) {
-        await this.#copyEvents(session, signal).catch((err: unknown) => log.debug({ err }, 'Lost the browser events.'));
-        if (signal.aborted) return;
-        await delay(reconnectMilliseconds);
+      // A pod that vanishes with its node says no goodbye.
+      const over = new AbortController();
+      const signal = AbortSignal.any([lost, stopping, over.signal]);
+      const stop = (): void => over.abort();
+      records.whenOver(key, signal).then(stop, stop);
+      while (!signal.aborted) {
+        await this.#copyEvents(key, signal).catch((err: unknown) => log.debug({ err }, 'Lost the browser events.'));
+        if (!signal.aborted) await delay(reconnectMilliseconds);
       }
     });
   }
 
-  async #copyEvents(session: StoredSession, signal: AbortSignal): Promise<void> {
+  async #copyEvents(key: string, signal: AbortSignal): Promise<void> {
+    const session = await this.#options.records.get(key);
     const socket = await (await this.#options.pod(session)).socket(`/events?after=${session.podSeq}`);
     // Ending a socket that is still connecting is reported as an error, after the loop has stopped listening.
     socket.on('error', () => undefined);

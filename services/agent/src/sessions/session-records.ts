@@ -1,10 +1,19 @@
-import { type List, ProblemError, Session, type SessionQuery, type StoredSession } from '@watch-and-learn/contracts';
+import {
+  isSessionOver,
+  type List,
+  ProblemError,
+  Session,
+  type SessionQuery,
+  type StoredSession,
+} from '@watch-and-learn/contracts';
 import type { Bus } from '../bus/bus.ts';
 import { readUntil } from '../bus/read-until.ts';
 import { topics } from '../bus/topics.ts';
 import { listOwned } from '../store/paging.ts';
 import type { Store } from '../store/store.ts';
 import type { EventLog, LogAddress } from './event-log.ts';
+
+const liveStatuses = ['starting', 'ready'];
 
 export function publicSession(session: StoredSession): Session {
   return Session.parse({ ...session, id: session.name });
@@ -14,26 +23,36 @@ export function logAddress(session: StoredSession): LogAddress {
   return { sessionKey: session.id, ownerId: session.ownerId };
 }
 
+type OnChange = (before: StoredSession, after: StoredSession) => void;
+
 /** Reads and writes stored sessions, announcing each change that clients can see. */
 export class SessionRecords {
   readonly #store: Store;
   readonly #bus: Bus;
   readonly #events: EventLog;
+  readonly #onChange: OnChange;
 
-  constructor(store: Store, bus: Bus, events: EventLog) {
+  constructor(store: Store, bus: Bus, events: EventLog, onChange: OnChange) {
     this.#store = store;
     this.#bus = bus;
     this.#events = events;
+    this.#onChange = onChange;
   }
 
   async owned(ownerId: string, name: string): Promise<StoredSession> {
-    const [session] = await this.#store.sessions.find({ where: { name, ownerId }, newestFirst: true, limit: 1 });
+    // Kubernetes tells time in seconds, so of two with one name the live one need not sort last.
+    const latest = await this.#store.sessions.find({ where: { name, ownerId }, newestFirst: true, limit: 5 });
+    const session = latest.find((candidate) => !isSessionOver(candidate)) ?? latest[0];
     if (!session) throw new ProblemError('not_found', `There is no session ${name}.`);
     return session;
   }
 
+  find(key: string): Promise<StoredSession | undefined> {
+    return this.#store.sessions.get(key);
+  }
+
   async get(key: string): Promise<StoredSession> {
-    const session = await this.#store.sessions.get(key);
+    const session = await this.find(key);
     if (!session) throw new ProblemError('not_found', 'The session no longer exists.');
     return session;
   }
@@ -43,7 +62,11 @@ export class SessionRecords {
   }
 
   live(): Promise<StoredSession[]> {
-    return this.#store.sessions.find({ where: { status: ['starting', 'ready'] } });
+    return this.#store.sessions.find({ where: { status: liveStatuses } });
+  }
+
+  countLive(ownerId?: string): Promise<number> {
+    return this.#store.sessions.count({ ...(ownerId && { ownerId }), status: liveStatuses });
   }
 
   waitUntil(key: string, done: (session: StoredSession) => boolean, signal: AbortSignal): Promise<StoredSession> {
@@ -52,6 +75,11 @@ export class SessionRecords {
 
   whenStarted(key: string, signal: AbortSignal): Promise<StoredSession> {
     return this.waitUntil(key, ({ status }) => status !== 'starting', signal);
+  }
+
+  /** Unlike `waitUntil`, it sleeps through the session's ordinary changes. */
+  whenOver(key: string, signal: AbortSignal): Promise<StoredSession> {
+    return readUntil(this.#bus, topics.interruption(key), () => this.get(key), isSessionOver, signal);
   }
 
   async insert(session: StoredSession): Promise<void> {
@@ -63,14 +91,16 @@ export class SessionRecords {
     key: string,
     change: (session: StoredSession) => Partial<StoredSession> | undefined,
   ): Promise<StoredSession | undefined> {
-    let shownBefore = '';
+    let before: StoredSession | undefined;
     const session = await this.#store.sessions.update(key, (current) => {
-      shownBefore = JSON.stringify(publicSession(current));
+      before = current;
       const fields = change(current);
       return fields && { ...current, ...fields };
     });
-    if (!session) return undefined;
-    if (JSON.stringify(publicSession(session)) === shownBefore) this.#bus.notify(topics.session(key));
+    if (!session || !before) return undefined;
+    this.#onChange(before, session);
+    if (JSON.stringify(publicSession(session)) === JSON.stringify(publicSession(before)))
+      this.#bus.notify(topics.session(key));
     else await this.#announce(session);
     return session;
   }

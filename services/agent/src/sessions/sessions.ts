@@ -1,10 +1,18 @@
 import { type KeyObject, randomBytes } from 'node:crypto';
-import { isSessionOver, limits, ProblemError, type StoredSession, type User } from '@watch-and-learn/contracts';
+import {
+  isSessionOver,
+  limits,
+  ProblemError,
+  type Settings,
+  type StoredSession,
+  type User,
+} from '@watch-and-learn/contracts';
 import type { Background } from '../background.ts';
-import type { BrowserHost, HostedSession } from '../browsers/host.ts';
+import { type BrowserHost, markInUseMilliseconds } from '../browsers/host.ts';
 import { PodClient } from '../browsers/pod-client.ts';
 import type { Bus } from '../bus/bus.ts';
-import { topics } from '../bus/topics.ts';
+import { InTurn } from '../bus/in-turn.ts';
+import { hostedIdOf, keyOf, type SessionMirror } from './session-mirror.ts';
 import type { SessionRecords } from './session-records.ts';
 
 /** The follower is normally a few milliseconds behind; this bounds the wait when it is away. */
@@ -12,140 +20,101 @@ const catchUpMilliseconds = 3000;
 
 export interface SessionsOptions {
   records: SessionRecords;
+  mirror: SessionMirror;
   host: BrowserHost;
   bus: Bus;
   background: Background;
   signingKey: KeyObject;
-  maxSessions: number;
-  findUserId: (email: string) => Promise<string | undefined>;
-  onReady: (session: StoredSession) => void;
-  onOver: (session: StoredSession) => Promise<void>;
-}
-
-/** Sorts by time, and every replica derives the same one. */
-function keyOf(hosted: HostedSession): string {
-  return `${hosted.createdAt.replace(/\D/g, '')}-${hosted.uid}`;
+  settings: Pick<Settings, 'WL_MAX_SESSIONS' | 'WL_MAX_SESSIONS_PER_USER'>;
 }
 
 export function sessionOverProblem(session: StoredSession): ProblemError {
   return new ProblemError('session_over', `${session.detail ?? 'This session has ended.'} Start a new session.`);
 }
 
-/** Starts and ends sessions, and keeps the store's copy of each in step with the host. */
+/** Starts and ends sessions, and finds their browsers. */
 export class Sessions {
   readonly #options: SessionsOptions;
-  #admitting: Promise<unknown> = Promise.resolve();
+  /** One at a time, so that a burst cannot pass the limit. */
+  readonly #admissions: InTurn;
 
   constructor(options: SessionsOptions) {
     this.#options = options;
-    options.host.watch((hosted) => options.background.run('record a session', () => this.#mirror(hosted)));
+    this.#admissions = new InTurn(options.bus, 'admit-session');
   }
 
-  /** One at a time, so that a burst cannot pass the limit. */
-  create(user: User): Promise<StoredSession> {
-    const admit = (): Promise<StoredSession> => this.#admit(user);
-    const created = this.#admitting.then(admit, admit);
-    this.#admitting = created;
-    return created;
+  create(user: User, profile?: string): Promise<StoredSession> {
+    return this.#admissions.do(() => this.#admit(user, profile));
   }
 
   async end(session: StoredSession): Promise<void> {
-    const { host, background } = this.#options;
-    if (await this.#finish(session.id, { status: 'ended', reason: 'Deleted' })) {
-      background.run('end a browser', () => host.remove(session.name));
-    }
+    const { mirror, host, background } = this.#options;
+    await mirror.finish(session.id, { status: 'ended', reason: 'Deleted' });
+    background.run('end a browser', () => host.remove(hostedIdOf(session)));
   }
 
   /** Waits a while for a session that is still starting. */
   async pod(session: StoredSession): Promise<PodClient> {
-    const { records, bus, signingKey } = this.#options;
+    const { records, host, bus, signingKey } = this.#options;
     const current =
       session.status === 'starting'
         ? await records.whenStarted(session.id, AbortSignal.timeout(limits.waitSeconds * 1000))
         : session;
     if (isSessionOver(current)) throw sessionOverProblem(current);
-    if (current.status === 'starting') throw new ProblemError('session_not_ready', 'The browser is still starting.');
+    if (current.status === 'starting') {
+      throw new ProblemError('session_not_ready', `The browser is still starting. ${current.detail ?? ''}`.trim());
+    }
 
     let route = await bus.getRoute(session.id);
     if (!route) {
-      route = (await this.#hosted(session))?.route;
+      route = (await host.get(hostedIdOf(session)))?.route;
       if (!route) throw new ProblemError('browser_unreachable', "The session's browser is gone.");
       await bus.setRoute(session.id, route);
     }
     return new PodClient(route, signingKey);
   }
 
+  /** For a browser that has stopped answering: gives the host time to say that it is lost, and why. */
+  whenLossIsNoticed(key: string): Promise<StoredSession> {
+    const { records, host } = this.#options;
+    return records.whenOver(key, AbortSignal.timeout(host.lossNoticeMilliseconds));
+  }
+
+  /** Puts off the idle limit. */
+  markInUse(session: StoredSession): void {
+    const { host, background } = this.#options;
+    background.run('mark a session as in use', () => host.markInUse(hostedIdOf(session)));
+  }
+
+  keepInUse(session: StoredSession, until: AbortSignal): void {
+    if (until.aborted) return;
+    this.markInUse(session);
+    const timer = setInterval(() => this.markInUse(session), markInUseMilliseconds);
+    until.addEventListener('abort', () => clearInterval(timer));
+  }
+
   /** Returns once all that the person did by hand is in the event log. */
   async takeControlsBack(session: StoredSession): Promise<void> {
     if (session.status !== 'ready') return;
+    this.markInUse(session);
     const { seq } = await (await this.pod(session)).takeControlsBack();
     const caughtUp = ({ podSeq }: StoredSession): boolean => podSeq >= seq;
     await this.#options.records.waitUntil(session.id, caughtUp, AbortSignal.timeout(catchUpMilliseconds));
   }
 
-  /** Makes up for whatever was missed: a change while no replica watched, or a crash. */
-  async reconcile(): Promise<void> {
-    for (const session of await this.#options.records.live()) {
-      const hosted = await this.#hosted(session);
-      if (hosted) await this.#mirror(hosted);
-      else await this.#finish(session.id, { status: 'failed', reason: 'BrowserLost', detail: 'The browser was lost.' });
+  async #admit(user: User, profile: string | undefined): Promise<StoredSession> {
+    const { records, mirror, host, settings } = this.#options;
+    const [all, own] = await Promise.all([records.countLive(), records.countLive(user.id)]);
+    if (own >= settings.WL_MAX_SESSIONS_PER_USER) {
+      const detail = `You may have ${settings.WL_MAX_SESSIONS_PER_USER} live sessions (WL_MAX_SESSIONS_PER_USER). End one first.`;
+      throw new ProblemError('too_many_sessions', detail);
     }
-  }
-
-  async #admit(user: User): Promise<StoredSession> {
-    const { records, host, maxSessions } = this.#options;
-    if ((await records.live()).length >= maxSessions) {
-      throw new ProblemError(
-        'too_many_sessions',
-        `The limit of live sessions is ${maxSessions} (WL_MAX_SESSIONS), and it is reached. End one first.`,
-      );
+    if (all >= settings.WL_MAX_SESSIONS) {
+      const detail = `The limit of live sessions is ${settings.WL_MAX_SESSIONS} (WL_MAX_SESSIONS), and it is reached. End one first.`;
+      throw new ProblemError('too_many_sessions', detail);
     }
-    const hosted = await host.create(`s-${randomBytes(8).toString('hex')}`, user.email);
-    await this.#mirror(hosted);
+    const hosted = await host.create(`s-${randomBytes(8).toString('hex')}`, { owner: user.email, profile });
+    await mirror.copy(hosted);
     return records.get(keyOf(hosted));
-  }
-
-  async #hosted(session: StoredSession): Promise<HostedSession | undefined> {
-    const hosted = await this.#options.host.get(session.name);
-    return hosted && keyOf(hosted) === session.id ? hosted : undefined;
-  }
-
-  async #mirror(hosted: HostedSession): Promise<void> {
-    const { records, findUserId, onReady } = this.#options;
-    const ownerId = await findUserId(hosted.owner);
-    if (!ownerId) return;
-    const id = keyOf(hosted);
-    const { name, createdAt, status, reason, detail } = hosted;
-    await records.insert({
-      id,
-      name,
-      ownerId,
-      createdAt,
-      status: 'starting',
-      controller: 'agent',
-      podSeq: 0,
-      closed: false,
-    });
-
-    if (isSessionOver(hosted)) {
-      await this.#finish(id, { status, reason, detail });
-      return;
-    }
-    // Reports can overtake each other, so a session only ever moves forward.
-    await records.update(id, (session) => (session.status === 'starting' ? { status, reason, detail } : undefined));
-    if (status === 'ready') onReady(await records.get(id));
-  }
-
-  async #finish(key: string, ending: Pick<StoredSession, 'status' | 'reason' | 'detail'>): Promise<boolean> {
-    const { records, bus, onOver } = this.#options;
-    const session = await records.update(key, (current) =>
-      isSessionOver(current) ? undefined : { ...ending, controller: 'agent', endedAt: new Date().toISOString() },
-    );
-    if (!session) return false;
-    await onOver(session);
-    await bus.setRoute(key, undefined);
-    bus.notify(topics.interruption(key));
-    await records.update(key, () => ({ closed: true }));
-    return true;
   }
 }

@@ -7,6 +7,7 @@ import {
   PodText,
   ProblemError,
   ReadRecordingRequest,
+  StartRecordingRequest,
   type ControlTakenBack,
   type PageElement,
   type PodHealth,
@@ -94,10 +95,11 @@ export function addRoutes(app: FastifyInstance, parts: RouteParts): void {
     return { text: await steps.redact(PodText.parse(request.body).text) };
   });
 
-  app.post('/recording', async (_request, reply) => {
+  app.post('/recording', async (request, reply) => {
+    const { maxSteps } = StartRecordingRequest.parse(request.body ?? {});
     await Promise.all([controls.inputDelivered(), screen.catchUp()]);
     await tabs.refresh();
-    return reply.status(201).send(await steps.startRecording());
+    return reply.status(201).send(await steps.startRecording(maxSteps));
   });
   app.post('/recording/read', async (request) => {
     const read = ReadRecordingRequest.parse(request.body);

@@ -41,7 +41,7 @@ export async function createSteps({ tabs, screen, hands, emit }: StepsOptions): 
     },
     flush: () => recorder.flush(),
     recording: () => recordings.current(),
-    startRecording: () => recordings.start(),
+    startRecording: (maxSteps) => recordings.start(maxSteps),
     readRecording: (request) => recordings.read(request),
     endRecording: () => recordings.end(),
     keepSecrets: (secrets) => vault.keep(secrets),

@@ -1,6 +1,7 @@
 import {
   listOf,
   MessageRequest,
+  ProblemError,
   ResumeRequest,
   Run,
   RunQuery,
@@ -11,10 +12,16 @@ import { z } from 'zod';
 import { createOnce } from '../idempotency.ts';
 import type { Api, Services } from '../services.ts';
 import { waitSignal } from '../waiting.ts';
-import { IdParams } from './schemas.ts';
+import { IdParams, NoContent } from './schemas.ts';
 
 export function runRoutes(api: Api, services: Services): void {
-  const { runs, runRecords, endings, sessionRecords, library } = services;
+  const { runs, runRecords, endings, sessionRecords, library, settings } = services;
+
+  function checkLength(text = ''): void {
+    const most = settings.WL_MAX_MESSAGE_CHARACTERS;
+    if (text.length <= most) return;
+    throw new ProblemError('invalid_request', `text: may have up to ${most} characters (WL_MAX_MESSAGE_CHARACTERS).`);
+  }
 
   api.post(
     '/sessions/:id/messages',
@@ -29,6 +36,7 @@ export function runRoutes(api: Api, services: Services): void {
     async (request, reply) => {
       const { user, params, body } = request;
       const session = await sessionRecords.owned(user.id, params.id);
+      checkLength(body.text);
       const id = await createOnce(services, request, async () => (await runs.send(session.id, body.text)).id);
       return reply.code(202).send(await runRecords.owned(user.id, id));
     },
@@ -70,6 +78,26 @@ export function runRoutes(api: Api, services: Services): void {
       runRecords.whenSettled(await runRecords.owned(user.id, params.id), waitSignal(query.wait, reply)),
   );
 
+  api.delete(
+    '/runs/:id',
+    {
+      schema: {
+        summary: 'Erase a run that has ended, with its pictures',
+        params: IdParams,
+        response: { 204: NoContent },
+      },
+    },
+    async ({ user, params }, reply) => {
+      const run = await runRecords.owned(user.id, params.id);
+      await runRecords.erase(run);
+      // A session is titled after its first message.
+      await sessionRecords.update(run.sessionKey, ({ title }) =>
+        title && run.text.startsWith(title) ? { title: undefined } : undefined,
+      );
+      return reply.code(204).send();
+    },
+  );
+
   api.post(
     '/runs/:id/stop',
     { schema: { summary: 'Stop a run; one that has ended stays as it is', params: IdParams, response: { 200: Run } } },
@@ -88,6 +116,7 @@ export function runRoutes(api: Api, services: Services): void {
     },
     async (request) => {
       const run = await runRecords.owned(request.user.id, request.params.id);
+      checkLength(request.body.text);
       await createOnce(services, request, async () => (await runs.resume(run, request.body.text)).id);
       return runRecords.owned(run.ownerId, run.id);
     },

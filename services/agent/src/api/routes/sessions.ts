@@ -93,8 +93,9 @@ export function sessionRoutes(api: Api, services: Services): void {
       },
     },
     async ({ user, params, query }, reply) => {
-      const pod = await sessions.pod(await sessionRecords.owned(user.id, params.id));
-      const { jpeg, capturedAt } = await pod.frame(query.ago);
+      const session = await sessionRecords.owned(user.id, params.id);
+      sessions.markInUse(session);
+      const { jpeg, capturedAt } = await (await sessions.pod(session)).frame(query.ago);
       return reply.type('image/jpeg').header(capturedAtHeader, capturedAt).send(jpeg);
     },
   );

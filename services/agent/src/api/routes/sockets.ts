@@ -4,7 +4,7 @@ import type { WebSocket } from 'ws';
 import { z } from 'zod';
 import type { Api, Services } from '../services.ts';
 import { sendEvents } from '../sockets/events.ts';
-import { keepAlive } from '../sockets/keep-alive.ts';
+import { closedSignal, keepAlive } from '../sockets/keep-alive.ts';
 import { relayStream, relayVnc } from '../sockets/relays.ts';
 import { IdParams } from './schemas.ts';
 
@@ -29,7 +29,9 @@ export function socketRoutes(api: Api, services: Services): void {
       wsHandler: async (socket, request) => {
         keepAlive(socket);
         try {
-          await serve(socket, await sessionOf(request), request);
+          const session = await sessionOf(request);
+          services.sessions.keepInUse(session, closedSignal(socket));
+          await serve(socket, session, request);
         } catch (error) {
           const over = error instanceof ProblemError && error.code === 'session_over';
           if (!(error instanceof ProblemError)) request.log.error({ err: error }, 'A socket failed.');

@@ -1,4 +1,4 @@
-import { closeCodes, type SessionEvent } from '@watch-and-learn/contracts';
+import { closeCodes, type SessionEvent, type StoredSession } from '@watch-and-learn/contracts';
 import type { WebSocket } from 'ws';
 import { readUntil } from '../../bus/read-until.ts';
 import { topics } from '../../bus/topics.ts';
@@ -6,6 +6,12 @@ import type { Services } from '../services.ts';
 import { closedSignal } from './keep-alive.ts';
 
 const eventsPerRead = 200;
+/** A replica can die between ending a session and closing it. */
+const closingMilliseconds = 15_000;
+
+function isClosed({ closed, endedAt }: StoredSession): boolean {
+  return closed || (endedAt !== undefined && Date.now() - Date.parse(endedAt) > closingMilliseconds);
+}
 
 /** Always from the store, and no faster than the client reads, so history and news cannot interleave or pile up. */
 export async function sendEvents(
@@ -17,7 +23,7 @@ export async function sendEvents(
   const gone = closedSignal(socket);
   let sent = after;
   const read = async (): Promise<{ closed: boolean; unsent: SessionEvent[] }> => ({
-    closed: (await services.sessionRecords.get(sessionKey)).closed,
+    closed: isClosed(await services.sessionRecords.get(sessionKey)),
     unsent: await services.events.after(sessionKey, sent, eventsPerRead),
   });
 

@@ -1,10 +1,10 @@
 import { closeCodes, isSessionOver, mayReconnect, type StoredSession } from '@watch-and-learn/contracts';
 import type { RawData, WebSocket } from 'ws';
 import type { Services } from '../services.ts';
-import { closedSignal } from './keep-alive.ts';
+import { closedSignal, keepAlive } from './keep-alive.ts';
 
-/** Long enough for the host to notice that a browser which hung up is gone. */
-const lossNoticeMilliseconds = 1500;
+/** A client that gets no reason by then reconnects, and learns it that way. */
+const reasonMilliseconds = 1500;
 
 /** Ties the client's socket to one in the browser process, passing on why it closed. */
 async function relay(
@@ -29,11 +29,18 @@ async function relay(
     browser.close();
   });
 
+  // A pod that vanishes with its node says no goodbye.
+  browser.once('open', () => keepAlive(browser));
+  sessionRecords.whenOver(session.id, gone).then(
+    (last) => isSessionOver(last) && browser.terminate(),
+    () => browser.terminate(),
+  );
+
   const [code, reason] = await closed;
   if (gone.aborted) return;
   client.resume();
   if (!mayReconnect(code)) return client.close(code, reason);
-  const last = await sessionRecords.waitUntil(session.id, isSessionOver, AbortSignal.timeout(lossNoticeMilliseconds));
+  const last = await sessionRecords.whenOver(session.id, AbortSignal.timeout(reasonMilliseconds));
   client.close(isSessionOver(last) ? closeCodes.sessionEnded : closeCodes.browserUnreachable);
 }
 

@@ -35,13 +35,14 @@ export class Recordings {
     return recording && { ...recording, startUrl: this.#senses.vault.redactor()(recording.startUrl) };
   }
 
-  async start(): Promise<PodRecording> {
+  async start(maxSteps: number = limits.recordedSteps): Promise<PodRecording> {
     await this.#recorder.flush();
     if (this.#current) throw new ProblemError('already_recording', 'This browser is already recording.');
     const { tabs, journal, pictures } = this.#senses;
     const recording = { id: randomUUID(), startUrl: tabs.current().url(), startedAt: new Date().toISOString() };
     this.#current = { recording, frame: pictures.at(Date.now()).catch(() => undefined) };
     journal.keepFrom(Date.now());
+    this.#log.maxSteps = maxSteps;
     this.#recorder.restart(recording.id);
     await this.#current.frame;
     return this.current() ?? recording;
@@ -59,7 +60,7 @@ export class Recordings {
     const [recording, startFrame] = [this.current(), this.#current?.frame];
     if (!recording) throw new ProblemError('not_recording', 'This browser is not recording.');
     if (this.#log.overflowed()) {
-      const detail = `A recording holds at most ${limits.recordedSteps} steps. Discard this one and teach the task in parts.`;
+      const detail = `A recording holds at most ${this.#log.maxSteps} steps (WL_MAX_RECORDED_STEPS). Discard this one and teach the task in parts.`;
       throw new ProblemError('too_large', detail);
     }
     const { journal, vault } = this.#senses;

@@ -33,6 +33,8 @@ function fillsForm({ action }: Draft): boolean {
 
 /** The steps so far: merges drafts into one step per intent, and tells the agent service of each change. */
 export class StepLog {
+  /** Of a recording. */
+  maxSteps: number = limits.recordedSteps;
   #entries: Entry[] = [];
   #recordingId: string | undefined;
   #overflowed = false;
@@ -114,7 +116,7 @@ export class StepLog {
   #add(entry: Entry): void {
     this.#noteSecret(entry);
     if (this.#recordingId === undefined) this.#entries = this.#entries.slice(-keptOutsideRecording);
-    if (this.#entries.length >= limits.recordedSteps) {
+    else if (this.#entries.length >= this.maxSteps) {
       this.#overflowed = true;
       return;
     }

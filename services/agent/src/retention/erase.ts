@@ -1,0 +1,21 @@
+import type { StoredRun } from '@watch-and-learn/contracts';
+import type { Store } from '../store/store.ts';
+
+// Each erases pictures first and the document that leads to them last, so one that is cut short can be repeated.
+
+export async function eraseRun(store: Store, { id }: Pick<StoredRun, 'id'>): Promise<void> {
+  await store.frames.removeOf(id);
+  await store.runs.remove({ id });
+}
+
+export async function erasePicturesOfSession(store: Store, sessionKey: string): Promise<void> {
+  for (const run of await store.runs.find({ where: { sessionKey } })) await store.frames.removeOf(run.id);
+  await store.frames.removeOf(sessionKey);
+}
+
+export async function eraseSession(store: Store, sessionKey: string): Promise<void> {
+  await erasePicturesOfSession(store, sessionKey);
+  await store.runs.remove({ sessionKey });
+  await store.events.remove({ sessionKey });
+  await store.sessions.remove({ id: sessionKey });
+}

@@ -1,0 +1,43 @@
+import type { Settings, StoredSession } from '@watch-and-learn/contracts';
+import type { Store, Where } from '../store/store.ts';
+import { erasePicturesOfSession, eraseSession } from './erase.ts';
+
+const sessionsPerRead = 100;
+
+function daysAgo(days: number): { before: string } {
+  return { before: new Date(Date.now() - days * 86_400_000).toISOString() };
+}
+
+/** `erase` must take a session out of `where`. */
+async function eraseAll(
+  store: Store,
+  where: Where<StoredSession>,
+  erase: (key: string) => Promise<unknown>,
+  stopping: AbortSignal,
+): Promise<void> {
+  while (!stopping.aborted) {
+    const sessions = await store.sessions.find({ where, limit: sessionsPerRead });
+    if (sessions.length === 0) return;
+    for (const { id } of sessions) await erase(id);
+    // SQLite answers without giving the event loop a turn.
+    await new Promise(setImmediate);
+  }
+}
+
+/** Erases the history and the pictures of sessions that ended long enough ago. Routines keep theirs. */
+export async function sweep(
+  store: Store,
+  { WL_KEEP_RUNS_DAYS, WL_KEEP_FRAMES_DAYS }: Pick<Settings, 'WL_KEEP_RUNS_DAYS' | 'WL_KEEP_FRAMES_DAYS'>,
+  stopping: AbortSignal,
+): Promise<void> {
+  if (WL_KEEP_RUNS_DAYS > 0) {
+    await eraseAll(store, { endedAt: daysAgo(WL_KEEP_RUNS_DAYS) }, (key) => eraseSession(store, key), stopping);
+  }
+  if (WL_KEEP_FRAMES_DAYS > 0) {
+    const erasePictures = async (key: string): Promise<void> => {
+      await erasePicturesOfSession(store, key);
+      await store.sessions.update(key, (session) => ({ ...session, framesErasedAt: new Date().toISOString() }));
+    };
+    await eraseAll(store, { framesErasedAt: null, endedAt: daysAgo(WL_KEEP_FRAMES_DAYS) }, erasePictures, stopping);
+  }
+}
