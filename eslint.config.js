@@ -3,7 +3,7 @@ import reactHooks from 'eslint-plugin-react-hooks';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
-const source = ['{services/*,web}/src/**/*.{ts,tsx}', '{scripts,bench}/**/*.ts'];
+const source = ['{services/*,operator,web}/src/**/*.{ts,tsx}', '{scripts,bench}/**/*.ts'];
 const tests = ['**/*.test.{ts,tsx}'];
 
 export default defineConfig(

@@ -16,7 +16,7 @@ export default defineConfig({
         test: {
           name: 'product',
           include: ['test/**/*.test.ts'],
-          exclude: slowTests,
+          exclude: [...slowTests, 'test/cluster/**'],
           globalSetup: 'test/support/build.ts',
           // Each file runs real browsers.
           fileParallelism: false,
@@ -34,6 +34,19 @@ export default defineConfig({
           testTimeout: 900_000,
           hookTimeout: 900_000,
           expect: { poll: { timeout: 20_000, interval: 50 } },
+        },
+      },
+      {
+        test: {
+          name: 'cluster',
+          include: ['test/cluster/**/*.test.ts'],
+          globalSetup: 'test/cluster/support/setup.ts',
+          setupFiles: 'test/cluster/support/each-test.ts',
+          // They share one release, and break parts of it.
+          fileParallelism: false,
+          testTimeout: 240_000,
+          hookTimeout: 240_000,
+          expect: { poll: { timeout: 60_000, interval: 250 } },
         },
       },
     ],

@@ -10,16 +10,16 @@ import { promisify } from 'node:util';
 const program = fileURLToPath(import.meta.resolve('tiddlywiki/tiddlywiki.js'));
 
 /** The real TiddlyWiki server, on an empty wiki. */
-export async function startTiddlyWiki() {
+export async function startTiddlyWiki(address = '127.0.0.1') {
   const folder = await mkdtemp(join(tmpdir(), 'wl-wiki-'));
   await promisify(execFile)(process.execPath, [program, folder, '--init', 'server']);
-  const child = spawn(process.execPath, [program, folder, '--listen', 'port=0'], {
+  const child = spawn(process.execPath, [program, folder, '--listen', 'port=0', `host=${address}`], {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   const exited = once(child, 'exit');
   const url = await new Promise<string>((resolve, reject) => {
     createInterface({ input: child.stdout }).on('line', (line) => {
-      const served = /http:\/\/127\.0\.0\.1:\d+/.exec(line);
+      const served = /http:\/\/[\d.]+:\d+/.exec(line);
       if (served) resolve(served[0]);
     });
     void exited.then(() => reject(new Error('TiddlyWiki did not start.')));

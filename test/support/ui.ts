@@ -7,8 +7,13 @@ import type { Product } from './product.ts';
 const screenWidth = 1280;
 
 /** The person's own browser: a headless Chromium on the built UI. */
-export async function startUi() {
+export function startUi() {
   execFileSync(process.execPath, ['scripts/build.ts', 'web'], { stdio: 'inherit' });
+  return openUi();
+}
+
+/** For a UI that was built elsewhere. */
+export async function openUi() {
   const executablePath =
     process.env.WL_CHROMIUM_PATH ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
   const browser = await chromium.launch({ executablePath });

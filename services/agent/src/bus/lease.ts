@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
+import { hostname } from 'node:os';
 import type { Bus } from './bus.ts';
 
 const leaseMilliseconds = 10_000;
 
 /** Does the work unless someone else is doing it, and says whether it did. `lost` aborts if another takes over. */
 export async function withLease(bus: Bus, name: string, work: (lost: AbortSignal) => Promise<void>): Promise<boolean> {
-  const holder = randomUUID();
+  // The host's name tells whoever looks in Redis which replica has it.
+  const holder = `${hostname()}/${randomUUID()}`;
   if (!(await bus.takeLease(name, holder, leaseMilliseconds))) return false;
 
   const lost = new AbortController();

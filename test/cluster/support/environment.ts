@@ -1,0 +1,16 @@
+/** What differs between clusters. The defaults suit kind on Linux; CONTRIBUTING.md lists them. */
+const {
+  WL_TEST_NAMESPACE = 'watch-and-learn-test',
+  WL_TEST_IMAGE_PREFIX = 'watch-and-learn',
+  WL_TEST_IMAGE_TAG = 'dev',
+  WL_TEST_INGRESS_URL = 'http://127.0.0.1',
+  WL_TEST_HOST_ADDRESS,
+  WL_TEST_KEEP,
+} = process.env;
+
+export const namespace = WL_TEST_NAMESPACE;
+export const ingressUrl = WL_TEST_INGRESS_URL;
+export const givenHostAddress = WL_TEST_HOST_ADDRESS;
+export const keepRelease = Boolean(WL_TEST_KEEP);
+
+export const image = (name: string) => ({ repository: `${WL_TEST_IMAGE_PREFIX}/${name}`, tag: WL_TEST_IMAGE_TAG });

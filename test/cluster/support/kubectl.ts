@@ -1,0 +1,91 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import type { V1Pod } from '@kubernetes/client-node';
+import { namespace } from './environment.ts';
+
+async function run(program: string, args: string[], input?: object) {
+  const running = promisify(execFile)(program, ['--namespace', namespace, ...args], { maxBuffer: 2 ** 26 });
+  running.child.stdin!.end(input && JSON.stringify(input));
+  try {
+    return (await running).stdout;
+  } catch (error) {
+    const { message, stdout } = error as Error & { stdout: string };
+    throw new Error(`${message}${stdout}`, { cause: error });
+  }
+}
+
+/** What it printed. It runs in the test's namespace, and rejects with its complaint. */
+export const kubectl = (...args: string[]) => run('kubectl', args);
+export const apply = (resource: object) => run('kubectl', ['apply', '--filename=-'], resource);
+export const helm = (args: string[], values?: object) => run('helm', values ? [...args, '--values=-'] : args, values);
+
+export async function get<Resource = any>(...args: string[]): Promise<Resource> {
+  return JSON.parse(await kubectl('get', ...args, '--output=json'));
+}
+
+export async function list<Resource = any>(...args: string[]) {
+  return (await get<{ items: Resource[] }>(...args)).items;
+}
+
+/** Also those that are starting or leaving. */
+export const pods = (component: string) => list<V1Pod>('pods', `--selector=app.kubernetes.io/component=${component}`);
+
+/** Their names. */
+export async function readyPods(component: string) {
+  return (await pods(component))
+    .filter(({ metadata }) => !metadata!.deletionTimestamp)
+    .filter(({ status }) => status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True'))
+    .map(({ metadata }) => metadata!.name!);
+}
+
+/** Runs a function in a new Node process in a pod, and returns its result. It can use nothing around it. */
+export async function inPod<Args extends unknown[], Result>(
+  pod: string,
+  work: (require: NodeJS.Require, ...args: Args) => Result,
+  ...args: Args
+): Promise<Awaited<Result>> {
+  const script = `Promise.resolve((${work})(require, ...${JSON.stringify(args)}))
+    .then((result) => process.stdout.write(JSON.stringify(result ?? null), () => process.exit()))`;
+  return JSON.parse(await kubectl('exec', pod, '--', 'node', '--eval', script));
+}
+
+export function processesIn(pod: string) {
+  return inPod(pod, (require) => {
+    const { readdirSync, readFileSync } = require('node:fs') as typeof import('node:fs');
+    return readdirSync('/proc').flatMap((entry) => {
+      try {
+        const [, name, state, parent] = /\((.*)\) (.) (\d+)/s.exec(readFileSync(`/proc/${Number(entry)}/stat`, 'utf8'))!;
+        const command = readFileSync(`/proc/${entry}/cmdline`, 'utf8');
+        return { pid: Number(entry), name, state, parent: Number(parent), command };
+      } catch {
+        return [];
+      }
+    });
+  });
+}
+
+/** SIGKILL for the pod's one service. Even a forced delete would send SIGTERM first, and so let it tidy up. */
+export async function kill(pod: string) {
+  const { pid } = (await processesIn(pod)).find(({ parent }) => parent === 1)!;
+  // The shell may go down with the container, so the pod's status is what tells.
+  await kubectl('exec', pod, '--', 'sh', '-c', `kill -KILL ${pid}`).catch(() => undefined);
+}
+
+/** Waits until the pod has been seen to die of SIGKILL, and then has a new one take its place. */
+export async function replaceKilled(pod: string) {
+  await kubectl('wait', `pod/${pod}`, '--for=jsonpath={.status.containerStatuses[0]..terminated.exitCode}=137');
+  await kubectl('delete', 'pod', pod, '--wait=false');
+}
+
+/** Pods, sessions, events and logs, for a failure that cannot be looked into afterwards. */
+export async function printState() {
+  const show = async (...args: string[]) => `$ kubectl ${args.join(' ')}\n${await kubectl(...args).catch(String)}`;
+  const names = (await kubectl('get', 'pods', '--output=name').catch(() => '')).split('\n').filter(Boolean);
+  const parts = await Promise.all([
+    show('get', 'pods', '--output=wide'),
+    show('get', 'browsersessions'),
+    show('events').then((text) => text.split('\n').slice(-60).join('\n')),
+    ...names.map((name) => show('logs', name, '--all-containers', `--tail=${name.includes('mongo') ? 3 : 30}`)),
+  ]);
+  process.stderr.write(`${parts.join('\n')}\n`);
+}
