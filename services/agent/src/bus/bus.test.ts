@@ -1,12 +1,24 @@
-import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { pino } from 'pino';
+import { afterAll, afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { hasPrograms } from '../../../../test/support/programs.ts';
+import { startRedis } from '../../../../test/support/servers.ts';
 import type { Bus } from './bus.ts';
 import { withLease } from './lease.ts';
 import { MemoryBus } from './memory-bus.ts';
 import { readUntil } from './read-until.ts';
+import { openRedisBus } from './redis-bus.ts';
 
-describe.each([{ name: 'memory', open: () => new MemoryBus() }])('$name', ({ open }) => {
+const kinds = [{ name: 'memory', open: async (): Promise<Bus> => new MemoryBus() }];
+if (hasPrograms('The bus tests on Redis', 'redis-server')) {
+  const redis = await startRedis('--databases', '100');
+  afterAll(redis.remove);
+  let database = 0;
+  kinds.push({ name: 'Redis', open: () => openRedisBus(`${redis.url}/${database++}`, pino({ level: 'silent' })) });
+}
+
+describe.each(kinds)('$name', ({ open }) => {
   let bus: Bus;
-  beforeEach(() => void (bus = open()));
+  beforeEach(async () => void (bus = await open()));
   afterEach(() => bus.close());
 
   test("wakes a topic's listeners until they unsubscribe", async () => {

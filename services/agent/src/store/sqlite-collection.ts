@@ -1,6 +1,6 @@
-import type { DatabaseSync, SQLInputValue } from 'node:sqlite';
-import { storeFormatVersion } from '@watch-and-learn/contracts';
-import type { Collection, Query, Where } from './store.ts';
+import type { DatabaseSync, SQLInputValue, SQLOutputValue } from 'node:sqlite';
+import { type AnyDocument, type Format, lastChangeOf, upgraded } from './formats.ts';
+import { type Collection, type CollectionName, indexes, type Query, type Where } from './store.ts';
 
 interface Condition {
   sql: string;
@@ -35,22 +35,25 @@ function allOf(where: object, ...more: Condition[]): Condition {
 /** JSON documents in one table. Its calls are synchronous inside, which is what makes `update` atomic. */
 export class SqliteCollection<Doc extends { id: string }> implements Collection<Doc> {
   readonly #db: DatabaseSync;
-  readonly #table: string;
+  readonly #table: CollectionName;
+  readonly #format: Format;
 
-  constructor(db: DatabaseSync, table: string, indexes: string[][]) {
+  constructor(db: DatabaseSync, table: CollectionName, format: Format) {
     this.#db = db;
     this.#table = table;
+    this.#format = format;
     db.exec(`CREATE TABLE IF NOT EXISTS ${table} (id TEXT PRIMARY KEY, format INTEGER NOT NULL, doc TEXT NOT NULL)`);
-    for (const fields of indexes) {
+    for (const fields of indexes[table]) {
       db.exec(
         `CREATE INDEX IF NOT EXISTS ${table}_by_${fields.join('_')} ON ${table} (${fields.map(column).join()}, id)`,
       );
     }
+    this.#rewriteOutdated();
   }
 
   async insert(doc: Doc): Promise<boolean> {
     const insert = this.#db.prepare(`INSERT INTO ${this.#table} VALUES (?, ?, ?) ON CONFLICT (id) DO NOTHING`);
-    return insert.run(doc.id, storeFormatVersion, JSON.stringify(doc)).changes > 0;
+    return insert.run(doc.id, this.#format.version, JSON.stringify(doc)).changes > 0;
   }
 
   async get(id: string): Promise<Doc | undefined> {
@@ -61,18 +64,21 @@ export class SqliteCollection<Doc extends { id: string }> implements Collection<
     const cursor = after === undefined ? [] : [{ sql: newestFirst ? 'id < ?' : 'id > ?', values: [after] }];
     const { sql, values } = allOf(where, ...cursor);
     return this.#db
-      .prepare(`SELECT doc FROM ${this.#table} WHERE ${sql} ORDER BY id ${newestFirst ? 'DESC' : 'ASC'} LIMIT ?`)
+      .prepare(`SELECT format, doc FROM ${this.#table} WHERE ${sql} ORDER BY id ${newestFirst ? 'DESC' : 'ASC'} LIMIT ?`)
       .all(...values, limit ?? -1)
-      .map((row) => JSON.parse(row.doc as string) as Doc);
+      .map((row) => this.#parse(row));
+  }
+
+  async count(where: Where<Doc>): Promise<number> {
+    const { sql, values } = allOf(where);
+    return Number(this.#db.prepare(`SELECT count(*) AS found FROM ${this.#table} WHERE ${sql}`).get(...values)?.found);
   }
 
   async update(id: string, change: (doc: Doc) => Doc | undefined): Promise<Doc | undefined> {
     const current = this.#read(id);
     const changed = current && change(current);
     if (!changed) return undefined;
-    this.#db
-      .prepare(`UPDATE ${this.#table} SET format = ?, doc = ? WHERE id = ?`)
-      .run(storeFormatVersion, JSON.stringify(changed), id);
+    this.#replace(id, changed);
     return changed;
   }
 
@@ -81,8 +87,26 @@ export class SqliteCollection<Doc extends { id: string }> implements Collection<
     this.#db.prepare(`DELETE FROM ${this.#table} WHERE ${sql}`).run(...values);
   }
 
+  #rewriteOutdated(): void {
+    const lastChange = lastChangeOf(this.#table, this.#format);
+    if (!lastChange) return;
+    this.#db.exec(`CREATE INDEX IF NOT EXISTS ${this.#table}_in_format ON ${this.#table} (format)`);
+    const outdated = this.#db.prepare(`SELECT id, format, doc FROM ${this.#table} WHERE format < ? LIMIT 1`);
+    for (let row; (row = outdated.get(lastChange)); ) this.#replace(row.id as string, this.#parse(row));
+  }
+
   #read(id: string): Doc | undefined {
-    const row = this.#db.prepare(`SELECT doc FROM ${this.#table} WHERE id = ?`).get(id);
-    return row && (JSON.parse(row.doc as string) as Doc);
+    const row = this.#db.prepare(`SELECT format, doc FROM ${this.#table} WHERE id = ?`).get(id);
+    return row && this.#parse(row);
+  }
+
+  #parse({ doc, format }: Record<string, SQLOutputValue>): Doc {
+    return upgraded(JSON.parse(doc as string) as AnyDocument, this.#table, Number(format), this.#format) as Doc;
+  }
+
+  #replace(id: string, doc: Doc): void {
+    this.#db
+      .prepare(`UPDATE ${this.#table} SET format = ?, doc = ? WHERE id = ?`)
+      .run(this.#format.version, JSON.stringify(doc), id);
   }
 }

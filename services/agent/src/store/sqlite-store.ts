@@ -1,31 +1,43 @@
 import { DatabaseSync } from 'node:sqlite';
-import { SettingsError, storeFormatVersion } from '@watch-and-learn/contracts';
 import { getMigrations } from 'better-auth/db/migration';
+import { guarded, isDiskFull, storeFull } from './faults.ts';
+import { currentFormat, type Format, refuseNewer } from './formats.ts';
 import { nearestIds } from './similarity.ts';
 import { SqliteCollection } from './sqlite-collection.ts';
-import { type Embeddings, type Frames, indexes, type Store } from './store.ts';
+import { type Embeddings, type Frames, makeCollections, type Store } from './store.ts';
 
-export function openSqliteStore(file: string): Store {
+export function openSqliteStore(file: string, format = currentFormat): Store {
   const db = new DatabaseSync(file, { timeout: 5000 });
-  const format = Number(db.prepare('PRAGMA user_version').get()?.user_version);
-  if (format > storeFormatVersion) {
+  try {
+    claimFormat(db, format);
+    return prepareStore(db, format);
+  } catch (error) {
     db.close();
-    throw new SettingsError(
-      `WL_DATA_DIR holds data in format ${format}, from a newer release; this one reads up to format ` +
-        `${storeFormatVersion}. Upgrade Watch and Learn, or choose another folder.`,
-    );
+    throw error;
   }
-  db.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA user_version = ${storeFormatVersion}`);
+}
 
+/** Before anything else is written, so that from here on an older release refuses the store. */
+function claimFormat(db: DatabaseSync, format: Format): void {
+  const found = Number(db.prepare('PRAGMA user_version').get()?.user_version);
+  refuseNewer('WL_DATA_DIR', found, format);
+  db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
+  if (found < format.version) db.exec(`PRAGMA user_version = ${format.version}`);
+}
+
+async function reportingFullDisk(call: () => Promise<unknown>): Promise<unknown> {
+  try {
+    return await call();
+  } catch (error) {
+    throw isDiskFull(error) ? storeFull(error) : error;
+  }
+}
+
+function prepareStore(db: DatabaseSync, format: Format): Store {
   return {
-    sessions: new SqliteCollection(db, 'sessions', indexes.sessions),
-    runs: new SqliteCollection(db, 'runs', indexes.runs),
-    events: new SqliteCollection(db, 'events', indexes.events),
-    routines: new SqliteCollection(db, 'routines', indexes.routines),
-    tokens: new SqliteCollection(db, 'tokens', indexes.tokens),
-    requests: new SqliteCollection(db, 'requests', indexes.requests),
-    frames: sqliteFrames(db),
-    embeddings: sqliteEmbeddings(db),
+    ...makeCollections((name) => guarded(new SqliteCollection(db, name, format), reportingFullDisk)),
+    frames: guarded(sqliteFrames(db), reportingFullDisk),
+    embeddings: guarded(sqliteEmbeddings(db), reportingFullDisk),
     async accountsDatabase(options): Promise<DatabaseSync> {
       await (await getMigrations({ ...options, database: db })).runMigrations();
       return db;

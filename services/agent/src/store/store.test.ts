@@ -1,16 +1,9 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
-import { storeFormatVersion, type StoredToken } from '@watch-and-learn/contracts';
-import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import type { StoredToken } from '@watch-and-learn/contracts';
+import * as fc from 'fast-check';
+import { afterEach, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { createTestAuth, type Place, storeKinds } from '../../../../test/support/stores.ts';
 import { listOwned } from './paging.ts';
-import { openSqliteStore } from './sqlite-store.ts';
 import type { Store } from './store.ts';
-
-let folder: string;
-beforeEach(() => void (folder = mkdtempSync(join(tmpdir(), 'wl-store-'))));
-afterEach(() => rmSync(folder, { recursive: true }));
 
 const token = (id: string, fields: Partial<StoredToken> = {}): StoredToken => ({
   id,
@@ -23,9 +16,13 @@ const token = (id: string, fields: Partial<StoredToken> = {}): StoredToken => ({
 });
 const ids = (docs: { id: string }[]) => docs.map(({ id }) => id);
 
-describe.each([{ name: 'SQLite', open: () => openSqliteStore(join(folder, 'store.sqlite')) }])('$name', ({ open }) => {
+describe.each(await storeKinds('The store tests'))('$name', ({ newPlace }) => {
+  let open: Place['open'];
   let store: Store;
-  beforeEach(() => void (store = open()));
+  beforeEach(async () => {
+    ({ open } = newPlace());
+    store = await open();
+  });
   afterEach(() => store.close());
 
   test('keeps a document whole across reopening, and refuses its id twice', async () => {
@@ -33,7 +30,7 @@ describe.each([{ name: 'SQLite', open: () => openSqliteStore(join(folder, 'store
     expect(await store.tokens.insert(doc)).toBe(true);
     expect(await store.tokens.insert(token('a'))).toBe(false);
     await store.close();
-    store = open();
+    store = await open();
     expect(await store.tokens.get('a')).toEqual(doc);
     expect(await store.tokens.get('b')).toBeUndefined();
   });
@@ -98,13 +95,68 @@ describe.each([{ name: 'SQLite', open: () => openSqliteStore(join(folder, 'store
     await store.embeddings.remove('near');
     expect(await nearest()).toEqual(['long', 'far']);
   });
-});
 
-test('SQLite from a newer release is refused and left as it is', () => {
-  const file = join(folder, 'store.sqlite');
-  const db = new DatabaseSync(file);
-  db.exec(`PRAGMA user_version = ${storeFormatVersion + 1}`);
-  expect(() => openSqliteStore(file)).toThrow('newer release');
-  expect(db.prepare('SELECT name FROM sqlite_schema').all()).toEqual([]);
-  db.close();
+  test('gives back what JSON would, whatever the keys, text or depth', async () => {
+    const deep = JSON.parse(`${'{"a":['.repeat(200)}1${']}'.repeat(200)}`);
+    const awkward = JSON.parse('{"__proto__":"p","a.b":"c","$set":{"$ne":null},"":"","\\u0000":"\\ud800","_id":"x"}');
+    const values = fc.sample(fc.jsonValue({ stringUnit: 'binary' }), { seed: 1, numRuns: 50 });
+    const doc = { ...token('a', { name: '\udc00\u0000', expiresAt: undefined }), ...awkward, deep, values, none: null };
+    await store.tokens.insert(doc);
+    expect(JSON.stringify(await store.tokens.get('a'))).toBe(JSON.stringify(doc));
+    await store.tokens.update('a', (current) => ({ ...current, hash: '$name' }));
+    const [found] = await store.tokens.find({ where: { hash: '$name' } });
+    expect(JSON.stringify(found)).toBe(JSON.stringify({ ...doc, hash: '$name' }));
+    expect(found).not.toHaveProperty('expiresAt');
+  });
+
+  test('matches text exactly, however long, and never as an operator', async () => {
+    const names = ['$ne', '.*', 'A', 'a', `${'x'.repeat(5000)}1`, `${'x'.repeat(5000)}2`];
+    for (const [index, name] of names.entries()) await store.tokens.insert(token(String(index), { name }));
+    for (const [index, name] of names.entries()) {
+      expect(ids(await store.tokens.find({ where: { name } }))).toEqual([String(index)]);
+    }
+    const operator = { $ne: '' } as never;
+    await expect(store.tokens.find({ where: { name: operator } })).rejects.toThrow();
+    expect(await store.tokens.get(operator).catch(() => undefined)).toBeUndefined();
+  });
+
+  test('counts, and agrees on missing fields, empty lists and a limit of none', async () => {
+    await store.tokens.insert(token('a'));
+    await store.tokens.insert(token('b', { expiresAt: '2026-01-01' }));
+    const wheres = [{}, { expiresAt: null }, { hash: [] }, { id: ['b', 'c'] }];
+    expect(await Promise.all(wheres.map((where) => store.tokens.count(where)))).toEqual([2, 1, 0, 1]);
+    expect(await store.tokens.find({ where: {}, limit: 0 })).toEqual([]);
+  });
+
+  test('loses no update when several replicas change one document, or when one change throws', async () => {
+    const replicas = [store, await open(), await open(), await open()];
+    onTestFinished(async () => void (await Promise.all(replicas.slice(1).map((replica) => replica.close()))));
+    await store.tokens.insert(token('a'));
+    const broken = store.tokens.update('a', () => expect.unreachable('broke')).catch(String);
+    const updates = replicas.flatMap(({ tokens }) =>
+      Array.from({ length: 50 }, () => tokens.update('a', (doc) => ({ ...doc, name: `${doc.name}x` }))),
+    );
+    expect(new Set((await Promise.all(updates)).map((doc) => doc?.name)).size).toBe(200);
+    expect((await store.tokens.get('a'))?.name).toHaveLength(200);
+    expect(await broken).toContain('broke');
+  });
+
+  test('replicas that start together on an empty store make one account of one address, which signs in', async () => {
+    const place = newPlace();
+    const replicas = await Promise.all([place.open(), place.open(), place.open()]);
+    onTestFinished(async () => void (await Promise.all(replicas.map((replica) => replica.close()))));
+    const first = await createTestAuth(replicas[0]);
+    const auths = [first, ...(await Promise.all(replicas.slice(1).map((replica) => createTestAuth(replica))))];
+    const body = { email: 'ann@example.com', name: 'Ann', password: 'a long password' };
+    const users = await Promise.allSettled(
+      auths.map(async (auth) => (await auth.$context).adapter.create({ model: 'user', data: body })),
+    );
+    expect(users.filter(({ status }) => status === 'fulfilled')).toHaveLength(1);
+
+    const bob = { ...body, email: 'bob@example.com' };
+    await first.api.signUpEmail({ body: bob });
+    const { headers } = await auths[1]!.api.signInEmail({ body: bob, returnHeaders: true });
+    const session = await auths[2]!.api.getSession({ headers: { cookie: headers.getSetCookie()[0]!.split(';')[0]! } });
+    expect(session?.user).toMatchObject({ email: bob.email, createdAt: expect.any(Date), emailVerified: false });
+  });
 });

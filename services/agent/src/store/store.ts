@@ -2,7 +2,7 @@ import type { DatabaseSync } from 'node:sqlite';
 import type { StoredDocuments } from '@watch-and-learn/contracts';
 import type { BetterAuthOptions, DBAdapterInstance } from 'better-auth';
 
-type Match = string | null | readonly string[] | { not: string } | { before: string };
+export type Match = string | null | readonly string[] | { not: string } | { before: string };
 
 /** Conditions on a document's top-level text fields; all must hold. A list means any of its values. */
 export type Where<Doc> = { [Field in keyof Doc as NonNullable<Doc[Field]> extends string ? Field : never]?: Match };
@@ -22,6 +22,7 @@ export interface Collection<Doc extends { id: string }> {
   insert(doc: Doc): Promise<boolean>;
   get(id: string): Promise<Doc | undefined>;
   find(query: Query<Doc>): Promise<Doc[]>;
+  count(where: Where<Doc>): Promise<number>;
   /**
    * Changes one document atomically and returns it, or nothing if it is missing or `change` declines.
    * `change` may be called again after a conflict.
@@ -84,3 +85,14 @@ export const indexes: { [Name in keyof StoredDocuments]: (keyof StoredDocuments[
   secrets: [['ownerId']],
   requests: [['expiresAt']],
 };
+
+export type CollectionName = keyof StoredDocuments;
+
+export const collectionNames = Object.keys(indexes) as CollectionName[];
+
+/** One collection for each entry of `indexes`. */
+export function makeCollections<Made extends Collection<{ id: string }>>(
+  make: (name: CollectionName) => Made,
+): Collections & Record<CollectionName, Made> {
+  return Object.fromEntries(collectionNames.map((name) => [name, make(name)])) as Collections & Record<CollectionName, Made>;
+}

@@ -1,0 +1,31 @@
+import { ProblemError } from '@watch-and-learn/contracts';
+
+/** SQLITE_FULL, and the two ways in which a quota or a file size limit shows: a write, or its index, cannot grow. */
+const sqliteFullCodes = [13, 778, 4874];
+
+export function isDiskFull(error: unknown): boolean {
+  return sqliteFullCodes.includes((error as { errcode?: number }).errcode ?? NaN);
+}
+
+export function storeAway(cause?: unknown): ProblemError {
+  return new ProblemError('unavailable', 'The database is out of reach. Try again soon.', { cause });
+}
+
+export function storeFull(cause: unknown): ProblemError {
+  const detail = 'The disk that holds the data is full, so this was not saved. Make room on it, then try again.';
+  return new ProblemError('storage_full', detail, { cause });
+}
+
+/** The same object, with each call of one of its asynchronous methods made through `guard`. */
+export function guarded<Target extends object>(
+  target: Target,
+  guard: (call: () => Promise<unknown>) => Promise<unknown>,
+): Target {
+  return new Proxy(target, {
+    get(_, name): unknown {
+      const member: unknown = Reflect.get(target, name);
+      if (typeof member !== 'function') return member;
+      return (...args: unknown[]) => guard(() => member.apply(target, args) as Promise<unknown>);
+    },
+  });
+}
