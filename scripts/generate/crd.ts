@@ -1,10 +1,10 @@
-import { dumpYaml } from '@kubernetes/client-node';
 import {
   browserSessionApi,
   browserSessionKind,
   BrowserSessionSpec,
   BrowserSessionStatus,
 } from '@watch-and-learn/contracts';
+import { stringify } from 'yaml';
 import { z } from 'zod';
 
 /** What Kubernetes adds to a field's schema. Its rules are in CEL. */
@@ -18,6 +18,19 @@ const additions = new Map<unknown, object>([
           message: 'must be an email address, such as ada@example.com',
         },
         { rule: 'self == oldSelf', message: 'cannot be changed: make a new session for another owner' },
+      ],
+    },
+  ],
+  [
+    BrowserSessionSpec,
+    {
+      'x-kubernetes-validations': [
+        {
+          // On the field itself, the rule would not see it added or removed.
+          rule: "(has(self.profile) ? self.profile : '') == (has(oldSelf.profile) ? oldSelf.profile : '')",
+          fieldPath: '.profile',
+          message: 'cannot be changed: make a new session for another profile',
+        },
       ],
     },
   ],
@@ -82,6 +95,6 @@ export function crd(): string {
       ],
     },
   };
-  const yaml = dumpYaml(definition, { noRefs: true, lineWidth: -1 });
+  const yaml = stringify(definition, { version: '1.1', lineWidth: 0 });
   return `# Generated from services/contracts/src/browser-session.ts by npm run generate.\n${yaml}`;
 }

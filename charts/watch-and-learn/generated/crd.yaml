@@ -5,80 +5,97 @@ metadata:
   name: browsersessions.watchandlearn.dev
 spec:
   group: watchandlearn.dev
+  scope: Namespaced
   names:
     kind: BrowserSession
     plural: browsersessions
+    singular: browsersession
     shortNames:
       - bs
-    singular: browsersession
-  scope: Namespaced
   versions:
-    - additionalPrinterColumns:
-        - jsonPath: .spec.owner
-          name: Owner
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Owner
           type: string
-        - jsonPath: .status.phase
-          name: Phase
+          jsonPath: .spec.owner
+        - name: Phase
           type: string
-        - jsonPath: .status.reason
-          name: Reason
+          jsonPath: .status.phase
+        - name: Reason
           type: string
-        - jsonPath: .status.pod.name
-          name: Pod
+          jsonPath: .status.reason
+        - name: Pod
           type: string
-        - jsonPath: .metadata.creationTimestamp
-          name: Age
+          jsonPath: .status.pod.name
+        - name: Age
           type: date
-        - jsonPath: .status.url
-          name: URL
+          jsonPath: .metadata.creationTimestamp
+        - name: URL
           type: string
-        - jsonPath: .status.message
-          name: Message
+          jsonPath: .status.url
+        - name: Message
+          type: string
+          jsonPath: .status.message
           priority: 1
-          type: string
-      name: v1alpha1
       schema:
         openAPIV3Schema:
           description: One person's browser, in a pod of its own.
+          type: object
+          required:
+            - spec
           properties:
             apiVersion:
               type: string
             kind:
               type: string
             metadata:
+              type: object
               properties:
                 name:
-                  maxLength: 63
                   type: string
-              type: object
+                  maxLength: 63
             spec:
+              type: object
               properties:
                 owner:
-                  description: The owner's email address. It need not have an account yet, and cannot be changed.
-                  maxLength: 254
                   type: string
+                  maxLength: 254
+                  description: The owner's email address. It need not have an account yet, and cannot be changed.
+                  x-kubernetes-validations:
+                    - rule: self.matches(r'^[^@\s<>,;]+@[^@\s<>,;]+$')
+                      message: must be an email address, such as ada@example.com
+                    - rule: self == oldSelf
+                      message: 'cannot be changed: make a new session for another owner'
                 profile:
                   description: The name of the owner's saved sign-ins to start with.
-                  maxLength: 100
                   type: string
+                  maxLength: 100
                 idleSeconds:
                   description: Ends the session after this long with no viewer and no run; 0 is never. By default the operator's limit.
-                  maximum: 2147483647
-                  minimum: 0
                   type: integer
+                  minimum: 0
+                  maximum: 2147483647
                 lifetimeSeconds:
                   description: Ends the session at this age; 0 is never. By default the operator's limit.
-                  maximum: 2147483647
-                  minimum: 0
                   type: integer
+                  minimum: 0
+                  maximum: 2147483647
               required:
                 - owner
-              type: object
+              x-kubernetes-validations:
+                - rule: "(has(self.profile) ? self.profile : '') == (has(oldSelf.profile) ? oldSelf.profile : '')"
+                  fieldPath: .profile
+                  message: 'cannot be changed: make a new session for another profile'
             status:
+              type: object
               properties:
                 phase:
-                  description: Starting, Ready, Ended or Failed. It never goes back.
                   type: string
+                  description: Starting, Ready, Ended or Failed. It never goes back.
                 reason:
                   description: Why it is not ready, as one word.
                   type: string
@@ -87,35 +104,36 @@ spec:
                   type: string
                 pod:
                   description: The session's one pod. It is never replaced.
+                  type: object
                   properties:
                     name:
                       type: string
                     uid:
-                      description: The audience of the tokens that the pod accepts.
                       type: string
+                      description: The audience of the tokens that the pod accepts.
                     endpoint:
                       description: Where the agent service reaches it, once it is ready.
                       type: string
                   required:
                     - name
                     - uid
-                  type: object
                 url:
                   description: The session's page in the UI.
                   type: string
                 idleSeconds:
                   description: The idle limit that applies; 0 is never.
-                  maximum: 2147483647
+                  type: integer
                   minimum: 0
-                  type: integer
+                  maximum: 2147483647
                 endedAt:
-                  format: date-time
                   type: string
+                  format: date-time
                 observedGeneration:
-                  maximum: 9007199254740991
-                  minimum: -9007199254740991
                   type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
                 conditions:
+                  type: array
                   items:
                     type: object
                     properties:
@@ -144,14 +162,8 @@ spec:
                       - reason
                       - message
                       - lastTransitionTime
-                  type: array
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - type
               required:
                 - phase
-              type: object
-          required:
-            - spec
-          type: object
-      served: true
-      storage: true
-      subresources:
-        status: {}
