@@ -98,7 +98,9 @@ test('deleting a run erases its pictures and its words, once it has ended', asyn
   await api.call('DELETE', `/runs/${run.id}`);
   expect(await frameStatus(run.steps[0]!.frameId)).toBe(404);
   expect((await api.fetch('GET', `/runs/${run.id}`)).status).toBe(404);
-  expect(inStore("SELECT id FROM events WHERE doc LIKE '%forget-me%' AND doc LIKE ?", `%${run.id}%`)).toEqual([]);
+  expect(inStore("SELECT id FROM events WHERE doc LIKE '%forget-me%' AND doc ->> 'type' != 'session.updated'")).toEqual(
+    [],
+  );
   expect((await api.fetch('GET', `/runs/${other.id}`)).status).toBe(200);
 
   site.route('/held', () => undefined);

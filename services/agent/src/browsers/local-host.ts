@@ -93,7 +93,7 @@ export class LocalHost implements BrowserHost {
 
   async markInUse(id: HostedId): Promise<void> {
     const live = this.#find(id);
-    if (live) live.inUseUntil = Date.now() + markInUseMilliseconds;
+    if (live) live.inUseUntil = Date.now() + 2 * markInUseMilliseconds;
   }
 
   watch(listener: (session: HostedSession) => void): void {
@@ -141,7 +141,7 @@ export class LocalHost implements BrowserHost {
     const route = await browser.ready;
     const live = this.#live.get(name);
     if (route && live?.browser === browser) {
-      live.inUseUntil = Date.now();
+      live.inUseUntil = Math.max(live.inUseUntil, Date.now());
       this.#change(name, { status: 'ready', route });
     }
     if (route) setTimeout(() => this.warmUp(), refillDelayMilliseconds).unref();
