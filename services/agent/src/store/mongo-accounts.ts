@@ -6,11 +6,14 @@ import { guarded } from './faults.ts';
 import { ignoring, mongoCodes, type MongoConnection } from './mongo-connection.ts';
 
 /** The library makes these too, but in the background, while two replicas could already be adding one address. */
-async function makeUniqueIndexes(db: Pick<Db, 'collection'>, options: BetterAuthOptions): Promise<void> {
+async function makeIndexes(db: Pick<Db, 'collection'>, options: BetterAuthOptions): Promise<void> {
   for (const { modelName, fields } of Object.values(getAuthTables(options))) {
-    for (const [name, { unique, required, fieldName = name }] of Object.entries(fields)) {
-      if (!unique || required === false) continue;
-      await db.collection(modelName).createIndex(fieldName, { unique }).catch(ignoring(mongoCodes.indexOptionsConflict));
+    for (const [field, { unique = false, index, required, fieldName = field }] of Object.entries(fields)) {
+      if (unique ? required === false : !index) continue;
+      await db
+        .collection(modelName)
+        .createIndex(fieldName, { unique, name: `${modelName}_${fieldName}_${unique ? 'uidx' : 'idx'}` })
+        .catch(ignoring(mongoCodes.indexOptionsConflict));
     }
   }
 }
@@ -27,6 +30,6 @@ export async function mongoAccounts(
   options: BetterAuthOptions,
 ): Promise<DBAdapterInstance> {
   const { mongodbAdapter } = await import('better-auth/adapters/mongodb');
-  await reach(() => makeUniqueIndexes(db, options));
+  await reach(() => makeIndexes(db, options));
   return (finalOptions) => guarded(mongodbAdapter(db as Db)(withTextIds(finalOptions)), reach);
 }

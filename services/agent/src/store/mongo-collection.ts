@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { ProblemError } from '@watch-and-learn/contracts';
 import type { Collection as DriverCollection, Document } from 'mongodb';
 import { type AnyDocument, type Format, lastChangeOf, upgraded } from './formats.ts';
-import { hasCode, mongoCodes } from './mongo-connection.ts';
+import { hasCode, mongoCodes, type MongoConnection } from './mongo-connection.ts';
 import { type Collection, type CollectionName, indexes, type Match, type Query, type Where } from './store.ts';
 
 /** The document is kept as JSON text, because BSON would change or refuse some keys, strings and depths. */
@@ -47,9 +47,11 @@ export class MongoCollection<Doc extends { id: string }> implements Collection<D
   readonly #rows: DriverCollection<Row>;
   readonly #name: CollectionName;
   readonly #format: Format;
+  readonly #reach: MongoConnection['reach'];
   readonly #updating = new Map<string, Promise<unknown>>();
 
-  constructor(rows: DriverCollection<Row>, name: CollectionName, format: Format) {
+  constructor(rows: DriverCollection<Row>, name: CollectionName, format: Format, reach: MongoConnection['reach']) {
+    this.#reach = reach;
     this.#rows = rows;
     this.#name = name;
     this.#format = format;
@@ -96,9 +98,9 @@ export class MongoCollection<Doc extends { id: string }> implements Collection<D
     return this.#rows.countDocuments(allOf(where));
   }
 
-  /** This process's changes to one document take turns, so that only replicas can conflict. */
+  /** This process's changes to one document take turns, so that only replicas can conflict. Each turn checks the server anew. */
   async update(id: string, change: (doc: Doc) => Doc | undefined): Promise<Doc | undefined> {
-    const attempt = (): Promise<Doc | undefined> => this.#compareAndSet(id, change);
+    const attempt = (): Promise<Doc | undefined> => this.#reach(() => this.#compareAndSet(id, change));
     const updated = (this.#updating.get(id) ?? Promise.resolve()).then(attempt, attempt);
     this.#updating.set(id, updated);
     try {

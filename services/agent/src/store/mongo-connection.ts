@@ -34,7 +34,7 @@ export function ignoring(...codes: number[]): (error: unknown) => void {
 
 export class MongoConnection {
   readonly driver: typeof Driver;
-  readonly db: Driver.Db;
+  db: Driver.Db;
   readonly #client: Driver.MongoClient;
   readonly #log: Logger;
   #awaySince: number | undefined;
@@ -48,8 +48,6 @@ export class MongoConnection {
         // A heartbeat that gets no answer for this long also ends the calls in flight.
         connectTimeoutMS: 5000,
         heartbeatFrequencyMS: 1000,
-        // What was saved before an action must outlive a crash, and be what the next read sees.
-        writeConcern: { w: 'majority', journal: true, wtimeoutMS: 10_000 },
         readPreference: 'primary',
       });
       const named = /^[^/]*\/\/[^/]*\/[^?]/.test(uri);
@@ -70,6 +68,7 @@ export class MongoConnection {
     for (;;) {
       try {
         await this.#client.connect();
+        this.db = await this.#durableDatabase();
         const result = await prepare();
         this.#client.on('topologyDescriptionChanged', ({ newDescription }) => this.#note(newDescription));
         return result;
@@ -106,6 +105,13 @@ export class MongoConnection {
 
   close(): Promise<void> {
     return this.#client.removeAllListeners('topologyDescriptionChanged').close();
+  }
+
+  /** What was saved before an action must outlive a crash. Asked for a majority, a lone 8.3 server skips its journal. */
+  async #durableDatabase(): Promise<Driver.Db> {
+    const { setName, msg } = await this.db.command({ hello: 1 });
+    const w = setName || msg === 'isdbgrid' ? 'majority' : 1;
+    return this.#client.db(this.db.databaseName, { writeConcern: { w, journal: true, wtimeoutMS: 10_000 } });
   }
 
   #isAway(error: unknown): boolean {

@@ -37,7 +37,7 @@ async function claimFormat(db: Db, format: Format): Promise<void> {
 
 async function prepareStore(connection: MongoConnection, format: Format): Promise<Store> {
   const { db, driver, reach } = connection;
-  const collections = makeCollections((name) => guarded(new MongoCollection(db.collection(name), name, format), reach));
+  const collections = makeCollections((name) => guarded(new MongoCollection(db.collection(name), name, format, reach), reach));
   const frames = db.collection<FrameRow>('frames');
   const embeddings = new MongoEmbeddings(db.collection('embeddings'), driver);
   await Promise.all([
