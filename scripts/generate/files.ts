@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { format } from 'prettier';
 import { root } from '../root.js';
+import { chartFiles } from './chart.ts';
 import { crd } from './crd.ts';
 import { envExample, settingsPage } from './settings.ts';
 
@@ -15,6 +16,7 @@ export async function generatedFiles(): Promise<Record<string, string>> {
       printWidth: 120,
     }),
     'docs/settings.md': await format(settingsPage(), { parser: 'markdown' }),
+    ...(await chartFiles()),
   };
 }
 

@@ -1,0 +1,27 @@
+{{- define "wl.operatorRules" -}}
+{{- $name := include "wl.name" (list $ "operator") -}}
+- apiGroups: [watchandlearn.dev]
+  resources: [browsersessions]
+  verbs: [get, list, watch, patch, delete]
+- apiGroups: [watchandlearn.dev]
+  resources: [browsersessions/status]
+  verbs: [update]
+- apiGroups: [""]
+  resources: [pods]
+  verbs: [get, list, watch, create, patch, delete]
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [{{ $name }}]
+  verbs: [get, list, watch]
+- apiGroups: [""]
+  resources: [events]
+  verbs: [create]
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  verbs: [create]
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  resourceNames: [{{ $name }}]
+  verbs: [get, update]
+{{- end }}
+{{ include "wl.account" (list $ (include "wl.operatorRules" $) "" "operator") }}
