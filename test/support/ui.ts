@@ -27,6 +27,7 @@ export async function openUi() {
   const crashes: string[] = [];
   const origins = new Set<string>();
   page.on('pageerror', (error) => crashes.push(error.message));
+  page.on('console', (message) => /Content Security Policy/.test(message.text()) && crashes.push(message.text()));
   page.on('request', (request) => /^http/.test(request.url()) && origins.add(new URL(request.url()).origin));
 
   const button = (name: string, within: Locator = page.locator('body')) =>
@@ -57,7 +58,7 @@ export async function openUi() {
   return {
     browser,
     page,
-    /** Uncaught errors of the UI. */
+    /** Uncaught errors of the UI, and whatever its content security policy stopped. */
     crashes,
     /** Every origin that the UI has asked for anything. */
     origins,

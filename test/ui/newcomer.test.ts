@@ -29,6 +29,7 @@ const padText = () => site.evaluate('/pad', 'document.querySelector("textarea").
 
 test('a visitor is asked to sign in, a wrong token is refused, and the printed link works', async () => {
   await ui.page.goto(`${line.url}/routines/`);
+  await ui.button('Use an access token').click();
   await ui.page.getByLabel('Access token').fill('not-the-token');
   await ui.button('Sign in').click();
   await ui.page.locator('form').getByRole('alert').waitFor();

@@ -68,7 +68,7 @@ test('a routine asks for its password in a field that hides it', async () => {
   await ui.page.keyboard.type('first-secret\n');
   await site.received('/in');
   await ui.button('Finish').click();
-  await ui.dialog.getByText('Asked for at each run').waitFor();
+  await ui.dialog.getByText('Saved secret, or asked for').waitFor();
   await ui.dialog.getByLabel('Description').fill('Unlock the door');
   await ui.button('Save routine').click();
   await ui.chat.getByText('Routine saved').waitFor();

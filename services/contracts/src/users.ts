@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Id, openEnum, Timestamp } from './common.ts';
 
-const passwordCharacters = { least: 10, most: 256 };
+export const passwordCharacters = { least: 10, most: 256 };
 
 const Role = openEnum(['admin', 'user']);
 const Email = z.email().max(254);

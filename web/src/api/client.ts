@@ -28,7 +28,7 @@ export function recheckSignIn(): void {
 }
 
 export async function request<Reply = void>(
-  method: 'GET' | 'POST' | 'PATCH' | 'DELETE',
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE',
   route: string,
   body?: object,
   headers?: Record<string, string>,
@@ -42,7 +42,7 @@ export async function request<Reply = void>(
   });
   const isJson = response.headers.get('content-type')?.includes('json');
   if (response.ok) return (isJson ? await response.json() : undefined) as Reply;
-  if (response.status === 401 && route !== '/me') recheckSignIn();
+  if ([401, 403].includes(response.status) && route !== '/me') recheckSignIn();
   if (isJson) throw new Refusal((await response.json()) as Problem);
   throw new Error(`Watch and Learn is not answering (HTTP ${response.status}). Try again in a moment.`);
 }

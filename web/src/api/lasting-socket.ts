@@ -1,4 +1,4 @@
-import { mayReconnect } from '@watch-and-learn/contracts';
+import { closeCodes, mayReconnect } from '@watch-and-learn/contracts';
 import { apiPrefix, recheckSignIn } from './client.ts';
 
 export type Connection = 'connecting' | 'open' | 'reconnecting' | 'closed';
@@ -44,6 +44,7 @@ export function keepSocket(options: LastingSocketOptions, signal: AbortSignal): 
     socket.addEventListener(
       'close',
       ({ code }) => {
+        if (code === closeCodes.signedOut) recheckSignIn();
         if (!mayReconnect(code)) return options.onChange('closed', code);
         // A browser does not tell why a socket was refused.
         if (openedAt === undefined) recheckSignIn();

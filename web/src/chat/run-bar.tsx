@@ -1,13 +1,10 @@
 import { clsx } from 'clsx';
 import { CirclePause } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
-import { path, request } from '../api/client.ts';
-import { useAction } from '../api/use-action.ts';
+import type { ReactNode } from 'react';
 import type { RunState } from '../session/history.ts';
-import { Button, Spinner } from '../ui/button.tsx';
-import { Form } from '../ui/form.tsx';
-import { ErrorNote } from '../ui/states.tsx';
+import { Spinner } from '../ui/button.tsx';
 import { RunButtons } from './run-buttons.tsx';
+import { Confirmation, SecretAnswer } from './run-questions.tsx';
 
 const doing: Record<string, string> = { routine: 'Replaying a routine…', agent: 'The agent is working…' };
 
@@ -32,33 +29,10 @@ export function RunBar({ run }: { run: RunState }): ReactNode {
         </p>
         <RunButtons run={run} />
       </div>
-      {waiting && run.waitingFor?.secret && <SecretAnswer key={run.waitingFor.parameter} runId={run.id} />}
+      {waiting && run.waitingFor?.secret && (
+        <SecretAnswer key={run.waitingFor.parameter} runId={run.id} waitingFor={run.waitingFor} />
+      )}
+      {waiting && run.waitingFor?.reason === 'confirmation' && <Confirmation runId={run.id} />}
     </div>
-  );
-}
-
-function SecretAnswer({ runId }: { runId: string }): ReactNode {
-  const [text, setText] = useState('');
-  const answer = useAction(() => request('POST', path`/runs/${runId}/resume`, { text }), 'inline');
-  return (
-    <Form className="space-y-2 p-1.5" onSubmit={() => answer.start()}>
-      <div className="flex gap-1.5">
-        <input
-          type="password"
-          aria-label="Secret value"
-          placeholder="Never stored or shown"
-          autoComplete="off"
-          autoFocus
-          required
-          className="field h-9"
-          value={text}
-          onChange={(event) => setText(event.target.value)}
-        />
-        <Button type="submit" variant="primary" pending={answer.pending}>
-          Continue
-        </Button>
-      </div>
-      <ErrorNote message={answer.error?.message} />
-    </Form>
   );
 }

@@ -10,7 +10,7 @@ export function RunButtons({ run }: { run: RunState }): ReactNode {
   const resume = useAction(() => request('POST', path`/runs/${run.id}/resume`, {}));
   return (
     <>
-      {run.status === 'waiting' && (
+      {run.status === 'waiting' && run.waitingFor?.reason !== 'confirmation' && (
         <Button variant="primary" size="small" icon={Play} pending={resume.pending} onClick={() => resume.start()}>
           Resume
         </Button>

@@ -6,6 +6,7 @@ import { routineAddress } from '../shell/addresses.ts';
 import { type BadgeLook, EnumBadge } from '../ui/badge.tsx';
 import { count, duration } from '../ui/format.ts';
 import { ErrorNote } from '../ui/states.tsx';
+import { DeleteRunButton } from './delete-run.tsx';
 import { Suggestion } from './suggestion.tsx';
 
 const statuses: Record<string, BadgeLook> = {
@@ -31,9 +32,11 @@ function costOf({ usage }: RunState): string {
 export function RunOutcome({
   run,
   onSuggest,
+  onDeleted,
 }: {
   run: RunState;
   onSuggest: ((text: string) => void) | undefined;
+  onDeleted: (runId: string) => void;
 }): ReactNode {
   const way = ways[run.via] ?? run.via;
   // What the reply has said is not shown again.
@@ -53,7 +56,7 @@ export function RunOutcome({
           ))}
         </div>
       )}
-      <p data-testid="outcome" className="flex flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted">
+      <p data-testid="outcome" className="flex items-center gap-x-2 text-xs text-muted">
         <RunStatusBadge status={run.status} />
         <span title={run.usage.model}>
           {run.routine ? (
@@ -66,6 +69,7 @@ export function RunOutcome({
           {` · ${costOf(run)}`}
           {run.finishedAt && ` · ${duration(run.createdAt, run.finishedAt)}`}
         </span>
+        <DeleteRunButton runId={run.id} onDeleted={onDeleted} />
       </p>
     </div>
   );

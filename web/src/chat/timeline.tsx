@@ -1,6 +1,6 @@
 import type { ShownStep } from '@watch-and-learn/contracts';
 import { ChevronRight, Hand } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Entry, History } from '../session/history.ts';
 import { StepList } from '../steps/step-list.tsx';
 import { LessonCard, RecordingCard } from '../teach/recording-card.tsx';
@@ -15,6 +15,10 @@ interface TimelineProps {
 }
 
 export function Timeline({ history: { entries, runs, recording }, over, onSuggest }: TimelineProps): ReactNode {
+  // An ended session's socket has closed, so no event tells of these.
+  const [deleted, setDeleted] = useState<string[]>([]);
+  const shown = entries.filter((entry) => !('runId' in entry && deleted.includes(entry.runId)));
+
   function show(entry: Entry): ReactNode {
     switch (entry.kind) {
       case 'message':
@@ -28,25 +32,32 @@ export function Timeline({ history: { entries, runs, recording }, over, onSugges
         );
       case 'outcome': {
         const run = runs[entry.runId];
-        return run && <RunOutcome run={run} onSuggest={onSuggest} />;
+        return run && <RunOutcome run={run} onSuggest={onSuggest} onDeleted={(id) => setDeleted([...deleted, id])} />;
       }
       case 'by-hand':
         return <ByHand steps={entry.steps} />;
       case 'lesson':
-        return <LessonCard steps={entry.steps} routine={entry.routine} onSuggest={onSuggest} />;
+        return (
+          <LessonCard
+            steps={entry.steps}
+            routine={entry.routine}
+            interrupted={entry.interrupted}
+            onSuggest={onSuggest}
+          />
+        );
     }
   }
 
   return (
     <div role="log" aria-label="Conversation" className="flex flex-col gap-3">
-      {entries.map((entry) => (
+      {shown.map((entry) => (
         <div key={entry.seq} className={entry.kind === 'outcome' ? '-mt-1 mb-2' : undefined}>
           {show(entry)}
         </div>
       ))}
       {recording &&
         (over ? (
-          <LessonCard steps={recording.steps} routine={undefined} onSuggest={undefined} />
+          <LessonCard steps={recording.steps} routine={undefined} interrupted onSuggest={undefined} />
         ) : (
           <RecordingCard steps={recording.steps} />
         ))}

@@ -9,7 +9,7 @@ import { RoutineRow } from '../routines/routine-row.tsx';
 import { useNewSession } from '../sessions/new-session.tsx';
 import { SessionRow } from '../sessions/session-row.tsx';
 import { Button } from '../ui/button.tsx';
-import { ListCard, Page, Section } from '../ui/page.tsx';
+import { ListCard, Nothing, Page, Section } from '../ui/page.tsx';
 import { HowItWorks } from './how-it-works.tsx';
 
 const recent = { limit: '3' };
@@ -44,7 +44,7 @@ export function HomePage(): ReactNode {
             {(session) => <SessionRow session={session} />}
           </ListCard>
         </Section>
-        <Section title="Your routines" action={<SeeAll href="/routines/" label="All routines" />}>
+        <Section title="Recent routines" action={<SeeAll href="/routines/" label="All routines" />}>
           <ListCard
             list={{ ...routines, loadMore: undefined }}
             empty={<Nothing text="Tasks that you teach appear here." />}
@@ -63,8 +63,4 @@ function SeeAll({ href, label }: { href: string; label: string }): ReactNode {
       {label}
     </Link>
   );
-}
-
-function Nothing({ text }: { text: string }): ReactNode {
-  return <p className="px-4 py-10 text-center text-[13px] text-muted">{text}</p>;
 }

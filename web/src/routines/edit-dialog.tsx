@@ -1,11 +1,11 @@
 import type { Routine } from '@watch-and-learn/contracts';
 import { type ReactNode, useState } from 'react';
-import { path, request } from '../api/client.ts';
 import { useAction } from '../api/use-action.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog, DialogActions } from '../ui/dialog.tsx';
 import { Form } from '../ui/form.tsx';
 import { ErrorNote } from '../ui/states.tsx';
+import { changeRoutine } from './change-routine.ts';
 import { type RoutineDraft, RoutineFields } from './routine-fields.tsx';
 import { isInWording } from './wording.tsx';
 
@@ -25,10 +25,12 @@ export function EditDialog({
   onSaved: (routine: Routine) => void;
   onClose: () => void;
 }): ReactNode {
+  // The page behind may be refreshed; what is being edited is not.
+  const [seen] = useState(routine);
   const [draft, setDraft] = useState(() => draftOf(routine));
   const save = useAction(async () => {
-    const description = draft.description === routine.description ? undefined : draft.description;
-    onSaved(await request<Routine>('PATCH', path`/routines/${routine.id}`, { ...draft, description }));
+    const description = draft.description === seen.description ? undefined : draft.description;
+    onSaved(await changeRoutine(seen, { ...draft, description }));
     onClose();
   }, 'inline');
 

@@ -74,7 +74,7 @@ function Parameters({ lesson, required, onChange }: ParametersProps): ReactNode 
   }
 
   function source({ name, label, secret }: Parameter): ReactNode {
-    if (secret) return <Badge icon={Lock} label="Asked for at each run" />;
+    if (secret) return <Badge icon={Lock} label="Saved secret, or asked for" />;
     if (isInWording(lesson, name)) return <Badge tone="accent" label="From the message" />;
     const isRequired = required.includes(name);
     return (

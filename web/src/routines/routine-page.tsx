@@ -19,6 +19,7 @@ import { count, moment } from '../ui/format.ts';
 import { ListCard, Page, row, rowLink, Section } from '../ui/page.tsx';
 import { EditDialog } from './edit-dialog.tsx';
 import { RunForm } from './run-form.tsx';
+import { ShareButton, SharedBadge } from './share-button.tsx';
 import { Wording } from './wording.tsx';
 
 export function RoutinePage(): ReactNode {
@@ -54,17 +55,23 @@ function RoutineDetails({ routine, onEdited }: { routine: Routine; onEdited: (ro
           <h1 className="min-w-0 flex-1 basis-80 pr-4 text-xl leading-normal font-semibold tracking-tight wrap-anywhere">
             <Wording lesson={routine} />
           </h1>
-          <Button icon={Pencil} onClick={() => setDialog('edit')}>
-            Edit
-          </Button>
-          <Button icon={Trash2} onClick={() => setDialog('delete')}>
-            Delete
-          </Button>
+          {!routine.ownerEmail && (
+            <>
+              <ShareButton routine={routine} onSaved={onEdited} />
+              <Button icon={Pencil} onClick={() => setDialog('edit')}>
+                Edit
+              </Button>
+              <Button icon={Trash2} onClick={() => setDialog('delete')}>
+                Delete
+              </Button>
+            </>
+          )}
         </div>
         <p className="mt-2 flex flex-wrap items-center gap-1.5 text-[13px] text-muted">
           <span className="mr-1">
             Version {routine.version} · {count(routine.steps.length, 'step')} · {moment(routine.updatedAt)}
           </span>
+          <SharedBadge routine={routine} />
           {routine.tags.map((tag) => (
             <Badge key={tag} label={tag} />
           ))}

@@ -7,6 +7,7 @@ import { StepPicture } from '../steps/step-picture.tsx';
 import { Badge } from '../ui/badge.tsx';
 import { count, moment } from '../ui/format.ts';
 import { row, rowLink } from '../ui/page.tsx';
+import { SharedBadge } from './share-button.tsx';
 import { Wording } from './wording.tsx';
 
 export function RoutineRow({ routine }: { routine: Routine }): ReactNode {
@@ -23,6 +24,7 @@ export function RoutineRow({ routine }: { routine: Routine }): ReactNode {
             <span className="mr-1">
               {count(routine.steps.length, 'step')} · {moment(routine.updatedAt)}
             </span>
+            <SharedBadge routine={routine} />
             {routine.tags.map((tag) => (
               <Badge key={tag} label={tag} />
             ))}

@@ -34,7 +34,10 @@ export function RoutinesPage(): ReactNode {
 
   return (
     <Page>
-      <PageHeader title="Routines" text="Tasks that you have taught. They run again without a model.">
+      <PageHeader
+        title="Routines"
+        text="Tasks that you have taught, or that others share. They run again without a model."
+      >
         <div className="relative w-full sm:w-72">
           <Search className="pointer-events-none absolute top-1/2 left-3 -translate-y-1/2 text-muted" />
           <input

@@ -6,16 +6,18 @@ import { create, path } from '../api/client.ts';
 import { useAction } from '../api/use-action.ts';
 import { useList } from '../api/use-list.ts';
 import { titleOf } from '../sessions/session-row.tsx';
+import { usePreferences } from '../settings/preferences.ts';
+import { useProfiles } from '../settings/use-profiles.ts';
 import { sessionAddress } from '../shell/addresses.ts';
 import { Button } from '../ui/button.tsx';
-import { Field, submitOnEnter } from '../ui/field.tsx';
+import { Field, SelectField, submitOnEnter } from '../ui/field.tsx';
 import { Form } from '../ui/form.tsx';
 import { ErrorNote } from '../ui/states.tsx';
 
 const ownBrowser = '';
 
 function hintFor({ secret, required }: Parameter): string | undefined {
-  if (secret) return 'Used for this run only, and never stored.';
+  if (secret) return 'For this run only. Leave it empty to use your saved secret, or to be asked.';
   return required ? undefined : 'Leave it empty to reuse the taught value.';
 }
 
@@ -26,6 +28,10 @@ export function RunForm({ routine }: { routine: Routine }): ReactNode {
   const idle =
     useList<Session>('/sessions', { status: 'ready' }).items?.filter(({ activeRunId }) => !activeRunId) ?? [];
   const sessionId = idle.find(({ id }) => id === chosenId)?.id;
+  const profiles = useProfiles().items ?? [];
+  const [chosenProfile, setChosenProfile] = useState<string>();
+  const defaultProfile = usePreferences()?.defaultProfile?.toLowerCase();
+  const profile = chosenProfile ?? profiles.find(({ name }) => name.toLowerCase() === defaultProfile)?.name ?? '';
 
   const run = useAction(async () => {
     const given = [...values].filter(
@@ -34,6 +40,7 @@ export function RunForm({ routine }: { routine: Routine }): ReactNode {
     const started = await create<Run>(path`/routines/${routine.id}/runs`, {
       arguments: Object.fromEntries(given),
       sessionId,
+      profile: (!sessionId && profile) || undefined,
     });
     router.push(sessionAddress(started.sessionId));
   }, 'inline');
@@ -43,7 +50,7 @@ export function RunForm({ routine }: { routine: Routine }): ReactNode {
       {routine.parameters.map((parameter) => {
         const { name, label, secret, required, example } = parameter;
         const input = {
-          required,
+          required: required && !secret,
           placeholder: example,
           value: values.get(name) ?? '',
           onChange: (event: { target: { value: string } }): void =>
@@ -79,6 +86,14 @@ export function RunForm({ routine }: { routine: Routine }): ReactNode {
           </select>
         )}
       </Field>
+      {!sessionId && profiles.length > 0 && (
+        <SelectField
+          label="Profile"
+          value={profile}
+          options={[['', 'None: signed out'], ...profiles.map(({ name }): [string, string] => [name, name])]}
+          onChange={setChosenProfile}
+        />
+      )}
       <ErrorNote message={run.error?.message} />
       <Button type="submit" variant="primary" icon={Play} className="w-full" pending={run.pending}>
         Run routine

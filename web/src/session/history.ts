@@ -13,7 +13,7 @@ export type Entry = { seq: number } & (
   | { kind: 'run-steps'; runId: string; steps: RunStep[] }
   | { kind: 'outcome'; runId: string }
   | { kind: 'by-hand'; steps: ShownStep[] }
-  | { kind: 'lesson'; steps: ShownStep[]; routine?: { id: string; description: string } }
+  | { kind: 'lesson'; steps: ShownStep[]; routine?: { id: string; description: string }; interrupted?: boolean }
 );
 
 export interface History {
@@ -46,6 +46,8 @@ function changesFrom(history: History, event: SessionEvent): Partial<History> {
       return runChanges(history, event);
     case 'run.step':
       return { entries: withRunStep(entries, event) };
+    case 'run.deleted':
+      return { entries: entries.filter((entry) => !('runId' in entry) || entry.runId !== event.runId) };
     case 'person.step':
       return { entries: withStepByHand(entries, event) };
     case 'recording.started':
@@ -59,7 +61,16 @@ function changesFrom(history: History, event: SessionEvent): Partial<History> {
       if (recording?.id !== event.recordingId) return {};
       return {
         recording: undefined,
-        entries: [...entries, { kind: 'lesson', seq: event.seq, steps: recording.steps, routine: event.routine }],
+        entries: [
+          ...entries,
+          {
+            kind: 'lesson',
+            seq: event.seq,
+            steps: recording.steps,
+            routine: event.routine,
+            interrupted: event.interrupted,
+          },
+        ],
       };
     default:
       return {};

@@ -11,6 +11,7 @@ import { SessionStatusBadge, titleOf } from '../sessions/session-row.tsx';
 import { ItemPage } from '../shell/item-page.tsx';
 import { Badge } from '../ui/badge.tsx';
 import { useStored } from '../ui/use-stored.ts';
+import { SessionProfile } from './session-profile.tsx';
 import { useHistory } from './use-history.ts';
 
 export function SessionPage(): ReactNode {
@@ -38,7 +39,8 @@ function Workspace({ fetched }: { fetched: Session }): ReactNode {
             <SessionStatusBadge status={session.status} />
           )}
         </span>
-        {!session.endedAt && <EndSessionButton sessionId={session.id} />}
+        <SessionProfile session={session} />
+        {!session.endedAt && <EndSessionButton session={session} />}
       </header>
       <div className="flex min-h-0 flex-1 flex-col lg:flex-row">
         <BrowserPane

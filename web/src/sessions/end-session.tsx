@@ -1,25 +1,20 @@
+import type { Session } from '@watch-and-learn/contracts';
 import { Power } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { path, request } from '../api/client.ts';
-import { Button } from '../ui/button.tsx';
-import { ConfirmDialog } from '../ui/dialog.tsx';
+import { DeleteButton } from '../ui/delete-button.tsx';
 
-export function EndSessionButton({ sessionId, onEnded }: { sessionId: string; onEnded?: () => void }): ReactNode {
-  const [asking, setAsking] = useState(false);
+export function EndSessionButton({ session, onEnded }: { session: Session; onEnded?: () => void }): ReactNode {
+  const lost = session.profile
+    ? `any unsaved recording. Its sign-ins stay in “${session.profile}”, and the`
+    : 'its sign-ins and any unsaved recording. The';
   return (
-    <>
-      <Button variant="quiet" size="small" icon={Power} onClick={() => setAsking(true)}>
-        <span className="max-sm:sr-only">End session</span>
-      </Button>
-      {asking && (
-        <ConfirmDialog
-          title="End this session?"
-          description="Its browser closes, with its sign-ins and any unsaved recording. The chat stays readable."
-          confirmLabel="End session"
-          onConfirm={() => request('DELETE', path`/sessions/${sessionId}`).then(onEnded)}
-          onClose={() => setAsking(false)}
-        />
-      )}
-    </>
+    <DeleteButton
+      label="End session"
+      icon={Power}
+      question="End this session?"
+      consequence={`Its browser closes, with ${lost} chat stays readable.`}
+      onConfirm={() => request('DELETE', path`/sessions/${session.id}`).then(onEnded)}
+    />
   );
 }

@@ -33,7 +33,7 @@ export function SessionsPage(): ReactNode {
         {(session) => (
           <SessionRow
             session={session}
-            action={!session.endedAt && <EndSessionButton sessionId={session.id} onEnded={sessions.reload} />}
+            action={!session.endedAt && <EndSessionButton session={session} onEnded={sessions.reload} />}
           />
         )}
       </ListCard>

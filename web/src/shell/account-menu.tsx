@@ -5,6 +5,7 @@ import { DropdownMenu as Menu } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { request } from '../api/client.ts';
 import { useAction } from '../api/use-action.ts';
+import { menuItem, menuPanel } from '../ui/menu.ts';
 import { useMe } from './me.ts';
 
 const themes = [
@@ -12,8 +13,6 @@ const themes = [
   { value: 'dark', label: 'Dark', icon: Moon },
   { value: 'system', label: 'Same as system', icon: Monitor },
 ];
-
-const item = 'flex h-8 cursor-pointer items-center gap-2.5 rounded-md px-2 outline-none data-highlighted:bg-sunken';
 
 export function AccountMenu({ nameClassName }: { nameClassName: string }): ReactNode {
   const { email } = useMe();
@@ -37,15 +36,11 @@ export function AccountMenu({ nameClassName }: { nameClassName: string }): React
         <span className={clsx('truncate text-[13px]', nameClassName)}>{email}</span>
       </Menu.Trigger>
       <Menu.Portal>
-        <Menu.Content
-          sideOffset={6}
-          collisionPadding={10}
-          className="z-50 w-56 rounded-xl border bg-surface p-1.5 shadow-lg outline-none"
-        >
+        <Menu.Content sideOffset={6} collisionPadding={10} className={menuPanel}>
           <Menu.Label className="truncate px-2 py-1.5 text-xs text-muted">{email}</Menu.Label>
           <Menu.RadioGroup value={theme} onValueChange={setTheme}>
             {themes.map(({ value, label, icon: Icon }) => (
-              <Menu.RadioItem key={value} value={value} className={item}>
+              <Menu.RadioItem key={value} value={value} className={menuItem}>
                 <Icon className="text-muted" />
                 {label}
                 <Menu.ItemIndicator className="ml-auto text-accent-ink">
@@ -55,7 +50,7 @@ export function AccountMenu({ nameClassName }: { nameClassName: string }): React
             ))}
           </Menu.RadioGroup>
           <Menu.Separator className="my-1.5 border-t" />
-          <Menu.Item className={item} onSelect={() => signOut.start()}>
+          <Menu.Item className={menuItem} onSelect={() => signOut.start()}>
             <LogOut className="text-muted" />
             Sign out
           </Menu.Item>

@@ -1,5 +1,5 @@
 import { clsx } from 'clsx';
-import { AppWindow, House, Plus, Workflow } from 'lucide-react';
+import { AppWindow, House, Plus, Settings, ShieldCheck, Workflow } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
@@ -7,18 +7,22 @@ import { useNewSession } from '../sessions/new-session.tsx';
 import { Hint, Spinner } from '../ui/button.tsx';
 import { AccountMenu } from './account-menu.tsx';
 import { Logo } from './logo.tsx';
+import { useMe } from './me.ts';
 
-const places = [
+const everyones = [
   { label: 'Home', icon: House, href: '/', pages: ['/'] },
   { label: 'Sessions', icon: AppWindow, href: '/sessions/', pages: ['/sessions/', '/session/'] },
   { label: 'Routines', icon: Workflow, href: '/routines/', pages: ['/routines/', '/routine/'] },
+  { label: 'Settings', icon: Settings, href: '/settings/', pages: ['/settings/'] },
 ];
+const administration = { label: 'Administration', icon: ShieldCheck, href: '/admin/', pages: ['/admin/'] };
 
 const item = 'flex h-9 items-center gap-2.5 rounded-lg px-2.5 font-medium transition-colors';
 
 export function Sidebar(): ReactNode {
   const pathname = usePathname();
   const newSession = useNewSession();
+  const places = useMe().role === 'admin' ? [...everyones, administration] : everyones;
   // A session needs the width for its browser.
   const slim = pathname === '/session/';
   const words = slim ? 'sr-only' : 'max-lg:sr-only';

@@ -10,13 +10,15 @@ import { Sidebar } from './sidebar.tsx';
 
 export function SignedInShell({ children }: { children: ReactNode }): ReactNode {
   const { data: me, error, mutate } = useSWR<Me, Error>('/me');
-  const signedOut = isRefusal(error, 'unauthenticated');
+  const disabled = isRefusal(error, 'account_disabled');
+  const signedOut = disabled || isRefusal(error, 'unauthenticated');
 
   useEffect(() => {
     if (!signedOut) return;
+    if (disabled) return location.replace('/sign-in/?error=account_disabled');
     const here = location.pathname + location.search;
     location.replace(here === '/' ? '/sign-in/' : path`/sign-in/?next=${here}`);
-  }, [signedOut]);
+  }, [signedOut, disabled]);
 
   if (!me) {
     return (

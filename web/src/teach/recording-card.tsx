@@ -33,10 +33,21 @@ export function RecordingCard({ steps }: { steps: ShownStep[] }): ReactNode {
 interface LessonCardProps {
   steps: ShownStep[];
   routine: { id: string; description: string } | undefined;
+  interrupted: boolean | undefined;
   onSuggest: ((text: string) => void) | undefined;
 }
 
-export function LessonCard({ steps, routine, onSuggest }: LessonCardProps): ReactNode {
+export function LessonCard({ steps, routine, interrupted, onSuggest }: LessonCardProps): ReactNode {
+  if (interrupted) {
+    return (
+      <div className="card overflow-hidden">
+        <p className="border-b bg-warn-soft px-3.5 py-2 text-xs font-medium text-warn">
+          The session ended before this recording was saved.
+        </p>
+        <StepList label="Steps that were not saved" steps={steps} />
+      </div>
+    );
+  }
   if (!routine) {
     return (
       <p className="flex items-center justify-center gap-1.5 text-xs text-muted">

@@ -1,5 +1,5 @@
 import type { Lesson, Routine } from '@watch-and-learn/contracts';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import useSWR from 'swr';
 import { create, path, request } from '../api/client.ts';
 import { useAction } from '../api/use-action.ts';
@@ -7,6 +7,7 @@ import { type RoutineDraft, RoutineFields } from '../routines/routine-fields.tsx
 import type { OpenRecording } from '../session/history.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog, DialogActions } from '../ui/dialog.tsx';
+import { CheckField } from '../ui/field.tsx';
 import { count } from '../ui/format.ts';
 import { Form } from '../ui/form.tsx';
 import { ErrorNote } from '../ui/states.tsx';
@@ -31,11 +32,14 @@ export function SaveDialog({
     () => request<Lesson>('POST', path`/sessions/${sessionId}/recording/preview`, { description }),
     { keepPreviousData: true },
   );
+  const [kept, setKept] = useState<string[]>([]);
+  const savable = preview.data?.parameters.filter(({ secret, savedAs }) => secret && savedAs) ?? [];
   const save = useAction(async () => {
     const required = draft.required.filter(
       (name) => preview.data?.parameters.some((found) => found.name === name) ?? true,
     );
-    await create<Routine>(path`/sessions/${sessionId}/recording/save`, { ...draft, required });
+    const saveSecrets = savable.filter(({ name }) => kept.includes(name)).map(({ name }) => ({ parameter: name }));
+    await create<Routine>(path`/sessions/${sessionId}/recording/save`, { ...draft, required, saveSecrets });
     onClose();
     // A description may repeat a password.
     setDraft(blank);
@@ -49,6 +53,15 @@ export function SaveDialog({
     >
       <Form onSubmit={() => save.start()}>
         <RoutineFields draft={draft} onChange={setDraft} lesson={preview.data}>
+          {savable.map(({ name, label, origin }) => (
+            <CheckField
+              key={name}
+              label={`Save “${label}” as a secret`}
+              hint={`Encrypted, and typed only on ${origin ?? 'its own site'}. It replaces one of that name there.`}
+              checked={kept.includes(name)}
+              onChange={(checked) => setKept(checked ? [...kept, name] : kept.filter((other) => other !== name))}
+            />
+          ))}
           <ErrorNote message={(save.error ?? preview.error)?.message} />
         </RoutineFields>
         <DialogActions>

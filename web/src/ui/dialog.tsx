@@ -4,6 +4,7 @@ import { Dialog as Primitive } from 'radix-ui';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { useAction } from '../api/use-action.ts';
 import { Button } from './button.tsx';
+import { Form } from './form.tsx';
 import { ErrorNote } from './states.tsx';
 
 const widths = { small: 'max-w-md', medium: 'max-w-xl', picture: 'max-w-[min(1100px,max(28rem,(100dvh-15rem)*1.6))]' };
@@ -74,6 +75,34 @@ export function ConfirmDialog({ title, description, confirmLabel, onConfirm, onC
           {confirmLabel}
         </Button>
       </DialogActions>
+    </Dialog>
+  );
+}
+
+interface FormDialogProps {
+  title: string;
+  description: string;
+  submitLabel: string;
+  /** Closing is left to it, since some go on to show a result. */
+  onSubmit: () => Promise<unknown>;
+  onClose: () => void;
+  children?: ReactNode;
+}
+
+export function FormDialog({ submitLabel, onSubmit, children, ...dialog }: FormDialogProps): ReactNode {
+  const submit = useAction(onSubmit, 'inline');
+  return (
+    <Dialog width="small" {...dialog}>
+      <Form className="space-y-4" onSubmit={() => submit.start()}>
+        {children}
+        <ErrorNote message={submit.error?.message} />
+        <DialogActions>
+          <Button onClick={dialog.onClose}>Cancel</Button>
+          <Button type="submit" variant="primary" pending={submit.pending}>
+            {submitLabel}
+          </Button>
+        </DialogActions>
+      </Form>
     </Dialog>
   );
 }

@@ -78,6 +78,10 @@ export function ListCard<Item extends { id: string }>({ list, empty, children }:
   );
 }
 
+export function Nothing({ text }: { text: string }): ReactNode {
+  return <p className="px-4 py-10 text-center text-[13px] text-muted">{text}</p>;
+}
+
 export const rowLink = 'flex min-h-17.5 min-w-0 flex-1 items-center gap-3.5 rounded-xl px-4 py-3 -outline-offset-2';
 export const row = 'flex items-center transition-colors hover:bg-sunken/50';
 

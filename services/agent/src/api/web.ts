@@ -1,9 +1,10 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import staticFiles from '@fastify/static';
 import { ProblemError } from '@watch-and-learn/contracts';
 import type { FastifyInstance } from 'fastify';
 import { WebSocket } from 'ws';
+import { contentSecurityPolicy } from './safety-headers.ts';
 
 /** The built UI's folder, or the address of its development server. */
 export type WebSource = { folder: string } | { developmentUrl: string };
@@ -14,7 +15,15 @@ function noSuchRoute({ method, url }: { method: string; url: string }): never {
 
 export async function serveWeb(app: FastifyInstance, source: WebSource): Promise<void> {
   if ('developmentUrl' in source) return proxyDevelopmentServer(app, source.developmentUrl);
-  await app.register(staticFiles, { root: source.folder, redirect: true, suppressWarning: true });
+  await app.register(staticFiles, {
+    root: source.folder,
+    redirect: true,
+    suppressWarning: true,
+    setHeaders(reply, file): void {
+      if (file.endsWith('.html'))
+        void reply.header('content-security-policy', contentSecurityPolicy(readFileSync(file, 'utf8')));
+    },
+  });
   app.setNotFoundHandler((request, reply) => {
     const wantsPage = request.headers.accept?.includes('text/html') && !request.url.startsWith('/api/');
     return wantsPage && existsSync(join(source.folder, '404.html'))
