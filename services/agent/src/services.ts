@@ -1,18 +1,20 @@
-import type { AgentTask, Routine, Settings, StoredSession, User } from '@watch-and-learn/contracts';
+import type { AgentTask, Routine, Settings, StoredSession } from '@watch-and-learn/contracts';
 import type { Logger } from 'pino';
-import { createAuth } from './accounts/auth.ts';
-import { Tokens } from './accounts/tokens.ts';
-import { Users } from './accounts/users.ts';
+import { createAccounts } from './accounts/index.ts';
+import { Membership } from './accounts/membership.ts';
 import { createAgent, loadDemoImages } from './agent/index.ts';
 import type { Services } from './api/services.ts';
 import { AuditLog } from './audit/audit-log.ts';
 import type { Background } from './background.ts';
 import type { PodClient } from './browsers/pod-client.ts';
-import { InTurn } from './bus/in-turn.ts';
 import { loadSites } from './commands/index.ts';
 import { createModel } from './model/index.ts';
 import type { Platform } from './platforms/platform.ts';
 import { UserPreferences } from './preferences/user-preferences.ts';
+import { eraseUserData } from './retention/erase-user.ts';
+import { ProfileKeeping } from './profiles/profile-keeping.ts';
+import { Profiles } from './profiles/profiles.ts';
+import { keepProfilesSealed } from './profiles/rotation.ts';
 import { createRetrieval } from './retrieval/index.ts';
 import { Library } from './routines/library.ts';
 import { Teaching } from './routines/teaching.ts';
@@ -21,10 +23,13 @@ import { Engine } from './runs/engine.ts';
 import { RunEndings } from './runs/run-endings.ts';
 import { RunRecords } from './runs/run-records.ts';
 import { Runs } from './runs/runs.ts';
+import { keepSealed } from './secrets/rotation.ts';
+import { SavedSecrets } from './secrets/saved-secrets.ts';
 import { EventLog } from './sessions/event-log.ts';
 import { PodFollower } from './sessions/pod-follower.ts';
 import { SessionMirror } from './sessions/session-mirror.ts';
 import { SessionRecords } from './sessions/session-records.ts';
+import { setUpBrowser, type SetupOutcome } from './sessions/session-setup.ts';
 import { Sessions } from './sessions/sessions.ts';
 import { logRunChange, logSessionChange } from './telemetry/log.ts';
 import { Metrics } from './telemetry/metrics.ts';
@@ -32,20 +37,18 @@ import { ModelUsage } from './usage/usage.ts';
 
 export async function createServices(
   settings: Settings,
-  { store, bus, host, signingKey, secret, adminToken }: Platform,
+  { store, bus, host, signingKey, keyring, secret, adminToken }: Platform,
   background: Background,
   log: Logger,
-): Promise<Services & { administrator: User; metrics: Metrics; reconcile: () => Promise<void> }> {
+): Promise<Services & { metrics: Metrics; reconcile: () => Promise<void> }> {
   const publicUrl = settings.WL_PUBLIC_URL;
-  const auth = await createAuth(store, secret, publicUrl);
-  const users = new Users(auth);
-  const administrator = await new InTurn(bus, 'first-administrator').do(() =>
-    users.firstAdministrator(settings.WL_ADMIN_EMAIL),
-  );
-  const tokens = new Tokens(store.tokens, administrator.id, adminToken);
+  const accounts = await createAccounts(settings, { store, bus, secret, adminToken }, background, log);
+  const { users } = accounts;
 
   const preferences = new UserPreferences(store.preferences);
-  const library = new Library(store);
+  const secrets = new SavedSecrets(store.secrets, keyring);
+  await keepSealed(secrets, background, log);
+  const library = new Library(store, users);
   const retrieval = createRetrieval({ settings, routines: library, log });
   const model = createModel(settings);
   const demoImages = await loadDemoImages(settings);
@@ -61,14 +64,26 @@ export async function createServices(
   metrics.gauge('wl_sessions_live', 'Live sessions, on all replicas.', () => sessionRecords.countLive());
   const pod = (session: StoredSession): Promise<PodClient> => sessions.pod(session);
   const teaching = new Teaching({ pod, events, library, bus, maxSteps: settings.WL_MAX_RECORDED_STEPS });
-  const follower = new PodFollower({ store, bus, events, records: sessionRecords, pod, log });
+  const follower = new PodFollower({ store, bus, events, records: sessionRecords, pod, secrets, log });
+  const profiles = new Profiles(store.profiles, keyring);
+  keepProfilesSealed(profiles, background);
+  const profileKeeping = new ProfileKeeping({ profiles, records: sessionRecords, bus, background, pod, log });
   const mirror: SessionMirror = new SessionMirror({
     records: sessionRecords,
     host,
     bus,
     background,
-    findUserId: async (email): Promise<string | undefined> => (await users.withEmail(email))?.id,
-    onReady: ({ id }): void => background.run('follow a browser', () => follower.follow(id, background.stopping)),
+    async findUserId(email): Promise<string | undefined> {
+      const user = await users.withEmail(email);
+      return user?.disabled ? undefined : user?.id;
+    },
+    setUp: (session, route): Promise<SetupOutcome> =>
+      setUpBrowser({ preferences, profiles, keeping: profileKeeping, signingKey }, session, route),
+    onReady(session): void {
+      background.run('follow a browser', () => follower.follow(session.id, background.stopping));
+      profileKeeping.follow(session);
+    },
+    beforeEnd: (session): Promise<void> => profileKeeping.saveNow(session),
     async onOver(session): Promise<void> {
       await endings.endWithSession(session);
       await teaching.endWithSession(session);
@@ -96,6 +111,7 @@ export async function createServices(
     events,
     frames: store.frames,
     usage,
+    secrets,
     pod,
     whenLossIsNoticed: (key): Promise<StoredSession> => sessions.whenLossIsNoticed(key),
     advanceAgent: (task, context): Promise<Progress<AgentTask>> => agent.advance(task, context),
@@ -110,18 +126,22 @@ export async function createServices(
     endings,
     events,
     sites: await loadSites(settings.WL_SITES_FILE),
-    routinesOf: (ownerId): Promise<Routine[]> => library.list(ownerId),
+    routinesOf: async (ownerId): Promise<Routine[]> =>
+      (await library.list(ownerId)).filter((one) => one.ownerId === ownerId),
     execute: (id): void => background.run('carry out a run', () => engine.execute(id, background.stopping)),
   });
+  const eraseDataOf = (userId: string): Promise<void> => eraseUserData(store, userId);
+  const membership = new Membership({ ...accounts, sessionRecords, sessions, eraseDataOf });
 
   return {
     store,
     bus,
-    auth,
-    users,
-    tokens,
+    ...accounts,
+    membership,
     audit: new AuditLog(store.audit),
     preferences,
+    profiles,
+    profileKeeping,
     events,
     sessionRecords,
     sessions,
@@ -130,6 +150,7 @@ export async function createServices(
     endings,
     library,
     teaching,
+    secrets,
     usage,
     settings,
     retrieval,
@@ -137,11 +158,11 @@ export async function createServices(
     features: { model: model !== undefined, embeddings: settings.VOYAGE_API_KEY !== undefined },
     publicUrl,
     secret,
-    administrator,
     metrics,
     async reconcile(): Promise<void> {
       // Runs go on while the host is out of reach.
       await mirror.reconcile().finally(() => runs.reconcile());
+      await membership.endSessionsOfLeavers();
     },
   };
 }

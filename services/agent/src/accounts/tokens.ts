@@ -1,35 +1,70 @@
 import { hash, randomBytes } from 'node:crypto';
-import type { CreatedToken, StoredToken } from '@watch-and-learn/contracts';
+import type { CreatedToken, List, ListQuery, StoredToken } from '@watch-and-learn/contracts';
 import { v7 as uuid } from 'uuid';
+import { listOwned } from '../store/paging.ts';
 import type { Collection } from '../store/store.ts';
 
-const linkHours = 24;
+type LinkKind = Exclude<StoredToken['kind'], 'api'>;
 
-/** API tokens and sign-in links. Only their hashes are kept. */
+const signInLinkHours = 24;
+const lastUsedMilliseconds = 60_000;
+
+/** API tokens and links. Only their hashes are kept. */
 export class Tokens {
   readonly #tokens: Collection<StoredToken>;
-  readonly #admin: { ownerId: string; hash: string };
 
-  constructor(tokens: Collection<StoredToken>, adminId: string, adminToken: string) {
+  constructor(tokens: Collection<StoredToken>) {
     this.#tokens = tokens;
-    this.#admin = { ownerId: adminId, hash: hash('sha256', adminToken) };
   }
 
   issue(ownerId: string, name: string): Promise<CreatedToken> {
     return this.#insert({ ownerId, name, kind: 'api' });
   }
 
+  /** The token of a link that signs its holder in. */
   async issueLink(ownerId: string): Promise<string> {
-    await this.#tokens.remove({ kind: 'link', expiresAt: { before: new Date().toISOString() } });
-    const expiresAt = new Date(Date.now() + linkHours * 3600_000).toISOString();
-    return (await this.#insert({ ownerId, name: 'Sign-in link', kind: 'link', expiresAt })).token;
+    return (await this.issueExpiring(ownerId, 'link', signInLinkHours)).token;
   }
 
-  async ownerOf(token: string, kind: StoredToken['kind']): Promise<string | undefined> {
-    const tokenHash = hash('sha256', token);
-    if (kind === 'api' && tokenHash === this.#admin.hash) return this.#admin.ownerId;
-    const [found] = await this.#tokens.find({ where: { hash: tokenHash, kind }, limit: 1 });
-    return found?.expiresAt && Date.parse(found.expiresAt) < Date.now() ? undefined : found?.ownerId;
+  async issueExpiring(ownerId: string, kind: LinkKind, hours: number): Promise<{ token: string; expiresAt: string }> {
+    await this.#tokens.remove({ kind, expiresAt: { before: new Date().toISOString() } });
+    const expiresAt = new Date(Date.now() + hours * 3600_000).toISOString();
+    return { token: (await this.#insert({ ownerId, name: kind, kind, expiresAt })).token, expiresAt };
+  }
+
+  async find(token: string, kinds: readonly StoredToken['kind'][]): Promise<StoredToken | undefined> {
+    const [found] = await this.#tokens.find({ where: { hash: hash('sha256', token), kind: kinds }, limit: 1 });
+    return found?.expiresAt && Date.parse(found.expiresAt) < Date.now() ? undefined : found;
+  }
+
+  get(id: string): Promise<StoredToken | undefined> {
+    return this.#tokens.get(id);
+  }
+
+  list(ownerId: string, query: ListQuery): Promise<List<StoredToken>> {
+    return listOwned(this.#tokens, ownerId, query, { kind: 'api' });
+  }
+
+  /** Not on every request, which would make each read a write. */
+  async noteUse({ id, lastUsedAt }: StoredToken): Promise<void> {
+    if (lastUsedAt && Date.now() - Date.parse(lastUsedAt) < lastUsedMilliseconds) return;
+    await this.#tokens.update(id, (token) => ({ ...token, lastUsedAt: new Date().toISOString() }));
+  }
+
+  /** True for one caller only. */
+  async useUp(id: string): Promise<boolean> {
+    const used = await this.#tokens.update(id, (token) =>
+      token.lastUsedAt ? undefined : { ...token, lastUsedAt: new Date().toISOString() },
+    );
+    return used !== undefined;
+  }
+
+  remove(id: string): Promise<void> {
+    return this.#tokens.remove({ id });
+  }
+
+  removeLinks(ownerId: string, kinds: readonly LinkKind[]): Promise<void> {
+    return this.#tokens.remove({ ownerId, kind: kinds });
   }
 
   async #insert(fields: Pick<StoredToken, 'ownerId' | 'name' | 'kind' | 'expiresAt'>): Promise<CreatedToken> {

@@ -8,17 +8,24 @@ import {
   serializerCompiler,
   validatorCompiler,
 } from 'fastify-type-provider-zod';
-import { identifyCaller } from './caller.ts';
+import { requireSignIn } from './caller.ts';
 import { drain } from './drain.ts';
+import { checkSocketAndMcpOrigins } from './origin.ts';
 import { sendProblem } from './problems.ts';
+import { administrationRoutes } from './routes/administration.ts';
+import { passwordRoutes } from './routes/passwords.ts';
+import { providerSignInRoutes } from './routes/provider-sign-in.ts';
 import { preferenceRoutes } from './routes/preferences.ts';
 import { logRequests, requestIdOf } from './request-log.ts';
+import { profileRoutes } from './routes/profiles.ts';
 import { recordingRoutes } from './routes/recordings.ts';
 import { routineRoutes } from './routes/routines.ts';
 import { runRoutes } from './routes/runs.ts';
+import { secretRoutes } from './routes/secrets.ts';
 import { sessionRoutes } from './routes/sessions.ts';
 import { signInRoutes } from './routes/sign-in.ts';
 import { socketRoutes } from './routes/sockets.ts';
+import { tokenRoutes } from './routes/tokens.ts';
 import { userRoutes } from './routes/users.ts';
 import { addSafetyHeaders } from './safety-headers.ts';
 import type { Api, Services } from './services.ts';
@@ -26,13 +33,19 @@ import { serveWeb, type WebSource } from './web.ts';
 
 const routeGroups = [
   signInRoutes,
+  providerSignInRoutes,
+  passwordRoutes,
+  tokenRoutes,
   userRoutes,
+  administrationRoutes,
   preferenceRoutes,
+  profileRoutes,
   sessionRoutes,
   socketRoutes,
   runRoutes,
   recordingRoutes,
   routineRoutes,
+  secretRoutes,
 ];
 
 export async function createServer(
@@ -46,6 +59,7 @@ export async function createServer(
     bodyLimit: services.settings.WL_MAX_UPLOAD_BYTES,
     logController: new LogController({ disableRequestLogging: true, requestIdLogLabel: 'requestId' }),
     genReqId: requestIdOf,
+    trustProxy: (_address, hop) => hop < services.settings.WL_TRUST_PROXY,
     forceCloseConnections: 'idle',
     return503OnClosing: false,
     routerOptions: { maxParamLength: 1000 },
@@ -77,6 +91,7 @@ export async function createServer(
       app.websocketServer.close();
     },
   });
+  checkSocketAndMcpOrigins(app, services.publicUrl);
 
   app.get('/healthz', () => ({ status: 'ok' }));
   app.get('/readyz', async (_request, reply) => {
@@ -92,12 +107,8 @@ export async function createServer(
 }
 
 function registerApi(api: Api, services: Services): void {
-  api.decorateRequest('user');
   logRequests(api);
-  api.addHook('onRequest', async (request, reply) => {
-    void reply.header('cache-control', 'no-store');
-    if (!request.routeOptions.config.public) request.user = await identifyCaller(services, request, reply);
-  });
+  requireSignIn(api, services);
 
   // Many clients name JSON as the content type whether or not they send a body.
   const parseJson = api.getDefaultJsonParser('error', 'error');

@@ -7,18 +7,21 @@ import type {
   RawServerDefault,
 } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
-import type { Auth } from '../accounts/auth.ts';
-import type { Tokens } from '../accounts/tokens.ts';
-import type { Users } from '../accounts/users.ts';
+import type { Credential } from '../accounts/credentials.ts';
+import type { Accounts } from '../accounts/index.ts';
+import type { Membership } from '../accounts/membership.ts';
 import type { AuditLog } from '../audit/audit-log.ts';
 import type { Bus } from '../bus/bus.ts';
 import type { UserPreferences } from '../preferences/user-preferences.ts';
+import type { ProfileKeeping } from '../profiles/profile-keeping.ts';
+import type { Profiles } from '../profiles/profiles.ts';
 import type { Retrieval } from '../retrieval/index.ts';
 import type { Library } from '../routines/library.ts';
 import type { Teaching } from '../routines/teaching.ts';
 import type { RunEndings } from '../runs/run-endings.ts';
 import type { RunRecords } from '../runs/run-records.ts';
 import type { Runs } from '../runs/runs.ts';
+import type { SavedSecrets } from '../secrets/saved-secrets.ts';
 import type { EventLog } from '../sessions/event-log.ts';
 import type { SessionRecords } from '../sessions/session-records.ts';
 import type { Sessions } from '../sessions/sessions.ts';
@@ -34,14 +37,14 @@ export type Api = FastifyInstance<
 >;
 
 /** All that routes may call. */
-export interface Services {
+export interface Services extends Accounts {
   store: Store;
   bus: Bus;
-  auth: Auth;
-  users: Users;
-  tokens: Tokens;
+  membership: Membership;
   audit: AuditLog;
   preferences: UserPreferences;
+  profiles: Profiles;
+  profileKeeping: ProfileKeeping;
   events: EventLog;
   sessionRecords: SessionRecords;
   sessions: Sessions;
@@ -50,6 +53,7 @@ export interface Services {
   endings: RunEndings;
   library: Library;
   teaching: Teaching;
+  secrets: SavedSecrets;
   usage: ModelUsage;
   settings: Settings;
   retrieval: Retrieval;
@@ -67,6 +71,7 @@ declare module 'fastify' {
   }
   interface FastifyRequest {
     user: User;
+    credential: Credential;
   }
   interface FastifyContextConfig {
     /** Needs no sign-in. */

@@ -13,20 +13,21 @@ export interface Embedding {
 }
 
 export interface RoutineSource {
-  /** Newest first. */
-  list(ownerId: string): Promise<Routine[]>;
-  nearest(ownerId: string, embedding: Embedding, limit: number): Promise<Routine[]>;
-  lackingEmbedding(model: string, limit: number, ownerId?: string): Promise<Routine[]>;
+  /** The user's own, then those shared with them; each newest first. */
+  list(userId: string): Promise<Routine[]>;
+  /** Lists that are ranked apart: private routines, then shared ones. */
+  nearest(userId: string, embedding: Embedding, limit: number): Promise<Routine[][]>;
+  lackingEmbedding(model: string, limit: number, userId?: string): Promise<Routine[]>;
   saveEmbedding(routine: Routine, embedding: Embedding): Promise<void>;
 }
 
 export interface Retrieval {
   /** At most three, best first. By meaning, or by keyword when Voyage has no key or does not answer. */
-  similar(ownerId: string, text: string, signal: AbortSignal): Promise<Routine[]>;
+  similar(userId: string, text: string, signal: AbortSignal): Promise<Routine[]>;
   /** Fills the places that `found` leaves with routines that start on the origin of `url`, newest first. */
-  withThoseOfSite(ownerId: string, found: Routine[], url: string): Promise<Routine[]>;
+  withThoseOfSite(userId: string, found: Routine[], url: string): Promise<Routine[]>;
   /** By keyword, best first. */
-  search(ownerId: string, words: string): Promise<Routine[]>;
+  search(userId: string, words: string): Promise<Routine[]>;
   /** Embeds the routines that lack an embedding. Never throws: what fails is left for the next call. */
   embedPending(): Promise<void>;
 }
@@ -61,19 +62,19 @@ export function createRetrieval({ settings, routines, log }: RetrievalParts): Re
   let embedding = Promise.resolve();
   let embeddingQueued = false;
 
-  async function similar(ownerId: string, text: string, signal: AbortSignal): Promise<Routine[]> {
-    const owned = await routines.list(ownerId);
-    const byKeyword = similarByKeyword(owned, text);
-    if (!voyage || owned.length === 0) return byKeyword.slice(0, similarCount);
+  async function similar(userId: string, text: string, signal: AbortSignal): Promise<Routine[]> {
+    const visible = await routines.list(userId);
+    const byKeyword = similarByKeyword(visible, text);
+    if (!voyage || visible.length === 0) return byKeyword.slice(0, similarCount);
 
     let best = byKeyword;
     try {
       signal.throwIfAborted();
       const vector = await voyage.embedQuery(text, signal);
-      const nearest = await routines.nearest(ownerId, { model: embeddingModel, vector }, candidatesOfEachKind);
-      best = interleave([nearest, byKeyword]);
-      const unembedded = await routines.lackingEmbedding(embeddingModel, candidatesOfEachKind, ownerId);
-      const candidates = interleave([nearest, byKeyword, unembedded]);
+      const nearest = await routines.nearest(userId, { model: embeddingModel, vector }, candidatesOfEachKind);
+      best = interleave([...nearest, byKeyword]);
+      const unembedded = await routines.lackingEmbedding(embeddingModel, candidatesOfEachKind, userId);
+      const candidates = interleave([...nearest, byKeyword, unembedded]);
       signal.throwIfAborted();
       const order = await voyage.rerank(text, candidates.map(asDocument), similarCount, signal);
       best = order.flatMap((index) => candidates[index] ?? []);
@@ -84,9 +85,9 @@ export function createRetrieval({ settings, routines, log }: RetrievalParts): Re
     return best.slice(0, similarCount);
   }
 
-  async function withThoseOfSite(ownerId: string, found: Routine[], url: string): Promise<Routine[]> {
+  async function withThoseOfSite(userId: string, found: Routine[], url: string): Promise<Routine[]> {
     if (found.length >= similarCount) return found;
-    const others = (await routines.list(ownerId)).filter(({ id }) => !found.some((routine) => routine.id === id));
+    const others = (await routines.list(userId)).filter(({ id }) => !found.some((routine) => routine.id === id));
     return [...found, ...others.filter((routine) => startsOn(routine, url))].slice(0, similarCount);
   }
 
@@ -119,7 +120,7 @@ export function createRetrieval({ settings, routines, log }: RetrievalParts): Re
   return {
     similar,
     withThoseOfSite,
-    search: async (ownerId, words) => searchByKeyword(await routines.list(ownerId), words),
+    search: async (userId, words) => searchByKeyword(await routines.list(userId), words),
     embedPending,
   };
 }

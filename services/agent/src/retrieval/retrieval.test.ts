@@ -22,7 +22,7 @@ function library(descriptions: string[], settings: Record<string, string> = voya
       const score = (routine: Routine) =>
         vectors.get(routine)!.reduce((sum, value, at) => sum + value * vector[at]!, 0);
       const embedded = (await routines.list(ownerId)).filter((routine) => vectors.has(routine));
-      return embedded.sort((one, other) => score(other) - score(one)).slice(0, limit);
+      return [embedded.sort((one, other) => score(other) - score(one)).slice(0, limit)];
     },
     lackingEmbedding: async (_, limit, ownerId) =>
       (ownerId ? await routines.list(ownerId) : all).filter((routine) => !vectors.has(routine)).slice(0, limit),

@@ -2,42 +2,61 @@ import {
   type EditRoutineRequest,
   type Lesson,
   type List,
-  type ListQuery,
   ProblemError,
   type Routine,
+  type RoutineQuery,
   type StoredRoutine,
 } from '@watch-and-learn/contracts';
 import { v7 as uuid } from 'uuid';
+import type { Users } from '../accounts/users.ts';
+import { firstPage } from '../list-pages.ts';
 import type { RoutineSource } from '../retrieval/index.ts';
-import { listOwned } from '../store/paging.ts';
-import type { Embedding, Store } from '../store/store.ts';
+import type { Embedding, Query, Store } from '../store/store.ts';
 import { redescribeRoutine } from './learning/index.ts';
+import { nextUpdatedAt, requireUnchanged } from './revisions.ts';
+import { asTeammateSees, isShared } from './sharing.ts';
 
-/** Everyone's stored routines, with their pictures and embeddings. */
+/** Shared routines' embeddings are filed under this in place of an owner, so that one search finds them all. */
+const team = 'team';
+
+function missing(id: string): ProblemError {
+  return new ProblemError('not_found', `There is no routine ${id}.`);
+}
+
+/** Everyone's stored routines, with their pictures and embeddings. A user sees their own, and those that are shared. */
 export class Library implements RoutineSource {
   readonly #store: Store;
+  readonly #users: Pick<Users, 'byId'>;
 
-  constructor(store: Store) {
+  constructor(store: Store, users: Pick<Users, 'byId'>) {
     this.#store = store;
+    this.#users = users;
   }
 
-  async get(ownerId: string, id: string): Promise<StoredRoutine | undefined> {
+  async get(userId: string, id: string): Promise<Routine | undefined> {
     const routine = await this.#store.routines.get(id);
-    return routine?.ownerId === ownerId ? routine : undefined;
+    return routine && (await this.#seenBy(userId, [routine]))[0];
   }
 
-  async owned(ownerId: string, id: string): Promise<StoredRoutine> {
-    const routine = await this.get(ownerId, id);
-    if (!routine) throw new ProblemError('not_found', `There is no routine ${id}.`);
+  async visible(userId: string, id: string): Promise<Routine> {
+    const routine = await this.get(userId, id);
+    if (!routine) throw missing(id);
     return routine;
   }
 
-  list(ownerId: string): Promise<Routine[]> {
-    return this.#store.routines.find({ where: { ownerId }, newestFirst: true });
+  async owned(ownerId: string, id: string): Promise<Routine> {
+    const routine = await this.visible(ownerId, id);
+    if (routine.ownerId !== ownerId) throw new ProblemError('forbidden', 'Only its owner can change a shared routine.');
+    return routine;
   }
 
-  page(ownerId: string, query: ListQuery): Promise<List<Routine>> {
-    return listOwned(this.#store.routines, ownerId, query);
+  list(userId: string): Promise<Routine[]> {
+    return this.#find(userId, undefined, {});
+  }
+
+  async page(userId: string, { owner, cursor, limit }: RoutineQuery): Promise<List<Routine>> {
+    const found = await this.#find(userId, owner, { after: cursor || undefined, limit: limit + 1 });
+    return firstPage(found.toSorted((one, other) => (one.id < other.id ? 1 : -1)), limit);
   }
 
   /** `frames` holds a base64 JPEG for each step id that has one. */
@@ -58,10 +77,11 @@ export class Library implements RoutineSource {
       }),
     );
     const now = new Date().toISOString();
-    const routine = {
+    const routine: Routine = {
       ...lesson,
       id,
       ownerId,
+      visibility: 'private',
       version: 1,
       steps,
       tags: [...new Set(tags)],
@@ -72,46 +92,101 @@ export class Library implements RoutineSource {
     return routine;
   }
 
-  async edit(ownerId: string, id: string, { tags, ...wording }: EditRoutineRequest): Promise<Routine> {
+  async edit(ownerId: string, id: string, change: EditRoutineRequest, ifMatch?: string): Promise<Routine> {
+    const { tags, visibility, ...wording } = change;
     const reworded = wording.description !== undefined || wording.required !== undefined;
-    await this.#store.routines.update(id, (routine) =>
-      routine.ownerId === ownerId
-        ? {
-            ...routine,
-            ...(reworded && redescribeRoutine(routine, wording)),
-            tags: [...new Set(tags ?? routine.tags)],
-            version: routine.version + (reworded ? 1 : 0),
-            updatedAt: new Date().toISOString(),
-            embeddedWith: null,
-          }
-        : undefined,
-    );
-    return this.owned(ownerId, id);
+    const edited = await this.#store.routines.update(id, (routine) => {
+      if (routine.ownerId !== ownerId) return undefined;
+      requireUnchanged(routine, ifMatch);
+      return {
+        ...routine,
+        ...(reworded && redescribeRoutine(routine, wording)),
+        tags: [...new Set(tags ?? routine.tags)],
+        visibility: visibility ?? routine.visibility,
+        version: routine.version + (reworded ? 1 : 0),
+        updatedAt: nextUpdatedAt(routine),
+        embeddedWith: null,
+      };
+    });
+    if (!edited) throw missing(id);
+    return edited;
   }
 
-  async remove(ownerId: string, id: string): Promise<void> {
-    await this.owned(ownerId, id);
-    await this.#store.routines.remove({ id });
+  async remove(ownerId: string, id: string, ifMatch?: string): Promise<void> {
+    // Each further turn lost a race with an edit.
+    do {
+      const routine = await this.owned(ownerId, id);
+      requireUnchanged(routine, ifMatch);
+      await this.#store.routines.remove({ id, updatedAt: routine.updatedAt });
+    } while (await this.#store.routines.get(id));
     await this.#store.embeddings.remove(id);
     await this.#store.frames.removeOf(id);
   }
 
-  async nearest(ownerId: string, embedding: Embedding, limit: number): Promise<Routine[]> {
-    const ids = await this.#store.embeddings.nearest(ownerId, embedding, limit);
-    const routines = await Promise.all(ids.map((id) => this.get(ownerId, id)));
-    return routines.filter((routine) => routine !== undefined);
+  /** Returns how many. Each routine follows its pictures, so one that is cut short can be repeated. */
+  async handOver(from: string, to: string): Promise<number> {
+    const { routines, frames, embeddings } = this.#store;
+    const owned = await routines.find({ where: { ownerId: from } });
+    for (const { id, steps } of owned) {
+      for (const { frameId } of steps) {
+        const jpeg = frameId && (await frames.read(from, frameId));
+        if (jpeg) await frames.put({ id: frameId, ownerId: to, parentId: id, jpeg });
+      }
+      await embeddings.remove(id);
+      await routines.update(id, (routine) => ({
+        ...routine,
+        ownerId: to,
+        updatedAt: nextUpdatedAt(routine),
+        embeddedWith: null,
+      }));
+    }
+    return owned.length;
   }
 
-  lackingEmbedding(model: string, limit: number, ownerId?: string): Promise<Routine[]> {
-    return this.#store.routines.find({ where: { embeddedWith: { not: model }, ...(ownerId && { ownerId }) }, limit });
+  /** An embedding can lag behind its routine's sharing, so the routine itself decides who sees it. */
+  async nearest(userId: string, embedding: Embedding, limit: number): Promise<Routine[][]> {
+    const { embeddings, routines } = this.#store;
+    return Promise.all(
+      [userId, team].map(async (filedUnder) => {
+        const ids = await embeddings.nearest(filedUnder, embedding, limit);
+        const found = await Promise.all(ids.map((id) => routines.get(id)));
+        return this.#seenBy(userId, found.filter((routine) => routine !== undefined));
+      }),
+    );
+  }
+
+  lackingEmbedding(model: string, limit: number, userId?: string): Promise<Routine[]> {
+    const where = { embeddedWith: { not: model } };
+    return userId ? this.#find(userId, undefined, { where, limit }) : this.#store.routines.find({ where, limit });
   }
 
   /** Skipped if the routine was edited or deleted while it was being embedded. */
   async saveEmbedding(routine: Routine, embedding: Embedding): Promise<void> {
-    if (!(await this.get(routine.ownerId, routine.id))) return;
-    await this.#store.embeddings.put(routine, embedding);
-    await this.#store.routines.update(routine.id, (current) =>
+    const { routines, embeddings } = this.#store;
+    if ((await routines.get(routine.id))?.updatedAt !== routine.updatedAt) return;
+    await embeddings.put({ id: routine.id, ownerId: isShared(routine) ? team : routine.ownerId }, embedding);
+    await routines.update(routine.id, (current) =>
       current.updatedAt === routine.updatedAt ? { ...current, embeddedWith: embedding.model } : undefined,
+    );
+  }
+
+  /** The user's own, then those that others share; each newest first. */
+  async #find(userId: string, owner: RoutineQuery['owner'], query: Partial<Query<StoredRoutine>>): Promise<Routine[]> {
+    const kinds = [
+      ...(owner === 'others' ? [] : [{ ownerId: userId }]),
+      ...(owner === 'me' ? [] : [{ visibility: 'team', ownerId: { not: userId } }]),
+    ];
+    const found = await Promise.all(
+      kinds.map((kind) => this.#store.routines.find({ ...query, where: { ...query.where, ...kind }, newestFirst: true })),
+    );
+    return this.#seenBy(userId, found.flat());
+  }
+
+  async #seenBy(userId: string, routines: Routine[]): Promise<Routine[]> {
+    const visible = routines.filter((routine) => routine.ownerId === userId || isShared(routine));
+    const owners = await this.#users.byId(visible.map(({ ownerId }) => ownerId).filter((id) => id !== userId));
+    return visible.map((routine) =>
+      routine.ownerId === userId ? routine : asTeammateSees(routine, owners.get(routine.ownerId)?.email),
     );
   }
 }

@@ -1,48 +1,79 @@
-import { EditRoutineRequest, listOf, Routine, RoutineQuery } from '@watch-and-learn/contracts';
+import { EditRoutineRequest, listOf, Routine, RoutineQuery, routineTag } from '@watch-and-learn/contracts';
+import { z } from 'zod';
+import { pageOf } from '../../list-pages.ts';
+import { isShared } from '../../routines/sharing.ts';
 import type { Api, Services } from '../services.ts';
 import { IdParams, NoContent } from './schemas.ts';
 
-export function routineRoutes(api: Api, { library, retrieval, embedSoon }: Services): void {
+const IfMatch = z.looseObject({
+  'if-match': z.string().optional().describe('The `ETag` that you read. If the routine has changed since, a 412.'),
+});
+
+export function routineRoutes(api: Api, { library, retrieval, embedSoon, audit }: Services): void {
   api.get(
     '/routines',
-    { schema: { summary: 'List or search routines', querystring: RoutineQuery, response: { 200: listOf(Routine) } } },
+    {
+      schema: {
+        summary: 'List or search your routines, and those shared with you',
+        querystring: RoutineQuery,
+        response: { 200: listOf(Routine) },
+      },
+    },
     async ({ user, query }) => {
       if (!query.q?.trim()) return library.page(user.id, query);
       const found = await retrieval.search(user.id, query.q);
-      const start = found.findIndex(({ id }) => id === query.cursor) + 1;
-      const items = found.slice(start, start + query.limit);
-      return { items, next: found.length > start + query.limit ? (items.at(-1)?.id ?? null) : null };
+      const wanted = found.filter(({ ownerId }) => !query.owner || (ownerId === user.id) === (query.owner === 'me'));
+      return pageOf(wanted, query);
     },
   );
 
   api.get(
     '/routines/:id',
     { schema: { summary: 'Read a routine', params: IdParams, response: { 200: Routine } } },
-    ({ user, params }) => library.owned(user.id, params.id),
+    async ({ user, params }, reply) => {
+      const routine = await library.visible(user.id, params.id);
+      return reply.header('etag', routineTag(routine)).send(routine);
+    },
   );
 
   api.patch(
     '/routines/:id',
     {
       schema: {
-        summary: "Change a routine's description, tags or required parameters",
+        summary: "Change a routine's description, tags, required parameters or sharing",
         params: IdParams,
+        headers: IfMatch,
         body: EditRoutineRequest,
         response: { 200: Routine },
       },
     },
-    async ({ user, params, body }) => {
-      const routine = await library.edit(user.id, params.id, body);
+    async (request, reply) => {
+      const { user, params, body, headers } = request;
+      const before = await library.owned(user.id, params.id);
+      const routine = await library.edit(user.id, params.id, body, headers['if-match']);
       embedSoon();
-      return routine;
+      const fields = Object.keys(body).filter((field) => field !== 'visibility');
+      if (fields.length > 0) await audit.record(request, 'routine.changed', routine.id, { fields: fields.join(', ') });
+      if (isShared(routine) !== isShared(before)) {
+        await audit.record(request, isShared(routine) ? 'routine.shared' : 'routine.unshared', routine.id);
+      }
+      return reply.header('etag', routineTag(routine)).send(routine);
     },
   );
 
   api.delete(
     '/routines/:id',
-    { schema: { summary: 'Delete a routine and its pictures', params: IdParams, response: { 204: NoContent } } },
-    async ({ user, params }, reply) => {
-      await library.remove(user.id, params.id);
+    {
+      schema: {
+        summary: 'Delete a routine and its pictures',
+        params: IdParams,
+        headers: IfMatch,
+        response: { 204: NoContent },
+      },
+    },
+    async (request, reply) => {
+      await library.remove(request.user.id, request.params.id, request.headers['if-match']);
+      await audit.record(request, 'routine.deleted', request.params.id);
       return reply.code(204).send();
     },
   );

@@ -6,8 +6,10 @@ import {
   Run,
   RunQuery,
   RunRoutineRequest,
+  type StoredRun,
   WaitSeconds,
 } from '@watch-and-learn/contracts';
+import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { createOnce } from '../idempotency.ts';
 import type { Api, Services } from '../services.ts';
@@ -15,7 +17,12 @@ import { waitSignal } from '../waiting.ts';
 import { IdParams, NoContent } from './schemas.ts';
 
 export function runRoutes(api: Api, services: Services): void {
-  const { runs, runRecords, endings, sessionRecords, library, settings } = services;
+  const { runs, runRecords, endings, sessionRecords, library, settings, audit } = services;
+
+  async function recordStart(request: FastifyRequest, { id, sessionId, via, routineId }: StoredRun): Promise<string> {
+    await audit.record(request, 'run.started', id, { sessionId, via, ...(routineId && { routineId }) });
+    return id;
+  }
 
   function checkLength(text = ''): void {
     const most = settings.WL_MAX_MESSAGE_CHARACTERS;
@@ -37,7 +44,10 @@ export function runRoutes(api: Api, services: Services): void {
       const { user, params, body } = request;
       const session = await sessionRecords.owned(user.id, params.id);
       checkLength(body.text);
-      const id = await createOnce(services, request, async () => (await runs.send(session.id, body.text)).id);
+      const id = await createOnce(services, request, async () => {
+        const run = await runs.send(session.id, body.text);
+        return run.id === session.activeRunId ? run.id : recordStart(request, run);
+      });
       return reply.code(202).send(await runRecords.owned(user.id, id));
     },
   );
@@ -47,12 +57,13 @@ export function runRoutes(api: Api, services: Services): void {
     { schema: { summary: 'Run a routine', params: IdParams, body: RunRoutineRequest, response: { 202: Run } } },
     async (request, reply) => {
       const { user, params, body } = request;
-      const routine = await library.owned(user.id, params.id);
+      const routine = await library.visible(user.id, params.id);
+      await services.profiles.checkRoom(user.id, body.profile);
       const values = Object.fromEntries(Object.entries(body.arguments).map(([name, value]) => [name, String(value)]));
       const id = await createOnce(
         services,
         request,
-        async () => (await runs.runRoutine(user, routine, values, body.sessionId)).id,
+        async () => recordStart(request, await runs.runRoutine(user, routine, values, body.sessionId, body.profile)),
       );
       return reply.code(202).send(await runRecords.owned(user.id, id));
     },
@@ -87,9 +98,10 @@ export function runRoutes(api: Api, services: Services): void {
         response: { 204: NoContent },
       },
     },
-    async ({ user, params }, reply) => {
-      const run = await runRecords.owned(user.id, params.id);
+    async (request, reply) => {
+      const run = await runRecords.owned(request.user.id, request.params.id);
       await runRecords.erase(run);
+      await audit.record(request, 'run.deleted', run.id);
       // A session is titled after its first message.
       await sessionRecords.update(run.sessionKey, ({ title }) =>
         title && run.text.startsWith(title) ? { title: undefined } : undefined,

@@ -28,10 +28,13 @@ export function sessionRoutes(api: Api, services: Services): void {
       },
     },
     async (request, reply) => {
-      if (request.body.profile !== undefined) {
-        throw new ProblemError('invalid_request', 'profile: this release has no profiles. Leave it out.');
-      }
-      const key = await createOnce(services, request, async () => (await sessions.create(request.user)).id);
+      const { profile } = request.body;
+      await services.profiles.checkRoom(request.user.id, profile);
+      const key = await createOnce(services, request, async () => {
+        const { id, name } = await sessions.create(request.user, profile);
+        await services.audit.record(request, 'session.started', name);
+        return id;
+      });
       const session = await sessionRecords.whenStarted(key, waitSignal(request.query.wait, reply));
       return reply.code(201).send(publicSession(session));
     },
@@ -69,6 +72,7 @@ export function sessionRoutes(api: Api, services: Services): void {
     { schema: { summary: 'End a session; its history stays', params: IdParams, response: { 204: NoContent } } },
     async ({ user, params }, reply) => {
       await sessions.end(await sessionRecords.owned(user.id, params.id));
+      await services.audit.record(reply.request, 'session.ended', params.id);
       return reply.code(204).send();
     },
   );

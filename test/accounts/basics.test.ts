@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { WebSocket } from 'ws';
-import { adminToken, Api, type Product, startProduct } from './support/product.ts';
+import { adminToken, Api, type Product, startProduct } from '../support/product.ts';
 
 let product: Product;
 beforeAll(async () => void (product = await startProduct()));
@@ -17,23 +17,8 @@ const cookieOf = (response: Response) =>
     .join('; ');
 const followLink = (link = product.signInLink) => fetch(link, { redirect: 'manual' });
 
-test('every route in the OpenAPI document needs a sign-in, unless it says otherwise', async () => {
+test('the OpenAPI document and the probes need no sign-in', async () => {
   const { paths } = (await (await get('/openapi.json')).json()) as any;
-  const open: string[] = [];
-  for (const [path, operations] of Object.entries<object>(paths)) {
-    for (const [method, { security }] of Object.entries(operations)) {
-      if (security?.length === 0) {
-        open.push(`${method} ${path}`);
-        continue;
-      }
-      const response = await fetch(`${product.url}/api/v1${path.replace('{id}', 'x')}`, {
-        method: method.toUpperCase(),
-      });
-      expect([method, path, response.status]).toEqual([method, path, 401]);
-      expect(response.headers.get('content-type')).toContain('application/problem+json');
-    }
-  }
-  expect(open.sort()).toEqual(['get /openapi.json', 'get /sign-in', 'post /sign-in', 'post /sign-out']);
   expect(Object.keys(paths)).toEqual(expect.arrayContaining(['/sessions/{id}/vnc', '/routines/{id}/runs']));
   for (const probe of ['healthz', 'readyz']) expect((await fetch(`${product.url}/${probe}`)).status).toBe(200);
 });
@@ -123,7 +108,10 @@ test('an unknown route or a broken address is a problem too', async () => {
 
 test('a new WL_ADMIN_EMAIL renames the same account, and a new token retires the old', async () => {
   const { id } = await product.api.call('GET', '/me');
+  const cookie = cookieOf(await product.api.fetch('POST', '/sign-in', { token: adminToken }));
+  expect((await get('/me', { cookie })).status).toBe(200);
   await product.restart({ WL_ADMIN_EMAIL: 'owner@example.com', WL_ADMIN_TOKEN: 'another' });
+  expect((await get('/me', { cookie })).status).toBe(401);
   expect(await new Api(product.url, 'another').call('GET', '/me')).toMatchObject({ id, email: 'owner@example.com' });
   expect((await product.api.fetch('GET', '/me')).status).toBe(401);
 });

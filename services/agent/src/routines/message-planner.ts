@@ -1,0 +1,58 @@
+import type { Routine, StoredRun, Task } from '@watch-and-learn/contracts';
+import type { Sites } from '../commands/index.ts';
+import type { Planned } from '../runs/planned.ts';
+import { planWithoutModel } from '../runs/routing.ts';
+import type { Collection } from '../store/store.ts';
+import type { Library } from './library.ts';
+import { matchRoutines, startOrigin } from './wording/index.ts';
+
+export type PlanMessage = (userId: string, text: string) => Promise<Planned<Task> | undefined>;
+
+function isRoutine(planned: Planned<Task> | undefined): boolean {
+  return planned !== undefined && planned.task.kind !== 'command';
+}
+
+/** Puts a question before a teammate's routine, saying whose it is and where it goes. */
+function askFirst(planned: Planned<Task> | undefined, routines: Routine[]): Planned<Task> | undefined {
+  const task = planned?.task;
+  const options = task?.kind === 'routine' ? [task] : task?.kind === 'choice' ? task.options : [];
+  if (!planned || options.length === 0) return planned;
+  const lines = options.map((option, index) => {
+    const owner = routines.find(({ id }) => id === option.use.id)?.ownerEmail ?? 'a teammate';
+    const values = Object.entries(option.use.arguments).map(([name, value]) => `${name} “${value}”`);
+    return `${index + 1}. “${option.use.description}”, shared by ${owner}, on ${startOrigin(option) ?? 'this page'} with ${values.join(', ') || 'no values'}`;
+  });
+  const opening = 'That fits a shared routine that is new to you, or has changed. Answer with its number to run it, or “no”.';
+  return { ...planned, task: { kind: 'choice', question: [opening, '', ...lines].join('\n'), options } };
+}
+
+/**
+ * Anyone can share any wording, and a routine acts in the runner's signed-in browser. So a message goes to the user's
+ * own routines first, then to shared ones that they have chosen to run before, then to commands, and to any other
+ * shared routine only after a question.
+ */
+export function createMessagePlanner(library: Library, runs: Collection<StoredRun>, sites: Sites): PlanMessage {
+  async function hasChosen(ownerId: string, { id, version }: Routine): Promise<boolean> {
+    const where = { ownerId, routineId: id, via: 'routine' };
+    const [last] = await runs.find({ where, newestFirst: true, limit: 1 });
+    return last?.routine?.version === version;
+  }
+
+  return async (userId, text) => {
+    const all = await library.list(userId);
+    const own = all.filter(({ ownerId }) => ownerId === userId);
+    const ownPlan = planWithoutModel(text, own, sites);
+    if (isRoutine(ownPlan)) return ownPlan;
+
+    const chosen: Routine[] = [];
+    const unknown: Routine[] = [];
+    for (const routine of all.filter(({ ownerId }) => ownerId !== userId)) {
+      const [match] = matchRoutines(text, [routine]);
+      if (match && (await hasChosen(userId, routine))) chosen.push(routine);
+      // A wording such as `Find {thing}` would put its question before half of everyone's messages.
+      else if (match && (!match.terse || match.asTaught)) unknown.push(routine);
+    }
+    const plan = chosen.length > 0 ? planWithoutModel(text, chosen, sites) : ownPlan;
+    return plan || unknown.length === 0 ? plan : askFirst(planWithoutModel(text, unknown, sites), unknown);
+  };
+}
