@@ -2,18 +2,19 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { parseSettings, type ServiceReady, Settings, SettingsError } from '@watch-and-learn/contracts';
 import { startApp } from './app.ts';
+import { runBackupCommand } from './store/backup/commands.ts';
 
 function pathTo(relative: string): string {
   return fileURLToPath(new URL(relative, import.meta.url));
 }
 
-const stopRequested = new Promise((resolve) => {
-  for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(event, resolve);
-  // The parent may have died while modules were loading.
-  if (process.send && !process.connected) resolve(undefined);
-});
+async function serve(): Promise<void> {
+  const stopRequested = new Promise((resolve) => {
+    for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(event, resolve);
+    // The parent may have died while modules were loading.
+    if (process.send && !process.connected) resolve(undefined);
+  });
 
-try {
   const developmentUrl = parseArgs({ options: { 'web-dev-url': { type: 'string' } } }).values['web-dev-url'];
   const { url, signInLink, stop } = await startApp(parseSettings(Settings, process.env), {
     browserEntry: pathTo(import.meta.url.endsWith('.ts') ? '../../browser/src/main.ts' : '../../browser/dist/main.js'),
@@ -30,6 +31,14 @@ try {
 
   await stopRequested;
   await stop();
+}
+
+try {
+  const args = process.argv.slice(2);
+  if (args[0] === 'backup' || args[0] === 'restore') {
+    process.exit(await runBackupCommand(args, parseSettings(Settings, process.env)));
+  }
+  await serve();
   process.exit(0);
 } catch (error) {
   console.error(error instanceof SettingsError ? error.message : error);

@@ -54,27 +54,30 @@ describe.runIf(hasPrograms("Redis's faults", 'redis-server'))('Redis', () => {
   test.each([
     ['stop', 'start'],
     ['freeze', 'thaw'],
-  ] as const)('after a %s, refuses leases, misses routes and wakes its own readers; then recovers', async (away, back) => {
-    const [one, two] = [await open(), await open()];
-    const [near, far] = [vi.fn(), vi.fn()];
-    one.subscribe('a', near);
-    two.subscribe('a', far);
-    await one.setRoute('s', route);
-    await server[away]();
-    one.notify('a');
-    expect(near).toHaveBeenCalledOnce();
-    await expect(one.takeLease(away, 'one', 60_000)).rejects.toMatchObject({ code: 'unavailable' });
-    expect(await one.getRoute('s')).toBeUndefined();
-    await one.setRoute('s', undefined);
-    await one.releaseLease(away, 'one');
+  ] as const)(
+    'after a %s, refuses leases, misses routes and wakes its own readers; then recovers',
+    async (away, back) => {
+      const [one, two] = [await open(), await open()];
+      const [near, far] = [vi.fn(), vi.fn()];
+      one.subscribe('a', near);
+      two.subscribe('a', far);
+      await one.setRoute('s', route);
+      await server[away]();
+      one.notify('a');
+      expect(near).toHaveBeenCalledOnce();
+      await expect(one.takeLease(away, 'one', 60_000)).rejects.toMatchObject({ code: 'unavailable' });
+      expect(await one.getRoute('s')).toBeUndefined();
+      await one.setRoute('s', undefined);
+      await one.releaseLease(away, 'one');
 
-    await server[back]();
-    await expect.poll(() => far, patiently).toHaveBeenCalled();
-    await expect.poll(() => one.takeLease(away, 'one', 60_000), patiently).toBe(true);
-    const later = vi.fn();
-    two.subscribe('b', later);
-    await expect.poll(() => (one.notify('b'), later), patiently).toHaveBeenCalled();
-  });
+      await server[back]();
+      await expect.poll(() => far, patiently).toHaveBeenCalled();
+      await expect.poll(() => one.takeLease(away, 'one', 60_000), patiently).toBe(true);
+      const later = vi.fn();
+      two.subscribe('b', later);
+      await expect.poll(() => (one.notify('b'), later), patiently).toHaveBeenCalled();
+    },
+  );
 
   test('waits at start, and says why without the password', async () => {
     await server.stop();

@@ -89,7 +89,9 @@ class RedisBus implements Bus {
 
   async setRoute(sessionKey: string, route: Route | undefined): Promise<void> {
     const key = `${prefix}route:${sessionKey}`;
-    await (route ? this.#commands.set(key, JSON.stringify(route), 'EX', routeSeconds) : this.#commands.del(key)).catch(ignore);
+    await (route ? this.#commands.set(key, JSON.stringify(route), 'EX', routeSeconds) : this.#commands.del(key)).catch(
+      ignore,
+    );
   }
 
   async close(): Promise<void> {

@@ -39,7 +39,9 @@ export async function connectToRedis(url: string, log: Logger): Promise<Redis> {
   redis.on('error', ({ message, code }: NodeJS.ErrnoException) => {
     if (!wasReady && /^(WRONGPASS|NOAUTH|NOPERM|ERR (invalid password|DB index))/.test(message)) {
       redis.disconnect();
-      reject(new SettingsError(`REDIS_URL was refused (${message}). Expected the server's user, password and database.`));
+      reject(
+        new SettingsError(`REDIS_URL was refused (${message}). Expected the server's user, password and database.`),
+      );
     } else if ((message || code) !== logged) {
       logged = message || code;
       log.warn(`Waiting for Redis (REDIS_URL): ${logged}`);

@@ -1,7 +1,7 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
-import { EncryptionKeys, type Settings, SettingsError } from '@watch-and-learn/contracts';
+import { BrowsingSettings, EncryptionKeys, type Settings, SettingsError } from '@watch-and-learn/contracts';
 import type { Logger } from 'pino';
 import type { BrowserCommand } from '../browsers/browser-child.ts';
 import { LocalHost } from '../browsers/local-host.ts';
@@ -11,8 +11,9 @@ import { localUrl, privateNetworksOpen } from '../listening.ts';
 import { Keyring } from '../secrets/keyring.ts';
 import { DataFolder } from '../store/data-folder.ts';
 import { openMongoStore } from '../store/mongo-store.ts';
-import { openSqliteStore } from '../store/sqlite-store.ts';
+import { openSqliteStore, sqliteFileName } from '../store/sqlite-store.ts';
 import type { OpenPlatform } from './platform.ts';
+import { serviceAddresses } from './service-addresses.ts';
 
 function keysIn(folder: DataFolder): string[] {
   const keys = EncryptionKeys.safeParse(folder.secret('encryption-keys'));
@@ -34,14 +35,15 @@ export async function openOneMachine(settings: Settings, browserEntry: string, l
       WL_POD_PUBLIC_KEY: publicKey.export({ type: 'spki', format: 'der' }).toString('base64'),
       WL_POD_PRIVATE_NETWORKS: privateNetworksOpen(settings, address) ? 'open' : 'closed',
       WL_POD_CLOSED_PORTS: [address.port, settings.WL_METRICS_PORT].filter(Boolean).join(),
-      WL_ALLOWED_NETWORKS: settings.WL_ALLOWED_NETWORKS.join(),
+      WL_POD_CLOSED_SERVICES: serviceAddresses(settings).join(),
+      ...Object.fromEntries(BrowsingSettings.keyof().options.map((name) => [name, settings[name]?.toString()])),
       WL_CHROMIUM_PATH: settings.WL_CHROMIUM_PATH,
     },
   });
   const host = new LocalHost(browserCommand, settings, log);
 
   return {
-    store: MONGODB_URI ? await openMongoStore(MONGODB_URI, log) : openSqliteStore(folder.file('store.sqlite')),
+    store: MONGODB_URI ? await openMongoStore(MONGODB_URI, log) : openSqliteStore(folder.file(sqliteFileName)),
     bus: REDIS_URL ? await openRedisBus(REDIS_URL, log) : new MemoryBus(),
     host,
     signingKey: privateKey,

@@ -12,6 +12,7 @@ import { withLease } from '../bus/lease.ts';
 import { topics } from '../bus/topics.ts';
 import { advanceCommands } from '../commands/index.ts';
 import { advanceRoutine } from '../routines/replay/index.ts';
+import type { SavedSecrets } from '../secrets/saved-secrets.ts';
 import type { EventLog } from '../sessions/event-log.ts';
 import { handStepsAfter, historyEventTypes } from '../sessions/history.ts';
 import type { SessionRecords } from '../sessions/session-records.ts';
@@ -20,7 +21,7 @@ import type { ModelUsage } from '../usage/usage.ts';
 import type { Progress, RunContext } from './context.ts';
 import { isRunActive, type RunChange, type RunRecords } from './run-records.ts';
 import { steer } from './steering.ts';
-import { eventsRemembered, StepContext } from './step-context.ts';
+import { eventsRemembered, type RunMemory, StepContext } from './step-context.ts';
 import { afterProgress, failed, onHold, personHasControls, succeeded, waiting, withTasks } from './transitions.ts';
 
 export interface EngineOptions {
@@ -30,6 +31,7 @@ export interface EngineOptions {
   events: EventLog;
   frames: Frames;
   usage: ModelUsage;
+  secrets: SavedSecrets;
   pod: (session: StoredSession) => Promise<PodClient>;
   whenLossIsNoticed: (sessionKey: string) => Promise<StoredSession>;
   advanceAgent: (task: AgentTask, context: RunContext) => Promise<Progress<AgentTask>>;
@@ -66,6 +68,7 @@ export class Engine {
       const session = await sessions.whenStarted(claimed.sessionKey, leaving);
       if (leaving.aborted) return;
       const pod = await this.#options.pod(session);
+      const memory: RunMemory = {};
       let run = await this.#save(claimed, () => ({ status: 'running' }));
       while (run?.status === 'running' && !leaving.aborted) {
         if (interruption.signal.aborted) {
@@ -75,7 +78,7 @@ export class Engine {
         }
         const signal = AbortSignal.any([leaving, interruption.signal]);
         try {
-          run = await this.#step(run, pod, signal);
+          run = await this.#step(run, pod, memory, signal);
         } catch (error) {
           if (error instanceof ProblemError && error.code === 'person_has_controls') interruption.abort();
           else if (!signal.aborted) throw error;
@@ -88,13 +91,14 @@ export class Engine {
     }
   }
 
-  async #step(run: StoredRun, pod: PodClient, signal: AbortSignal): Promise<StoredRun | undefined> {
-    const { records, events, frames, usage, hasModel } = this.#options;
+  async #step(run: StoredRun, pod: PodClient, memory: RunMemory, signal: AbortSignal): Promise<StoredRun | undefined> {
+    const { records, events, frames, usage, secrets, hasModel } = this.#options;
     const [task] = run.tasks;
     if (run.inbox.length > 0) return this.#readInbox(run);
     if (!task) return this.#save(run, (current) => (current.inbox.length > 0 ? {} : succeeded(current)));
 
-    const progress = await this.#advance(task, new StepContext({ run, pod, signal, records, events, frames, usage }));
+    const context = new StepContext({ run, pod, signal, records, events, frames, usage, secrets, memory });
+    const progress = await this.#advance(task, context);
     return this.#save(run, (current) => afterProgress(current, progress, hasModel));
   }
 
@@ -139,10 +143,18 @@ export class Engine {
     const { whenLossIsNoticed, log } = this.#options;
     const code = error instanceof ProblemError ? error.code : 'internal';
     if (code === 'stale_epoch') return;
+    if (code === 'unavailable' || code === 'storage_full') {
+      log.warn({ err: error, runId: run.id, sessionId: run.sessionId }, 'A run will go on from its last saved step.');
+      return;
+    }
     if (code === 'browser_unreachable' || code === 'session_over') {
       const session = await whenLossIsNoticed(run.sessionKey);
       const message = session.detail ?? "The session's browser stopped answering.";
       await this.#save(run, (current) => failed(current, { code: 'browser_lost', message }));
+      return;
+    }
+    if (code === 'page_unresponsive' || code === 'page_crashed') {
+      await this.#save(run, (current) => failed(current, { code, message: (error as Error).message }));
       return;
     }
     log.error({ err: error, runId: run.id, sessionId: run.sessionId }, 'A run failed unexpectedly.');

@@ -135,7 +135,10 @@ export class MongoCollection<Doc extends { id: string }> implements Collection<D
   #write(doc: Doc): Omit<Row, '_id'> {
     const json = JSON.stringify(doc);
     if (Buffer.byteLength(json) > largestJsonBytes) {
-      throw new ProblemError('too_large', `One of the ${this.#name} may take up to ${largestJsonBytes} bytes to store.`);
+      throw new ProblemError(
+        'too_large',
+        `One of the ${this.#name} may take up to ${largestJsonBytes} bytes to store.`,
+      );
     }
     const texts = Object.entries(doc).filter(([field, value]) => typeof value === 'string' && /^\w+$/.test(field));
     const fields = Object.fromEntries(texts.map(([field, text]) => [field, keyOf(text)]));

@@ -116,12 +116,15 @@ export class MongoConnection {
 
   #isAway(error: unknown): boolean {
     const { MongoNetworkError, MongoServerSelectionError } = this.driver;
+    const { code, syscall } = error as NodeJS.ErrnoException;
     return (
       error instanceof MongoNetworkError ||
       error instanceof MongoServerSelectionError ||
       hasCode(error, ...passingCodes) ||
-      // The name look-up of a mongodb+srv:// address fails with Node's own error.
-      (error as NodeJS.ErrnoException).syscall === 'querySrv'
+      // The driver passes on Node's own error for a write to a closed socket, and for a mongodb+srv:// look-up.
+      code === 'EPIPE' ||
+      code === 'ECONNRESET' ||
+      syscall === 'querySrv'
     );
   }
 

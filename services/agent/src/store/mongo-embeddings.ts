@@ -1,7 +1,7 @@
 import type { Binary, Collection, Filter } from 'mongodb';
 import { hasCode, mongoCodes, type MongoConnection } from './mongo-connection.ts';
 import { nearestIds } from './similarity.ts';
-import type { Embedding, Embeddings } from './store.ts';
+import type { Embedding, Embeddings, StoredEmbedding } from './store.ts';
 
 export interface EmbeddingRow {
   _id: string;
@@ -43,7 +43,8 @@ export class MongoEmbeddings implements Embeddings {
     const theirs = { ownerId: { $eq: ownerId }, model: { $eq: model } };
     const suggested = await this.#search(theirs, vector, limit);
     const recent = { writtenAt: { $gt: new Date(Date.now() - indexLagMilliseconds) } };
-    const candidates = suggested.length > 0 ? await this.#vectors({ ...theirs, $or: [{ _id: { $in: suggested } }, recent] }) : [];
+    const candidates =
+      suggested.length > 0 ? await this.#vectors({ ...theirs, $or: [{ _id: { $in: suggested } }, recent] }) : [];
     // Too few: the index is missing, still being built or names deleted routines, or there are few to compare.
     const trusted = candidates.filter(({ id }) => suggested.includes(id)).length >= limit;
     return nearestIds(trusted ? candidates : await this.#vectors(theirs), vector, limit);
@@ -51,6 +52,16 @@ export class MongoEmbeddings implements Embeddings {
 
   async remove(routineId: string): Promise<void> {
     await this.#rows.deleteOne({ _id: { $eq: routineId } });
+  }
+
+  async page(after: string, limit: number): Promise<StoredEmbedding[]> {
+    const rows = await this.#rows.find({ _id: { $gt: after } }, { sort: '_id', limit }).toArray();
+    return rows.map(({ _id, ownerId, model, vector }) => ({
+      id: _id,
+      ownerId,
+      model,
+      vector: [...vector.toFloat32Array()],
+    }));
   }
 
   #pack(vector: number[]): Binary {
@@ -73,7 +84,9 @@ export class MongoEmbeddings implements Embeddings {
       numCandidates: Math.min(limit * 20, 10_000),
     };
     try {
-      const found = await this.#rows.aggregate<{ _id: string }>([{ $vectorSearch }, { $project: { _id: 1 } }]).toArray();
+      const found = await this.#rows
+        .aggregate<{ _id: string }>([{ $vectorSearch }, { $project: { _id: 1 } }])
+        .toArray();
       return found.map(({ _id }) => _id);
     } catch (error) {
       if (error instanceof this.#driver.MongoServerError) return [];

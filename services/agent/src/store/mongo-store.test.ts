@@ -34,7 +34,9 @@ describe.runIf(hasPrograms("MongoDB's faults and indexes", 'mongod'))('MongoDB',
   test('every indexed list is read from its index, in order', async () => {
     const uri = server.newDatabase();
     const [store, db] = [await open(uri), inspect(uri)];
-    const lists = collectionNames.flatMap((name) => indexes[name].map((fields) => ({ name, fields: fields as string[] })));
+    const lists = collectionNames.flatMap((name) =>
+      indexes[name].map((fields) => ({ name, fields: fields as string[] })),
+    );
     for (const { name, fields } of lists) {
       const docs = Array.from({ length: 8 }, (_, index) => ({
         id: `${index}${fields.join()}`,
@@ -48,7 +50,9 @@ describe.runIf(hasPrograms("MongoDB's faults and indexes", 'mongod'))('MongoDB',
       await store[name].find({ where, newestFirst: true, after: '9', limit: 5 });
     }
     const reads = await db.collection('system.profile').find({ op: 'query' }).toArray();
-    expect(reads.map(({ docsExamined, hasSortStage }) => [docsExamined, hasSortStage])).toEqual(lists.map(() => [1, undefined]));
+    expect(reads.map(({ docsExamined, hasSortStage }) => [docsExamined, hasSortStage])).toEqual(
+      lists.map(() => [1, undefined]),
+    );
   });
 
   test('uses the database watch-and-learn when the address names none', async () => {
@@ -74,7 +78,7 @@ describe.runIf(hasPrograms("MongoDB's faults and indexes", 'mongod'))('MongoDB',
       adapter.count({ model: 'user' }),
     ]);
     await server[back]();
-    expect(calls).toMatchObject(calls.map(() => ({ reason: { code: 'unavailable' } })));
+    expect(calls.filter((call) => call.status !== 'rejected' || call.reason.code !== 'unavailable')).toEqual([]);
     await expect.poll(() => store.tokens.get('a'), patiently).toEqual(token);
   });
 
@@ -106,7 +110,9 @@ describe.runIf(hasPrograms("MongoDB's faults and indexes", 'mongod'))('MongoDB',
     const { tokens } = await open(server.newDatabase());
     const large = { ...token, name: 'x'.repeat(10 * 2 ** 20) };
     await tokens.insert(large);
-    await expect(tokens.update('a', (doc) => ({ ...doc, name: doc.name + doc.name }))).rejects.toMatchObject({ code: 'too_large' });
+    await expect(tokens.update('a', (doc) => ({ ...doc, name: doc.name + doc.name }))).rejects.toMatchObject({
+      code: 'too_large',
+    });
     expect((await tokens.get('a'))?.name.length).toBe(large.name.length);
   });
 
@@ -114,9 +120,12 @@ describe.runIf(hasPrograms("MongoDB's faults and indexes", 'mongod'))('MongoDB',
     async function searching(answer: () => string[]) {
       const rows = inspect(server.newDatabase()).collection<EmbeddingRow>('embeddings');
       const created = vi.spyOn(rows, 'createSearchIndex').mockResolvedValue('');
-      const searched = vi.spyOn(rows, 'aggregate').mockReturnValue({ toArray: async () => answer().map((_id) => ({ _id })) } as never);
+      const searched = vi
+        .spyOn(rows, 'aggregate')
+        .mockReturnValue({ toArray: async () => answer().map((_id) => ({ _id })) } as never);
       const embeddings = new MongoEmbeddings(rows, driver);
-      const put = (id: string, y: number, ownerId = 'ann') => embeddings.put({ id, ownerId }, { model: 'm', vector: [1, y] });
+      const put = (id: string, y: number, ownerId = 'ann') =>
+        embeddings.put({ id, ownerId }, { model: 'm', vector: [1, y] });
       await Promise.all([put('first', 1), put('second', 2), put('third', 3), put('foreign', 0, 'bob')]);
       await rows.updateMany({}, { $set: { writtenAt: new Date(0) } });
       return { created, searched, put, nearest: () => embeddings.nearest('ann', { model: 'm', vector: [1, 0] }, 2) };
@@ -127,7 +136,9 @@ describe.runIf(hasPrograms("MongoDB's faults and indexes", 'mongod'))('MongoDB',
       expect(await nearest()).toEqual(['second', 'third']);
       await put('new', 0);
       expect(await nearest()).toEqual(['new', 'second']);
-      expect(created.mock.calls).toMatchObject([[{ definition: { fields: [{ numDimensions: 2 }, { path: 'ownerId' }, { path: 'model' }] } }]]);
+      expect(created.mock.calls).toMatchObject([
+        [{ definition: { fields: [{ numDimensions: 2 }, { path: 'ownerId' }, { path: 'model' }] } }],
+      ]);
       expect(searched.mock.calls[0]![0]![0]!.$vectorSearch).toMatchObject({
         index: created.mock.calls[0]![0].name,
         filter: { ownerId: { $eq: 'ann' }, model: { $eq: 'm' } },
@@ -138,7 +149,12 @@ describe.runIf(hasPrograms("MongoDB's faults and indexes", 'mongod'))('MongoDB',
       ['is missing', () => []],
       ['is partly built', () => ['third']],
       ["names a deleted routine and someone else's", () => ['deleted', 'foreign']],
-      ['fails', () => { throw new driver.MongoServerError({ message: 'The index is being built.' }); }],
+      [
+        'fails',
+        () => {
+          throw new driver.MongoServerError({ message: 'The index is being built.' });
+        },
+      ],
     ])('compares everything when the index %s', async (_, answer) => {
       expect(await (await searching(answer)).nearest()).toEqual(['first', 'second']);
     });

@@ -6,7 +6,16 @@ import { mongoAccounts } from './mongo-accounts.ts';
 import { MongoCollection } from './mongo-collection.ts';
 import { MongoConnection } from './mongo-connection.ts';
 import { MongoEmbeddings } from './mongo-embeddings.ts';
-import { type AccountsDatabase, collectionNames, type Frames, makeCollections, type Store } from './store.ts';
+import { finishReplacing, replaceCollections } from './mongo-replace.ts';
+import {
+  type AccountsDatabase,
+  collectionNames,
+  type Contents,
+  type Frames,
+  makeCollections,
+  type Store,
+  type StoredFrame,
+} from './store.ts';
 
 interface FrameRow {
   _id: string;
@@ -21,9 +30,21 @@ export async function openMongoStore(
   { format = currentFormat, signInMilliseconds = 30_000 } = {},
 ): Promise<Store> {
   const connection = new MongoConnection(await import('mongodb'), uri, log);
-  return connection.open(async () => {
+  return connection.open<Store>(async () => {
     await claimFormat(connection.db, format);
-    return prepareStore(connection, format);
+    await finishReplacing(connection.db);
+    const { db, reach } = connection;
+    const contents = await prepareContents(connection, format);
+    return {
+      ...contents,
+      readAll: (read): Promise<void> => read(contents),
+      replaceAll: (fill): Promise<void> =>
+        reach(() => replaceCollections(db, async (prefix) => fill(await prepareContents(connection, format, prefix)))),
+      async ping(): Promise<void> {
+        await reach(() => db.command({ ping: 1 }));
+      },
+      close: (): Promise<void> => connection.close(),
+    };
   }, signInMilliseconds);
 }
 
@@ -35,9 +56,12 @@ async function claimFormat(db: Db, format: Format): Promise<void> {
   refuseNewer('MONGODB_URI', before?.version ?? 0, format);
 }
 
-async function prepareStore(connection: MongoConnection, format: Format): Promise<Store> {
-  const { db, driver, reach } = connection;
-  const collections = makeCollections((name) => guarded(new MongoCollection(db.collection(name), name, format, reach), reach));
+async function prepareContents(connection: MongoConnection, format: Format, prefix = ''): Promise<Contents> {
+  const { driver, reach } = connection;
+  const db: Pick<Db, 'collection'> = { collection: (name) => connection.db.collection(prefix + name) };
+  const collections = makeCollections((name) =>
+    guarded(new MongoCollection(db.collection(name), name, format, reach), reach),
+  );
   const frames = db.collection<FrameRow>('frames');
   const embeddings = new MongoEmbeddings(db.collection('embeddings'), driver);
   await Promise.all([
@@ -50,23 +74,27 @@ async function prepareStore(connection: MongoConnection, format: Format): Promis
     frames: guarded(mongoFrames(frames, driver), reach),
     embeddings: guarded(embeddings, reach),
     accountsDatabase: (options): Promise<AccountsDatabase> => mongoAccounts(db, reach, options),
-    async ping(): Promise<void> {
-      await reach(() => db.command({ ping: 1 }));
-    },
-    close: (): Promise<void> => connection.close(),
   };
 }
 
 function mongoFrames(rows: Collection<FrameRow>, driver: MongoConnection['driver']): Frames {
   return {
     async put({ id, ownerId, parentId, jpeg }): Promise<void> {
-      await rows.replaceOne({ _id: { $eq: id } }, { ownerId, parentId, jpeg: new driver.Binary(jpeg) }, { upsert: true });
+      await rows.replaceOne(
+        { _id: { $eq: id } },
+        { ownerId, parentId, jpeg: new driver.Binary(jpeg) },
+        { upsert: true },
+      );
     },
     async read(ownerId, id): Promise<Uint8Array | undefined> {
       return (await rows.findOne({ _id: { $eq: id }, ownerId: { $eq: ownerId } }))?.jpeg.value();
     },
     async removeOf(parentId): Promise<void> {
       await rows.deleteMany({ parentId: { $eq: parentId } });
+    },
+    async page(after, limit): Promise<StoredFrame[]> {
+      const found = await rows.find({ _id: { $gt: after } }, { sort: '_id', limit }).toArray();
+      return found.map(({ _id, ownerId, parentId, jpeg }) => ({ id: _id, ownerId, parentId, jpeg: jpeg.value() }));
     },
   };
 }

@@ -64,7 +64,9 @@ export class SqliteCollection<Doc extends { id: string }> implements Collection<
     const cursor = after === undefined ? [] : [{ sql: newestFirst ? 'id < ?' : 'id > ?', values: [after] }];
     const { sql, values } = allOf(where, ...cursor);
     return this.#db
-      .prepare(`SELECT format, doc FROM ${this.#table} WHERE ${sql} ORDER BY id ${newestFirst ? 'DESC' : 'ASC'} LIMIT ?`)
+      .prepare(
+        `SELECT format, doc FROM ${this.#table} WHERE ${sql} ORDER BY id ${newestFirst ? 'DESC' : 'ASC'} LIMIT ?`,
+      )
       .all(...values, limit ?? -1)
       .map((row) => this.#parse(row));
   }
@@ -92,7 +94,7 @@ export class SqliteCollection<Doc extends { id: string }> implements Collection<
     if (!lastChange) return;
     this.#db.exec(`CREATE INDEX IF NOT EXISTS ${this.#table}_in_format ON ${this.#table} (format)`);
     const outdated = this.#db.prepare(`SELECT id, format, doc FROM ${this.#table} WHERE format < ? LIMIT 1`);
-    for (let row; (row = outdated.get(lastChange)); ) this.#replace(row.id as string, this.#parse(row));
+    for (let row; (row = outdated.get(lastChange));) this.#replace(row.id as string, this.#parse(row));
   }
 
   #read(id: string): Doc | undefined {

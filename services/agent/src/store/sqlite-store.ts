@@ -4,7 +4,17 @@ import { guarded, isDiskFull, storeFull } from './faults.ts';
 import { currentFormat, type Format, refuseNewer } from './formats.ts';
 import { nearestIds } from './similarity.ts';
 import { SqliteCollection } from './sqlite-collection.ts';
-import { type Embeddings, type Frames, makeCollections, type Store } from './store.ts';
+import {
+  type Contents,
+  type Embeddings,
+  type Frames,
+  makeCollections,
+  type Store,
+  type StoredEmbedding,
+  type StoredFrame,
+} from './store.ts';
+
+export const sqliteFileName = 'store.sqlite';
 
 export function openSqliteStore(file: string, format = currentFormat): Store {
   const db = new DatabaseSync(file, { timeout: 5000 });
@@ -34,7 +44,7 @@ async function reportingFullDisk(call: () => Promise<unknown>): Promise<unknown>
 }
 
 function prepareStore(db: DatabaseSync, format: Format): Store {
-  return {
+  const contents: Contents = {
     ...makeCollections((name) => guarded(new SqliteCollection(db, name, format), reportingFullDisk)),
     frames: guarded(sqliteFrames(db), reportingFullDisk),
     embeddings: guarded(sqliteEmbeddings(db), reportingFullDisk),
@@ -42,6 +52,17 @@ function prepareStore(db: DatabaseSync, format: Format): Store {
       await (await getMigrations({ ...options, database: db })).runMigrations();
       return db;
     },
+  };
+  return {
+    ...contents,
+    readAll: (read): Promise<void> => inTransaction(db, 'DEFERRED', () => read(contents)),
+    replaceAll: (fill): Promise<void> =>
+      inTransaction(db, 'IMMEDIATE', () => {
+        db.exec('PRAGMA defer_foreign_keys = ON');
+        const tables = db.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'").all();
+        for (const { name } of tables) db.exec(`DELETE FROM "${name as string}"`);
+        return fill(contents);
+      }),
     async ping(): Promise<void> {
       db.exec('SELECT 1');
     },
@@ -49,6 +70,22 @@ function prepareStore(db: DatabaseSync, format: Format): Store {
       db.close();
     },
   };
+}
+
+async function inTransaction(
+  db: DatabaseSync,
+  mode: 'DEFERRED' | 'IMMEDIATE',
+  work: () => Promise<void>,
+): Promise<void> {
+  await reportingFullDisk(async () => {
+    db.exec(`BEGIN ${mode}`);
+    try {
+      await work();
+      db.exec('COMMIT');
+    } finally {
+      if (db.isTransaction) db.exec('ROLLBACK');
+    }
+  });
 }
 
 function sqliteFrames(db: DatabaseSync): Frames {
@@ -65,6 +102,11 @@ function sqliteFrames(db: DatabaseSync): Frames {
     },
     async removeOf(parentId): Promise<void> {
       db.prepare('DELETE FROM frames WHERE parent = ?').run(parentId);
+    },
+    async page(after, limit): Promise<StoredFrame[]> {
+      return db
+        .prepare('SELECT id, owner AS ownerId, parent AS parentId, jpeg FROM frames WHERE id > ? ORDER BY id LIMIT ?')
+        .all(after, limit) as unknown as StoredFrame[];
     },
   };
 }
@@ -86,6 +128,17 @@ function sqliteEmbeddings(db: DatabaseSync): Embeddings {
     },
     async remove(routineId): Promise<void> {
       db.prepare('DELETE FROM embeddings WHERE routine = ?').run(routineId);
+    },
+    async page(after, limit): Promise<StoredEmbedding[]> {
+      return db
+        .prepare('SELECT * FROM embeddings WHERE routine > ? ORDER BY routine LIMIT ?')
+        .all(after, limit)
+        .map((row) => ({
+          id: row.routine as string,
+          ownerId: row.owner as string,
+          model: row.model as string,
+          vector: [...new Float32Array((row.vector as Uint8Array).buffer)],
+        }));
     },
   };
 }

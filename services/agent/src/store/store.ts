@@ -43,6 +43,8 @@ export interface Frames {
   put(frame: StoredFrame): Promise<void>;
   read(ownerId: string, id: string): Promise<Uint8Array | undefined>;
   removeOf(parentId: string): Promise<void>;
+  /** Everyone's, in the order of their ids. */
+  page(after: string, limit: number): Promise<StoredFrame[]>;
 }
 
 export interface Embedding {
@@ -50,22 +52,37 @@ export interface Embedding {
   vector: number[];
 }
 
+export interface StoredEmbedding extends Embedding {
+  /** Its routine's. */
+  id: string;
+  ownerId: string;
+}
+
 export interface Embeddings {
   put(routine: { id: string; ownerId: string }, embedding: Embedding): Promise<void>;
   /** Ids of the owner's routines embedded by the same model, nearest by cosine first. */
   nearest(ownerId: string, embedding: Embedding, limit: number): Promise<string[]>;
   remove(routineId: string): Promise<void>;
+  /** Everyone's, in the order of their ids. */
+  page(after: string, limit: number): Promise<StoredEmbedding[]>;
 }
 
 export type AccountsDatabase = DatabaseSync | DBAdapterInstance;
 
 export type Collections = { [Name in keyof StoredDocuments]: Collection<StoredDocuments[Name]> };
 
-export interface Store extends Collections {
+export interface Contents extends Collections {
   frames: Frames;
   embeddings: Embeddings;
   /** Makes room for the sign-in library's own records, and returns its handle on them. */
   accountsDatabase(options: BetterAuthOptions): Promise<AccountsDatabase>;
+}
+
+export interface Store extends Contents {
+  /** Reads as of one moment, where the database can. Nothing else may use this handle meanwhile. */
+  readAll(read: (contents: Contents) => Promise<void>): Promise<void>;
+  /** Puts what `fill` writes in place of everything, or changes nothing if it fails. Nothing else may use this handle meanwhile. */
+  replaceAll(fill: (empty: Contents) => Promise<void>): Promise<void>;
   /** Rejects if the store cannot be reached. */
   ping(): Promise<void>;
   close(): Promise<void>;
@@ -94,5 +111,6 @@ export const collectionNames = Object.keys(indexes) as CollectionName[];
 export function makeCollections<Made extends Collection<{ id: string }>>(
   make: (name: CollectionName) => Made,
 ): Collections & Record<CollectionName, Made> {
-  return Object.fromEntries(collectionNames.map((name) => [name, make(name)])) as Collections & Record<CollectionName, Made>;
+  return Object.fromEntries(collectionNames.map((name) => [name, make(name)])) as Collections &
+    Record<CollectionName, Made>;
 }

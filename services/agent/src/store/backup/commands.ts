@@ -1,0 +1,97 @@
+import { createWriteStream, existsSync } from 'node:fs';
+import { open, rename, rm } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { dataFolderPath, ProblemError, type Settings } from '@watch-and-learn/contracts';
+import { pino } from 'pino';
+import { accountsSchema } from '../../accounts/auth.ts';
+import { DataFolder } from '../data-folder.ts';
+import { openMongoStore } from '../mongo-store.ts';
+import { openSqliteStore, sqliteFileName } from '../sqlite-store.ts';
+import type { Store } from '../store.ts';
+import { BackupError } from './archive.ts';
+import { backUp } from './back-up.ts';
+import { restore } from './restore.ts';
+
+const usage = 'Expected "backup FILE" or "restore [--replace] FILE". A FILE of - is standard output or input.';
+const keys = 'WL_SECRET and WL_ENCRYPTION_KEYS (on one machine, `secret` and `encryption-keys` in the data folder)';
+
+function storeFile(settings: Settings): string {
+  return join(dataFolderPath(settings, process.env.XDG_DATA_HOME, homedir()), sqliteFileName);
+}
+
+async function withStore(settings: Settings, use: (store: Store) => Promise<number>): Promise<number> {
+  const { MONGODB_URI } = settings;
+  const store = MONGODB_URI
+    ? await openMongoStore(MONGODB_URI, pino(process.stderr))
+    : openSqliteStore(storeFile(settings));
+  try {
+    return await use(store);
+  } finally {
+    await store.close();
+  }
+}
+
+/** Under its name only once it is whole. */
+async function backUpToFile(store: Store, file: string): Promise<number> {
+  const partial = `${file}.partial`;
+  try {
+    const count = await backUp(store, accountsSchema, createWriteStream(partial, { mode: 0o600, flush: true }));
+    await rename(partial, file);
+    return count;
+  } finally {
+    await rm(partial, { force: true });
+  }
+}
+
+async function backUpCommand(settings: Settings, file: string): Promise<string> {
+  if (!settings.MONGODB_URI && !existsSync(storeFile(settings))) {
+    throw new BackupError(`There is nothing to back up: ${storeFile(settings)} does not exist. Check WL_DATA_DIR.`);
+  }
+  if (file === '-' && process.stdout.isTTY) {
+    throw new BackupError('A terminal would garble the backup. Send it to a file, and run kubectl exec without -t.');
+  }
+  if (file !== '-' && existsSync(file)) throw new BackupError(`${file} exists. Choose another name.`);
+  const count = await withStore(settings, (store) =>
+    file === '-' ? backUp(store, accountsSchema, process.stdout) : backUpToFile(store, file),
+  );
+  return `Backed up ${count} records. The backup holds no keys: also keep ${keys}.`;
+}
+
+async function restoreCommand(settings: Settings, file: string, replace: boolean): Promise<string> {
+  const input = file === '-' ? process.stdin : (await open(file)).createReadStream();
+  // Its lock keeps the service out meanwhile.
+  const folder = settings.MONGODB_URI ? undefined : new DataFolder(settings);
+  try {
+    const count = await withStore(settings, (store) => restore(store, accountsSchema, input, { replace }));
+    return `Restored ${count} records. Now ${folder ? 'start the service' : 'restart every replica'}, with the backup's own ${keys}.`;
+  } finally {
+    folder?.release();
+  }
+}
+
+/** Returns the exit code. It speaks on standard error, since standard output may carry the backup. */
+export async function runBackupCommand(args: string[], settings: Settings): Promise<number> {
+  try {
+    const { values, positionals } = parseArgs({
+      args,
+      allowPositionals: true,
+      options: { replace: { type: 'boolean' } },
+    });
+    const [command, file, ...more] = positionals;
+    const { replace = false } = values;
+    if (!file || more.length > 0 || (replace && command === 'backup')) throw new BackupError(usage);
+    console.error(
+      await (command === 'backup' ? backUpCommand(settings, file) : restoreCommand(settings, file, replace)),
+    );
+    return 0;
+  } catch (error) {
+    // The system's own errors name the file and the cause.
+    const explained =
+      error instanceof BackupError || error instanceof ProblemError || (error instanceof Error && 'code' in error);
+    if (!explained) throw error;
+    console.error(error.message);
+    return 1;
+  }
+}
