@@ -37,8 +37,8 @@ export class Api {
     return (response.status === 204 ? undefined : await response.json()) as Reply;
   }
 
-  async startSession() {
-    const session = await this.call<Session>('POST', '/sessions?wait=55');
+  async startSession(profile?: string) {
+    const session = await this.call<Session>('POST', '/sessions?wait=55', { profile });
     if (session.status !== 'ready') throw new Error(`The session is not ready: ${JSON.stringify(session)}`);
     return session;
   }

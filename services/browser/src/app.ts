@@ -10,9 +10,11 @@ import type { Programs } from './desktop/programs.ts';
 import { EventLog } from './event-log.ts';
 import { apiServer } from './http/server.ts';
 import { tokenCheck } from './http/tokens.ts';
+import { readAuthorities } from './network/authorities.ts';
 import { Port } from './network/port.ts';
 import { startPageServer } from './network/start-page.ts';
 import { Observer } from './observer.ts';
+import { Setup } from './profile/setup.ts';
 import { Framebuffer } from './screen/framebuffer.ts';
 import { LiveScreen } from './screen/live-screen.ts';
 import { createSteps } from './steps/index.ts';
@@ -32,18 +34,27 @@ export interface AppOptions {
   onLost: (error: Error) => void;
 }
 
-/** Starts everything, and gives the port once the browser is usable. */
-export async function startApp({ settings, programs, assets, onLost }: AppOptions): Promise<number> {
+export interface RunningApp {
+  port: number;
+  /** For an orderly end: lets the agent service save what it has not yet. */
+  handOver: () => Promise<void>;
+}
+
+/** Starts everything, and returns once the browser is usable. */
+export async function startApp({ settings, programs, assets, onLost }: AppOptions): Promise<RunningApp> {
   const checkToken = tokenCheck(settings);
-  const port = await Port.listen(settings, await startPageServer(assets));
+  const authorities = await readAuthorities(settings.WL_EXTRA_CA_FILE);
+  const port = await Port.listen(settings, authorities, await startPageServer(assets));
   const desktop = await startDesktop(programs, assets);
   const chromium = await launchChromium(programs, {
     command: settings.WL_CHROMIUM_PATH ?? 'chromium',
     env: desktop.env,
     proxy: port.proxyUrl,
+    authorities,
     sandbox: settings.WL_CHROMIUM_SANDBOX,
   });
-  const tabs = await BrowserTabs.open(chromium, port.guard);
+  const setup = new Setup(chromium.pipe);
+  const tabs = await BrowserTabs.open(chromium, port.guard, settings.WL_MAX_TABS);
   const screen = new LiveScreen(await Framebuffer.open(desktop.vncSocketPath));
   screen.capture().catch((cause: Error) => {
     // If a program has ended, that is the better reason, and comes first.
@@ -76,7 +87,7 @@ export async function startApp({ settings, programs, assets, onLost }: AppOption
   });
 
   const [api] = await Promise.all([
-    apiServer({ ...performers, actions, controls, events }, checkToken),
+    apiServer({ ...performers, actions, controls, events, setup }, checkToken),
     tabs.current().goto(startPageUrl),
   ]);
   // Until this, keys go to the address bar.
@@ -85,5 +96,5 @@ export async function startApp({ settings, programs, assets, onLost }: AppOption
   await Promise.all([tabs.refresh(), screen.catchUp()]);
   observer.followPage((page) => events.add({ type: 'page', page }));
   port.serve(api);
-  return port.number;
+  return { port: port.number, handOver: () => setup.handOver() };
 }

@@ -1,16 +1,18 @@
 import { fileURLToPath } from 'node:url';
 import { parseSettings, PodSettings, type PodReady } from '@watch-and-learn/contracts';
-import { startApp } from './app.ts';
+import { startApp, type RunningApp } from './app.ts';
 import { Programs } from './desktop/programs.ts';
 
 let programs: Programs | undefined;
+let app: RunningApp | undefined;
 let ending = false;
 
 /** The reason is the last line on standard error, which the person is shown. */
 function end(reason?: Error): void {
   if (ending) return;
   ending = true;
-  void Promise.allSettled([programs?.stop()]).then(() => {
+  void Promise.allSettled([!reason && app?.handOver()]).then(async () => {
+    await Promise.allSettled([programs?.stop()]);
     if (reason) console.error(reason.message.replaceAll(/\s*\n\s*/g, ' '));
     process.exit(reason ? 1 : 0);
   });
@@ -31,7 +33,8 @@ try {
   if (settings.WL_POD_FOLLOW_PARENT) process.stdin.on('end', end).on('error', end).resume();
   programs = new Programs(end);
   const assets = fileURLToPath(new URL('../assets', import.meta.url));
-  const ready: PodReady = { port: await startApp({ settings, programs, assets, onLost: end }) };
+  app = await startApp({ settings, programs, assets, onLost: end });
+  const ready: PodReady = { port: app.port };
   console.log(JSON.stringify(ready));
 } catch (error) {
   end(error as Error);

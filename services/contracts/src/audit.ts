@@ -32,6 +32,7 @@ export const AuditAction = openEnum([
   'secret.saved',
   'secret.deleted',
   'profile.saved',
+  'profile.site_forgotten',
   'profile.deleted',
 ]);
 export type AuditAction = z.infer<typeof AuditAction>;

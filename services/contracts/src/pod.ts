@@ -1,7 +1,7 @@
 /**
  * The protocol between the agent service and a browser process. Every route but `GET /healthz`
  * needs `Authorization: Bearer` with a short-lived EdDSA JWT whose audience is the process's UID.
- * Refusals are problems.
+ * Refusals are problems. `pod-setup.ts` has the routes that make a browser one user's.
  *
  *   GET    /healthz              PodHealth
  *   GET    /state                PodState
@@ -12,13 +12,15 @@
  *   DELETE /control              takes them back; ControlTakenBack
  *   GET    /tools                Tool[]
  *   GET    /observation          Observation
- *   GET    /elements             PageElement[]
+ *   GET    /elements             PageElement[]; or page_unresponsive, page_crashed
  *   POST   /actions              ActionRequest, ActionResult; or person_has_controls, stale_epoch
+ *   POST   /intents              PodAction, Intent[]: what it would do, without doing it
  *   POST   /fence                Fence; 204
  *   POST   /secrets              PodSecret[]; 204
  *   POST   /secrets/redact       PodText; the same without the secrets that the process knows
  *   POST   /recording            StartRecordingRequest; 201 PodRecording; or already_recording
  *   POST   /recording/read       ReadRecordingRequest, Demonstration; or not_recording
+ *   POST   /recording/secrets    PodSecret[]: those typed in the recording, of the names given, for their owner to save
  *   DELETE /recording            204; or not_recording
  */
 import { z } from 'zod';
@@ -83,6 +85,8 @@ export const Observation = z.object({
   page: PageInfo,
   tabs: z.array(PageInfo.extend({ index: z.number().int(), current: z.boolean() })),
   dialog: z.object({ type: z.string(), message: z.string() }).optional(),
+  /** Why the page cannot be read, if it hangs or has crashed. The snapshot then says the same. */
+  failure: Failure.optional(),
   /** The accessibility snapshot with references, capped; it says so where it was cut. */
   snapshot: z.string(),
   screenshot: MaskedJpeg.optional(),
@@ -99,6 +103,8 @@ export const PageElement = z.object({
   focused: z.boolean(),
   /** A password, one-time code or card field. */
   secret: z.boolean(),
+  /** Of the frame that holds it. */
+  origin: z.string().optional(),
   /** The roles of the landmarks and dialogs around it: `main`, `navigation`, `search`, `dialog`. */
   landmarks: z.array(z.string()),
 });
@@ -113,9 +119,47 @@ export const PodAction = z.discriminatedUnion('kind', [
     /** Starts a replay: the current tab becomes tab 0, and what came before is no effect of it. */
     first: z.boolean().optional(),
   }),
-  z.object({ kind: z.literal('tool'), name: z.string(), arguments: z.record(z.string(), z.unknown()) }),
+  z.object({
+    kind: z.literal('tool'),
+    name: z.string(),
+    arguments: z.record(z.string(), z.unknown()),
+    /** Those of its intents. If it would now act on other elements, it is refused. */
+    handles: z.array(z.string()).optional(),
+  }),
 ]);
 export type PodAction = z.infer<typeof PodAction>;
+
+/** What the page says about the control that a click or a key would set off. */
+export const Trigger = z.object({
+  /** Of the control itself, or for Enter in a field, of the button that it stands for. */
+  captions: z.array(z.string()),
+  /** Ids, classes, icons and addresses, which name a purpose in any language. */
+  hints: z.array(z.string()),
+  isLink: z.boolean(),
+  /** It sends a form by POST, or one that a script handles. */
+  submits: z.boolean(),
+  inDialog: z.boolean(),
+  /** What its dialog or form says, or else what stands around it. */
+  around: z.string(),
+  /** The fields that go with it. A secret one has no value. */
+  fields: z.array(
+    z.object({
+      label: z.string(),
+      value: z.string(),
+      kind: z.enum(['line', 'text', 'emptied', 'search', 'choice', 'secret', 'card']),
+    }),
+  ),
+});
+export type Trigger = z.infer<typeof Trigger>;
+
+/** One thing that an action would do. An element that is not on the page gives none. */
+export const Intent = z.object({
+  action: Action,
+  url: z.string(),
+  element: PageElement.pick({ handle: true, secret: true }).extend({ origin: z.string() }).optional(),
+  trigger: Trigger.optional(),
+});
+export type Intent = z.infer<typeof Intent>;
 
 /** From now on, this run's actions with a lower epoch are refused, and one in flight is cancelled. */
 export const Fence = z.object({ runId: Id, epoch: z.number().int() });
@@ -140,10 +184,20 @@ export const ActionResult = z.object({
 });
 export type ActionResult = z.infer<typeof ActionResult>;
 
-export const PodSecret = z.object({ name: z.string(), value: z.string() });
+export const PodSecret = z.object({
+  name: z.string(),
+  value: z.string(),
+  /** It is typed nowhere else, whatever a step says. */
+  origin: z.string().optional(),
+  /** It is not typed where the page would show it or post it as ordinary text. */
+  secretFieldsOnly: z.boolean().optional(),
+  /** In place of `value`: one-time codes, each with when to type it, in milliseconds from now. */
+  codes: z.array(z.object({ value: z.string(), from: z.number(), until: z.number() })).optional(),
+});
 export type PodSecret = z.infer<typeof PodSecret>;
 
-export const PodText = z.object({ text: z.string() });
+/** `lenient` is as in `redactor`. */
+export const PodText = z.object({ text: z.string(), lenient: z.boolean().optional() });
 export type PodText = z.infer<typeof PodText>;
 
 export const StartRecordingRequest = z.object({ maxSteps: z.number().int().optional() });

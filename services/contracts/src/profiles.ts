@@ -14,8 +14,8 @@ export const profileLimits = {
   perUser: 100,
   /** As JSON. Sealed, it is a third larger, which still fits a MongoDB document. */
   bytes: 10 * 1024 * 1024,
-  /** The most that is kept of one origin's localStorage, or of one of its databases. */
-  itemBytes: 2 * 1024 * 1024,
+  /** The most that is kept of one origin's localStorage and IndexedDB together. */
+  originCharacters: 2_000_000,
 } as const;
 
 export const ProfileName = z
@@ -55,6 +55,8 @@ export const StoredProfile = Profile.extend({
   ownerId: Id,
   /** Tells it from a deleted profile of the same name. */
   uid: Id,
+  /** The last change that it has of each session, kept with the contents so that none is applied twice. */
+  saves: z.array(z.object({ sessionKey: Id, seq: z.number().int() })),
   /** `ProfileContents`, as JSON under the keyring. */
   sealed: z.string(),
 });

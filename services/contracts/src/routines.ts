@@ -97,12 +97,16 @@ export const RoutineQuery = ListQuery.extend({
 });
 export type RoutineQuery = z.infer<typeof RoutineQuery>;
 
-export const RunRoutineRequest = z.strictObject({
-  arguments: z.record(z.string(), z.union([z.string().max(limits.argumentCharacters), z.number()])).default({}),
-  sessionId: Id.optional(),
-  profile: ProfileName.optional().describe('For a run with a session of its own.'),
-}).refine(({ sessionId, profile }) => !sessionId || !profile, {
- path: ['profile'], error: 'A session already has its sign-ins. Give a profile or a sessionId, not both.' });
+export const RunRoutineRequest = z
+  .strictObject({
+    arguments: z.record(z.string(), z.union([z.string().max(limits.argumentCharacters), z.number()])).default({}),
+    sessionId: Id.optional(),
+    profile: ProfileName.optional().describe('For a run with a session of its own.'),
+  })
+  .refine(({ sessionId, profile }) => !sessionId || !profile, {
+    path: ['profile'],
+    error: 'A session already has its sign-ins. Give a profile or a sessionId, not both.',
+  });
 export type RunRoutineRequest = z.infer<typeof RunRoutineRequest>;
 
 /** Its `ETag`. Every change moves `updatedAt` forward. */

@@ -22,7 +22,7 @@ export const Session = z
     /** The start of its first message. */
     title: z.string().optional(),
     profile: z.string().optional().describe('The profile that keeps its sign-ins.'),
-    profileIsNew: z.boolean().optional().describe('No profile had that name, so an empty one was made.'),
+    profileIsNew: z.boolean().optional().describe('Nothing had been saved under that name when the session took it.'),
     controller: Controller,
     page: PageInfo.optional(),
     /** The run that a message would steer. */

@@ -6,15 +6,20 @@ import {
   ControlTakenBack,
   Demonstration,
   type Fence,
+  Intent,
   Observation,
   PageElement,
+  type PodAction,
   PodRecording,
-  type PodSecret,
+  PodSecret,
+  type PodSetup,
   PodState,
   PodText,
   podTokenAlgorithm,
   type Problem,
   ProblemError,
+  ProfileChange,
+  type ProfileChangesRequest,
   type ReadRecordingRequest,
   type StartRecordingRequest,
   Tool,
@@ -68,8 +73,16 @@ export class PodClient {
     await this.#request('POST', '/secrets', secrets);
   }
 
-  async redact(text: string): Promise<string> {
-    return PodText.parse(await this.#json('POST', '/secrets/redact', { text })).text;
+  async redact(text: string, { lenient = false } = {}): Promise<string> {
+    return PodText.parse(await this.#json('POST', '/secrets/redact', { text, lenient })).text;
+  }
+
+  async intents(action: PodAction, signal: AbortSignal): Promise<Intent[]> {
+    return Intent.array().parse(await this.#json('POST', '/intents', action, signal));
+  }
+
+  async taughtSecrets(names: string[]): Promise<PodSecret[]> {
+    return PodSecret.array().parse(await this.#json('POST', '/recording/secrets', names));
   }
 
   async startRecording(request: StartRecordingRequest): Promise<PodRecording> {
@@ -82,6 +95,18 @@ export class PodClient {
 
   async endRecording(): Promise<void> {
     await this.#request('DELETE', '/recording');
+  }
+
+  async setUp(setup: PodSetup, signal: AbortSignal): Promise<void> {
+    await this.#request('POST', '/setup', setup, signal);
+  }
+
+  async keepProfile(): Promise<void> {
+    await this.#request('POST', '/profile/keep');
+  }
+
+  async profileChanges(request: ProfileChangesRequest, signal: AbortSignal): Promise<ProfileChange[]> {
+    return ProfileChange.array().parse(await this.#json('POST', '/profile/changes', request, signal));
   }
 
   async frame(ago: number): Promise<{ jpeg: Buffer; capturedAt: string }> {

@@ -72,10 +72,11 @@ export class Runs {
     routine: Routine,
     values: Record<string, string>,
     sessionId?: string,
+    profile?: string,
   ): Promise<StoredRun> {
     const { sessions, sessionRecords } = this.#options;
     const planned = planRoutine(routine, values);
-    const named = sessionId ? await sessionRecords.owned(user.id, sessionId) : await sessions.create(user);
+    const named = sessionId ? await sessionRecords.owned(user.id, sessionId) : await sessions.create(user, profile);
     try {
       const { session, active } = await this.#current(named.id);
       const run = active ? undefined : await this.#start(session, planned, !sessionId);

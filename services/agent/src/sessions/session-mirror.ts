@@ -1,9 +1,10 @@
 import { isSessionOver, type StoredSession } from '@watch-and-learn/contracts';
 import type { Background } from '../background.ts';
 import type { BrowserHost, HostedId, HostedSession, SessionState } from '../browsers/host.ts';
-import type { Bus } from '../bus/bus.ts';
+import type { Bus, Route } from '../bus/bus.ts';
 import { topics } from '../bus/topics.ts';
 import type { SessionRecords } from './session-records.ts';
+import type { SetupOutcome } from './session-setup.ts';
 
 export interface SessionMirrorOptions {
   records: SessionRecords;
@@ -11,6 +12,10 @@ export interface SessionMirrorOptions {
   bus: Bus;
   background: Background;
   findUserId: (email: string) => Promise<string | undefined>;
+  /** Rejects if it is worth trying again. */
+  setUp: (session: StoredSession, route: Route) => Promise<SetupOutcome>;
+  /** The last moment at which an ending session's browser may still answer. */
+  beforeEnd: (session: StoredSession) => Promise<void>;
   onReady: (session: StoredSession) => void;
   onOver: (session: StoredSession) => Promise<void>;
 }
@@ -35,21 +40,26 @@ export class SessionMirror {
 
   /** `known` spares a read. A session whose owner has no account is left until there is one. */
   async copy(hosted: HostedSession, known?: StoredSession): Promise<void> {
-    const { records, host, onReady } = this.#options;
+    const { records, host, background, onReady } = this.#options;
     const stored = known ?? (await records.find(keyOf(hosted))) ?? (await this.#insert(hosted));
     if (!stored) return;
     const { status, reason, detail } = hosted;
     if (isSessionOver(hosted)) return this.finish(stored.id, { status, reason, detail });
     // It was ended here, and the host was not reached.
     if (isSessionOver(stored)) return host.remove(hosted);
+    const { route } = hosted;
+    if (route && status === 'ready' && stored.status === 'starting') {
+      // If this fails, the next round of `reconcile` tries again.
+      return background.run('set a browser up', () => this.#makeReady(stored, route));
+    }
 
     // Reports can overtake each other, so a session only ever moves forward.
     const isNews = (session: StoredSession): boolean =>
-      session.status === 'starting' && (status !== 'starting' || (detail !== undefined && detail !== session.detail));
+      session.status === 'starting' && status === 'starting' && detail !== undefined && detail !== session.detail;
     if (isNews(stored)) {
       await records.update(stored.id, (session) => (isNews(session) ? { status, reason, detail } : undefined));
     }
-    if (status === 'ready') onReady(stored);
+    if (stored.status === 'ready' && status === 'ready') onReady(stored);
   }
 
   /** Makes up for whatever was missed: a change while no replica watched, a new account, or a crash. */
@@ -68,7 +78,9 @@ export class SessionMirror {
   }
 
   async finish(key: string, ending: SessionState): Promise<void> {
-    const { records, bus, onOver } = this.#options;
+    const { records, bus, beforeEnd, onOver } = this.#options;
+    const live = ending.status === 'ended' ? await records.find(key) : undefined;
+    if (live?.status === 'ready') await beforeEnd(live);
     const session = await records.update(key, (current) =>
       isSessionOver(current)
         ? undefined
@@ -81,15 +93,31 @@ export class SessionMirror {
     await bus.setRoute(key, undefined);
   }
 
+  async #makeReady(session: StoredSession, route: Route): Promise<void> {
+    const { records, host, setUp, onReady } = this.#options;
+    const outcome = await setUp(session, route);
+    if ('failure' in outcome) {
+      // Another replica may have done what this one could not.
+      if ((await records.get(session.id)).status !== 'starting') return;
+      await this.finish(session.id, { status: 'failed', reason: 'SetupFailed', detail: outcome.failure });
+      return host.remove(hostedIdOf(session));
+    }
+    const ready = await records.update(session.id, ({ status }) =>
+      status === 'starting' ? { ...outcome.fields, status: 'ready', reason: undefined, detail: undefined } : undefined,
+    );
+    if (ready) onReady(ready);
+  }
+
   async #insert(hosted: HostedSession): Promise<StoredSession | undefined> {
     const { records, findUserId } = this.#options;
     const ownerId = await findUserId(hosted.owner);
     if (!ownerId) return undefined;
-    const { name, createdAt } = hosted;
+    const { name, profile, createdAt } = hosted;
     const session: StoredSession = {
       id: keyOf(hosted),
       name,
       ownerId,
+      profile,
       createdAt,
       status: 'starting',
       controller: 'agent',

@@ -2,6 +2,7 @@ import {
   ActionRequest,
   capturedAtHeader,
   Fence,
+  PodAction,
   podProtocolVersion,
   PodSecret,
   PodText,
@@ -9,7 +10,6 @@ import {
   ReadRecordingRequest,
   StartRecordingRequest,
   type ControlTakenBack,
-  type PageElement,
   type PodHealth,
   type PodState,
 } from '@watch-and-learn/contracts';
@@ -19,6 +19,8 @@ import type { ActionQueue } from '../actions/action-queue.ts';
 import type { Performers } from '../actions/perform.ts';
 import type { Controls } from '../controls/controls.ts';
 import type { EventLog } from '../event-log.ts';
+import { addSetupRoutes } from '../profile/routes.ts';
+import type { Setup } from '../profile/setup.ts';
 import { bufferMilliseconds } from '../screen/live-screen.ts';
 import { streamTo } from '../screen/viewer.ts';
 
@@ -26,6 +28,7 @@ export interface RouteParts extends Performers {
   actions: ActionQueue;
   controls: Controls;
   events: EventLog;
+  setup: Setup;
 }
 
 const Count = z.coerce.number().min(0).default(0);
@@ -37,6 +40,7 @@ export function addRoutes(app: FastifyInstance, parts: RouteParts): void {
   const { actions, controls, events, observer, screen, steps, tabs, tools } = parts;
 
   app.get('/healthz', (): PodHealth => ({ protocol: podProtocolVersion }));
+  addSetupRoutes(app, parts.setup);
   app.get('/state', async (): Promise<PodState> => {
     const page = await observer.page();
     return { controller: controls.controller, page, recording: steps.recording() };
@@ -76,13 +80,12 @@ export function addRoutes(app: FastifyInstance, parts: RouteParts): void {
 
   app.get('/tools', () => tools.list);
   app.get('/observation', () => observer.observe());
-  app.get('/elements', async (): Promise<PageElement[]> => {
-    await tabs.refresh();
-    if (tabs.dialog()) return [];
-    const elements = steps.elements();
-    return (await tabs.untilDialog(elements)) ? [] : elements;
-  });
+  app.get('/elements', () => observer.elements());
   app.post('/actions', (request) => actions.submit(ActionRequest.parse(request.body)));
+  app.post('/intents', async (request) => {
+    await tabs.refresh();
+    return steps.intents(PodAction.parse(request.body));
+  });
   app.post('/fence', (request, reply) => {
     actions.fence(Fence.parse(request.body));
     return reply.status(204).send();
@@ -92,7 +95,8 @@ export function addRoutes(app: FastifyInstance, parts: RouteParts): void {
     return reply.status(204).send();
   });
   app.post('/secrets/redact', async (request): Promise<PodText> => {
-    return { text: await steps.redact(PodText.parse(request.body).text) };
+    const { text, lenient } = PodText.parse(request.body);
+    return { text: await steps.redact(text, { lenient }) };
   });
 
   app.post('/recording', async (request, reply) => {
@@ -106,6 +110,7 @@ export function addRoutes(app: FastifyInstance, parts: RouteParts): void {
     await controls.inputDelivered();
     return steps.readRecording(read);
   });
+  app.post('/recording/secrets', (request) => steps.taughtSecrets(z.array(z.string()).parse(request.body)));
   app.delete('/recording', (_request, reply) => {
     steps.endRecording();
     return reply.status(204).send();

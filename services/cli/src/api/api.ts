@@ -18,8 +18,8 @@ export class Api {
   }
 
   /** Answers at once, so that the caller knows which session to end however early it is interrupted. */
-  createSession(): Promise<Session> {
-    return request(this.connection, 'POST', '/sessions?wait=0', { body: {} });
+  createSession(profile?: string): Promise<Session> {
+    return request(this.connection, 'POST', '/sessions?wait=0', { body: { profile } });
   }
 
   session(id: string, waitSeconds: number, signal: AbortSignal): Promise<Session> {

@@ -23,14 +23,14 @@ async function usableSession(api: Api, id: string, signal: AbortSignal): Promise
 }
 
 /** Chats in the session given, or in one of its own. Returns the exit code. */
-export async function chat(api: Api, joinedId: string | undefined): Promise<number> {
+export async function chat(api: Api, joinedId: string | undefined, profile?: string): Promise<number> {
   const leaving = new AbortController();
   const leave = (): void => leaving.abort(interrupted);
   onEndingSignal(leave);
   // The reader of a pipe has gone, as `head` does.
   process.stdout.on('error', leave);
 
-  const sessionId = joinedId ?? (await api.createSession()).id;
+  const sessionId = joinedId ?? (await api.createSession(profile)).id;
   let stopping: string | undefined;
   const terminal = new Terminal(() => {
     const runId = conversation.activeRunId;
@@ -44,6 +44,8 @@ export async function chat(api: Api, joinedId: string | undefined): Promise<numb
     terminal.showProgress('Opening a browser…');
     const session = await usableSession(api, sessionId, leaving.signal);
     terminal.print(`Watch at ${api.connection.url}/session/?id=${encodeURIComponent(sessionId)}`);
+    if (profile && session.profileIsNew)
+      terminal.print(`The profile "${profile}" is new, so nothing is signed in yet.`);
     if (terminal.interactive)
       terminal.print('Say what to do, as in "Go to example.com". Ctrl-C stops a run; exit leaves.');
 

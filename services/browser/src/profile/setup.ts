@@ -1,0 +1,54 @@
+import {
+  ProblemError,
+  type PodSetup,
+  type ProfileChange,
+  type ProfileChangesRequest,
+} from '@watch-and-learn/contracts';
+import type { ConnectOverCDPTransport } from 'playwright-core';
+import { Keeper } from './keeper.ts';
+import { takeLocale } from './locale.ts';
+import { SideChannel } from './side-channel.ts';
+import { Visits } from './visits.ts';
+
+/** Leaves time to end the programs before whoever asked for the end loses patience. */
+const handOverMilliseconds = 3000;
+
+/** Makes a browser, which was started for nobody, one user's. */
+export class Setup {
+  readonly #channel: SideChannel;
+  readonly #visits: Visits;
+  #done: Promise<void> | undefined;
+  #keeper: Promise<Keeper> | undefined;
+
+  /** Must be made before the first tab is. */
+  constructor(pipe: ConnectOverCDPTransport) {
+    this.#channel = new SideChannel(pipe);
+    this.#visits = new Visits(this.#channel);
+  }
+
+  /** Only the first call counts; later ones share its outcome. */
+  apply(setup: PodSetup): Promise<void> {
+    return (this.#done ??= this.#apply(setup));
+  }
+
+  async keepProfile(): Promise<void> {
+    (await (this.#keeper ??= Keeper.start(this.#channel, this.#visits, []))).countAllAsChanged();
+  }
+
+  async profileChanges(request: ProfileChangesRequest): Promise<ProfileChange[]> {
+    if (!this.#keeper) throw new ProblemError('not_found', 'This browser keeps no profile.');
+    return (await this.#keeper).changes(request);
+  }
+
+  async handOver(): Promise<void> {
+    await (await this.#keeper)?.handOver(handOverMilliseconds);
+  }
+
+  async #apply({ language, timeZone, profile }: PodSetup): Promise<void> {
+    if (profile) this.#keeper = Keeper.start(this.#channel, this.#visits, profile);
+    const locale = language || timeZone ? takeLocale(this.#channel, { language, timeZone }) : undefined;
+    await Promise.all([this.#keeper, locale]).catch((error: Error) => {
+      throw new ProblemError('invalid_request', `Chromium refused: ${error.message}.`);
+    });
+  }
+}
