@@ -1,9 +1,13 @@
+import { execFileSync } from 'node:child_process';
+
+const onKind = execFileSync('kubectl', ['config', 'current-context'], { encoding: 'utf8' }).startsWith('kind-');
+
 /** What differs between clusters. The defaults suit kind on Linux; CONTRIBUTING.md lists them. */
 const {
   WL_TEST_NAMESPACE = 'watch-and-learn-test',
   WL_TEST_IMAGE_PREFIX = 'watch-and-learn',
   WL_TEST_IMAGE_TAG = 'dev',
-  WL_TEST_INGRESS_URL = 'http://127.0.0.1',
+  WL_TEST_INGRESS_URL = onKind ? 'http://127.0.0.1:8080' : 'http://127.0.0.1',
   WL_TEST_HOST_ADDRESS,
   WL_TEST_KEEP,
 } = process.env;

@@ -38,45 +38,6 @@ export async function readyPods(component: string) {
     .map(({ metadata }) => metadata!.name!);
 }
 
-/** Runs a function in a new Node process in a pod, and returns its result. It can use nothing around it. */
-export async function inPod<Args extends unknown[], Result>(
-  pod: string,
-  work: (require: NodeJS.Require, ...args: Args) => Result,
-  ...args: Args
-): Promise<Awaited<Result>> {
-  const script = `Promise.resolve((${work})(require, ...${JSON.stringify(args)}))
-    .then((result) => process.stdout.write(JSON.stringify(result ?? null), () => process.exit()))`;
-  return JSON.parse(await kubectl('exec', pod, '--', 'node', '--eval', script));
-}
-
-export function processesIn(pod: string) {
-  return inPod(pod, (require) => {
-    const { readdirSync, readFileSync } = require('node:fs') as typeof import('node:fs');
-    return readdirSync('/proc').flatMap((entry) => {
-      try {
-        const [, name, state, parent] = /\((.*)\) (.) (\d+)/s.exec(readFileSync(`/proc/${Number(entry)}/stat`, 'utf8'))!;
-        const command = readFileSync(`/proc/${entry}/cmdline`, 'utf8');
-        return { pid: Number(entry), name, state, parent: Number(parent), command };
-      } catch {
-        return [];
-      }
-    });
-  });
-}
-
-/** SIGKILL for the pod's one service. Even a forced delete would send SIGTERM first, and so let it tidy up. */
-export async function kill(pod: string) {
-  const { pid } = (await processesIn(pod)).find(({ parent }) => parent === 1)!;
-  // The shell may go down with the container, so the pod's status is what tells.
-  await kubectl('exec', pod, '--', 'sh', '-c', `kill -KILL ${pid}`).catch(() => undefined);
-}
-
-/** Waits until the pod has been seen to die of SIGKILL, and then has a new one take its place. */
-export async function replaceKilled(pod: string) {
-  await kubectl('wait', `pod/${pod}`, '--for=jsonpath={.status.containerStatuses[0]..terminated.exitCode}=137');
-  await kubectl('delete', 'pod', pod, '--wait=false');
-}
-
 /** Pods, sessions, events and logs, for a failure that cannot be looked into afterwards. */
 export async function printState() {
   const show = async (...args: string[]) => `$ kubectl ${args.join(' ')}\n${await kubectl(...args).catch(String)}`;

@@ -1,7 +1,9 @@
-import { inject, vi } from 'vitest';
+import { inject, onTestFinished, vi } from 'vitest';
 import { Api } from '../../support/product.ts';
+import { type Route, startSite } from '../../support/site.ts';
+import { openUi } from '../../support/ui.ts';
 import { ingressUrl } from './environment.ts';
-import { get, inPod, readyPods } from './kubectl.ts';
+import { get, readyPods } from './kubectl.ts';
 import { poolSize } from './values.ts';
 
 export const { hostAddress, adminToken } = inject('cluster');
@@ -22,8 +24,22 @@ export function whenWhole() {
   );
 }
 
-/** Sends Redis one command, from an agent replica, which knows the password and may pass the network policy. */
-export async function redis(...command: string[]) {
-  const [agent] = await readyPods('agent');
-  return inPod(agent, (require, words) => new (require('ioredis'))(process.env.REDIS_URL).call(...words), command);
+/** A site that browser pods can reach, until the test ends. */
+export async function serve(routes: Record<string, Route>) {
+  const site = await startSite(routes, hostAddress);
+  onTestFinished(site.stop);
+  return site;
+}
+
+/** The UI through the ingress, as the first administrator, until the test ends. */
+export async function signIn() {
+  const ui = await openUi();
+  onTestFinished(ui.stop);
+  // A session may have to wait for a new pod.
+  ui.page.setDefaultTimeout(60_000);
+  await ui.page.goto(ingressUrl);
+  await ui.page.getByLabel('Access token').fill(adminToken);
+  await ui.page.getByLabel('Access token').press('Enter');
+  await ui.button('Open a browser').waitFor();
+  return ui;
 }

@@ -5,12 +5,17 @@ export const release = 'wl';
 export const adminEmail = 'admin@example.com';
 export const poolSize = 2;
 
-/** Installs or upgrades the release, with two of each replica, and waits for it. */
-export function install(hostAddress: string, changes: string[] = []) {
-  const values = {
+/** Installs or upgrades the release and waits for it. A new `version` replaces its pods, as new images would. */
+export function install(hostAddress: string, version = 'first') {
+  const podAnnotations = { 'watchandlearn.dev/test-version': version };
+  return helm(['upgrade', '--install', release, 'charts/watch-and-learn', '--wait', '--timeout=4m'], {
     images: Object.fromEntries(['agent', 'browser', 'operator', 'web'].map((name) => [name, image(name)])),
     ingress: { enabled: true },
-  };
-  const sets = changes.map((change) => `--set-string=${change}`);
-  return helm(['upgrade', '--install', release, 'charts/watch-and-learn', '--wait', '--timeout=4m', ...sets], values);
+    settings: { WL_WARM_BROWSERS: poolSize, WL_ADMIN_EMAIL: adminEmail },
+    agent: { replicas: 2, podAnnotations },
+    operator: { replicas: 2, podAnnotations },
+    web: { replicas: 1 },
+    // Fourteen browsers must fit on two cores.
+    browser: { allowedNetworks: [`${hostAddress}/32`], resources: { requests: { cpu: '10m' } }, podAnnotations },
+  });
 }
