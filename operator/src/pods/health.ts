@@ -14,7 +14,8 @@ export interface Problem {
 const longestQuote = 500;
 
 function withQuote(message: string, said: string | undefined): string {
-  return said ? `${message} (${said.trim().slice(0, longestQuote)})` : message;
+  if (!said) return message;
+  return `${message} (${said.length > longestQuote ? `${said.slice(0, longestQuote)}…` : said.trim()})`;
 }
 
 function conditionOf(pod: Pod, type: string): V1PodCondition | undefined {
