@@ -164,6 +164,8 @@ browser:
   proxy:
     # Its address, with no password (WL_OUTBOUND_PROXY). See networkPolicy.browserEgress.
     url: ""
+    # Says that existingSecret has WL_OUTBOUND_PROXY, which may hold a password. Needed only with helm template.
+    inExistingSecret: false
     # What is reached directly (WL_NO_PROXY).
     noProxy: []
   # More certificate authorities for pages to trust (WL_EXTRA_CA_FILE).

@@ -107,9 +107,13 @@ const browser = group('Browser pods: one for each session, and the warm pool. A 
   proxy: group("A proxy for pages' traffic.", {
     url: z
       .string()
-      .regex(/^([a-z0-9]+:\/\/[^@\s]+)?$/)
+      .regex(/^(https?:\/\/[^@\s]+)?$/)
       .default('')
       .describe('Its address, with no password (`WL_OUTBOUND_PROXY`). See `networkPolicy.browserEgress`.'),
+    inExistingSecret: flag(
+      false,
+      'Says that `existingSecret` has `WL_OUTBOUND_PROXY`, which may hold a password. Needed only with `helm template`.',
+    ),
     noProxy: texts('What is reached directly (`WL_NO_PROXY`).'),
   }),
   extraCa: group('More certificate authorities for pages to trust (`WL_EXTRA_CA_FILE`).', {
@@ -123,8 +127,11 @@ const browser = group('Browser pods: one for each session, and the warm pool. A 
   ),
   sharedMemory: size('512Mi', 'The size of `/dev/shm`. What is used of it counts against the memory limit.'),
   scratchSize: size('4Gi', "The size of `/tmp`, which holds Chromium's profile and downloads."),
-  podDisruptionBudget: group("A session cannot move to another node: evicting its pod fails it.", {
-    enabled: flag(true, 'Makes drains and node autoscalers wait for live sessions to end. Warm pods never hold them up.'),
+  podDisruptionBudget: group('A session cannot move to another node: evicting its pod fails it.', {
+    enabled: flag(
+      true,
+      'Makes drains and node autoscalers wait for live sessions to end. Warm pods never hold them up.',
+    ),
   }),
   settings: settings('Settings for browser pods alone.'),
   ...extras,
@@ -164,7 +171,9 @@ const networkPolicy = group("Closes the release's pods to all traffic but what t
     },
   ]),
   browserEgress: objects('More rules for browser pods. A private proxy needs one, unless its URL has an IP address.'),
-  closedNetworks: texts("More CIDRs to close to browser pods, such as the cluster's own if they are public or allowed."),
+  closedNetworks: texts(
+    "More CIDRs to close to browser pods, such as the cluster's own if they are public or allowed.",
+  ),
 });
 
 export const ChartValues = z.strictObject({

@@ -22,7 +22,9 @@ const membersOf = (group: Entry): [string, Entry][] => Object.entries(group.prop
 function yamlOf(group: Entry): string[] {
   return membersOf(group).map(([name, entry]) => {
     const body = isGroup(entry)
-      ? `${name}:\n${yamlOf(entry).join('').replace(/^(?=.)/gm, '  ')}`
+      ? `${name}:\n${yamlOf(entry)
+          .join('')
+          .replace(/^(?=.)/gm, '  ')}`
       : stringify({ [name]: entry.default }, { version: '1.1' });
     return `# ${entry.description.replaceAll('`', '')}\n${body}`;
   });
@@ -30,14 +32,16 @@ function yamlOf(group: Entry): string[] {
 
 function rowsOf(members: [string, Entry][], prefix = ''): string[] {
   return members.flatMap(([name, entry]) => {
-    if (!isGroup(entry)) return `| \`${prefix}${name}\` | ${entry.description} | \`${JSON.stringify(entry.default)}\` |`;
+    if (!isGroup(entry))
+      return `| \`${prefix}${name}\` | ${entry.description} | \`${JSON.stringify(entry.default)}\` |`;
     const own = membersOf(entry).filter(([member]) => !(member in podOptions));
     return rowsOf(own, `${prefix}${name}.`);
   });
 }
 
 function valuesPage(): string {
-  const table = (rows: string[]): string => ['| Value | Meaning | Default |', '| --- | --- | --- |', ...rows].join('\n');
+  const table = (rows: string[]): string =>
+    ['| Value | Meaning | Default |', '| --- | --- | --- |', ...rows].join('\n');
   const groups = membersOf(values).filter(([, entry]) => isGroup(entry));
   const pods = groups.filter(([, entry]) => entry.properties?.nodeSelector);
   const shared = membersOf(pods[0]![1]).filter(([name]) => name in podOptions);

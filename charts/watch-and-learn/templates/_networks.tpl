@@ -67,7 +67,7 @@ strictly inside their block, so a block that is closed as a whole is left out.
 {{- $proxy := dict -}}
 {{- with include "wl.browserSetting" (list . "WL_OUTBOUND_PROXY") -}}
 {{- $url := urlParse . -}}
-{{- $usual := get (dict "http" 80 "https" 443) $url.scheme | default 1080 -}}
+{{- $usual := eq $url.scheme "https" | ternary 443 80 -}}
 {{- $_ := set $proxy "port" (regexFind `:\d+$` $url.host | trimPrefix ":" | default $usual | int) -}}
 {{- if regexMatch `^[\d.]+$|:` $url.hostname -}}
 {{- $_ := set $proxy "cidr" (printf "%s/%d" $url.hostname (contains ":" $url.hostname | ternary 128 32)) -}}

@@ -71,6 +71,12 @@ WL_TRUST_PROXY: "1"
 {{- get (include "wl.browserSettings" (first .) | fromJson) (last .) | default $inSecret | toString | trim -}}
 {{- end }}
 
+{{/* Not empty if browser pods take their proxy from existingSecret, the one key of it that they may be given. */}}
+{{- define "wl.proxyIsInSecret" -}}
+{{- $isThere := or .Values.browser.proxy.inExistingSecret (include "wl.existingSecret" . | fromJson | dig "data" "WL_OUTBOUND_PROXY" "") -}}
+{{- if and $isThere (not .Values.browser.proxy.url) }}true{{ end -}}
+{{- end }}
+
 {{/* Takes (list SETTINGS-AS-JSON WHAT-THE-CHART-SETS). */}}
 {{- define "wl.env" -}}
 {{- $settings := first . | fromJson -}}

@@ -64,7 +64,9 @@ async function tryForbidden(config: KubeConfig, job: Job, name: string): Promise
   const endpoint = new URL(status!.pod!.endpoint!);
 
   const pods = await config.makeApiClient(CoreV1Api).listNamespacedPod({ namespace, labelSelector: job.WEB_SELECTOR });
-  const webPod = pods.items.find((pod) => !pod.metadata?.deletionTimestamp && pod.status?.containerStatuses?.[0]?.ready);
+  const webPod = pods.items.find(
+    (pod) => !pod.metadata?.deletionTimestamp && pod.status?.containerStatuses?.[0]?.ready,
+  );
   if (!webPod) throw new Error('No pod of the UI is ready.');
 
   const [browser, web] = await Promise.all([

@@ -13,6 +13,8 @@ export interface Release {
   /** Absent for a database that the chart does not bring. */
   mongodbHost?: string | undefined;
   redisHost?: string | undefined;
+  /** Whether browser pods refer to the proxy in `given`, which is not public since it may hold a password. */
+  proxyIsPassed: boolean;
 }
 
 export interface Plan {
@@ -33,8 +35,9 @@ const generators: Record<string, () => string> = {
     generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'der' }).toString('base64'),
 };
 
-const PublicSettings = PodSettings.extend(OperatorSettings.shape).partial();
-const isPublic = (name: string): boolean => name in PublicSettings.shape && !name.startsWith('WL_POD_');
+const publicNames = Object.entries({ ...PodSettings.shape, ...OperatorSettings.shape })
+  .filter(([name, setting]) => !name.startsWith('WL_POD_') && !setting.meta()?.secret)
+  .map(([name]) => name);
 
 function publicKeyOf(signingKey: string): string {
   const wrong = new SettingsError('WL_SIGNING_KEY is wrong. Expected an Ed25519 key, as base64 of its PKCS#8 DER.');
@@ -47,7 +50,7 @@ function publicKeyOf(signingKey: string): string {
   }
 }
 
-function refuseWrongSettings({ given, values, mongodbHost, redisHost }: Release): void {
+function refuseWrongSettings({ given, values, mongodbHost, redisHost, proxyIsPassed }: Release): void {
   // In the agent's environment an empty key would hide the generated one.
   const empty = [...Object.keys(generators), 'MONGODB_URI', 'REDIS_URL'].filter((name) => given[name]?.trim() === '');
   if (empty.length > 0) {
@@ -59,7 +62,12 @@ function refuseWrongSettings({ given, values, mongodbHost, redisHost }: Release)
   if (!redisHost && !given.REDIS_URL) {
     throw new SettingsError('With redis.enabled=false, existingSecret must have REDIS_URL.');
   }
-  for (const schema of [Settings, PublicSettings]) parseSettings(schema, { ...given, ...values });
+  if (given.WL_OUTBOUND_PROXY?.trim() && !values.WL_OUTBOUND_PROXY && !proxyIsPassed) {
+    throw new SettingsError('existingSecret has WL_OUTBOUND_PROXY. Set browser.proxy.inExistingSecret=true to use it.');
+  }
+  for (const schema of [Settings, PodSettings.partial(), OperatorSettings.partial()]) {
+    parseSettings(schema, { ...given, ...values });
+  }
 }
 
 /** Adds what is missing, and never changes or drops a secret that was kept: data may depend on it. */
@@ -82,7 +90,9 @@ export function planSecrets(release: Release): Plan {
   return {
     generated,
     public: {
-      ...Object.fromEntries(Object.entries(given).filter(([name, value]) => isPublic(name) && value.trim())),
+      ...Object.fromEntries(
+        Object.entries(given).filter(([name, value]) => publicNames.includes(name) && value.trim()),
+      ),
       WL_POD_PUBLIC_KEY: publicKeyOf(given.WL_SIGNING_KEY ?? generated.WL_SIGNING_KEY!),
     },
   };

@@ -17,6 +17,7 @@ const Job = z.object({
   PUBLIC_CONFIG_MAP: z.string(),
   MONGODB_HOST: z.string().optional(),
   REDIS_HOST: z.string().optional(),
+  PROXY_IS_PASSED: z.stringbool(),
 });
 
 function recode(entries: Entries, from: BufferEncoding, to: BufferEncoding): Entries {
@@ -55,6 +56,7 @@ export async function writeSecrets(environment: NodeJS.ProcessEnv): Promise<void
     values: job.VALUES,
     mongodbHost: job.MONGODB_HOST,
     redisHost: job.REDIS_HOST,
+    proxyIsPassed: job.PROXY_IS_PASSED,
   });
 
   await apply('Secret', job.GENERATED_SECRET, recode(plan.generated, 'utf8', 'base64'));

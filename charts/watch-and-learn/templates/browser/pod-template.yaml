@@ -1,3 +1,14 @@
+{{/* Closed to pages even where the allowed networks take in the cluster's own. */}}
+{{- define "wl.ownServices" -}}
+{{- $services := list -}}
+{{- range $name, $port := dict "agent" 3000 "web" 3000 "agent-metrics" 9090 "operator-metrics" 9090 "mongodb" 27017 "redis" 6379 -}}
+{{- if dig $name "enabled" true $.Values.AsMap -}}
+{{- $services = append $services (printf "%s:%d" (include "wl.name" (list $ $name)) $port) -}}
+{{- end -}}
+{{- end -}}
+{{ join "," $services }}
+{{- end }}
+
 {{- define "wl.browserPod" -}}
 {{- $this := list $ "browser" -}}
 {{- $browser := .Values.browser -}}
@@ -14,8 +25,15 @@ spec:
       envFrom:
         - configMapRef: { name: {{ include "wl.name" (list $ "public") }} }
       env:
-        {{- $fixed := dict "WL_POD_HOST" (include "wl.listenAddress" $) "WL_POD_PORT" 8080 }}
+        {{- $fixed := dict "WL_POD_HOST" (include "wl.listenAddress" $) "WL_POD_PORT" 8080 "WL_POD_CLOSED_SERVICES" (include "wl.ownServices" $) }}
         {{- include "wl.env" (list (include "wl.browserSettings" $) $fixed) | nindent 8 }}
+        {{- if include "wl.proxyIsInSecret" $ }}
+        - name: WL_OUTBOUND_PROXY
+          valueFrom:
+            secretKeyRef:
+              name: {{ .Values.existingSecret | required "browser.proxy.inExistingSecret needs existingSecret." | quote }}
+              key: WL_OUTBOUND_PROXY
+        {{- end }}
         {{- with $browser.extraEnv }}
         {{- toYaml . | nindent 8 }}
         {{- end }}

@@ -77,5 +77,6 @@ spec:
               "PUBLIC_CONFIG_MAP" (include "wl.name" (list $ "public"))
               "MONGODB_HOST" (.Values.mongodb.enabled | ternary (include "wl.name" (list $ "mongodb")) "")
               "REDIS_HOST" (.Values.redis.enabled | ternary (include "wl.name" (list $ "redis")) "")
+              "PROXY_IS_PASSED" (include "wl.proxyIsInSecret" $ | empty | not)
               "VALUES" (merge (include "wl.browserSettings" $ | fromJson) (include "wl.settingsFor" (list $ "agent") | fromJson) | toJson) }}
             {{- include "wl.env" (list "{}" $fixed) | nindent 12 }}
