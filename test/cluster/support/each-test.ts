@@ -1,10 +1,15 @@
-import { afterEach, beforeAll, expect } from 'vitest';
+import { afterEach, beforeAll, vi } from 'vitest';
 import { kubectl, printState } from './kubectl.ts';
 import { api, whenWhole } from './release.ts';
 
 beforeAll(async () => {
-  await whenWhole();
-  await expect.poll(() => api.call('GET', '/sessions')).toBeDefined();
+  try {
+    await whenWhole();
+    await vi.waitFor(() => api.call('GET', '/sessions'), { timeout: 60_000, interval: 250 });
+  } catch (error) {
+    await printState();
+    throw error;
+  }
   return async () => void (await kubectl('delete', 'browsersessions', '--all'));
 });
 
