@@ -24,7 +24,10 @@ const vouchedSignIn = {
         const { userId, tokenId } = context.body;
         const user = await internalAdapter.findUserById(userId);
         if (!user) throw context.error('UNAUTHORIZED');
-        await setSessionCookie(context, { user, session: await internalAdapter.createSession(userId, false, { tokenId }) });
+        await setSessionCookie(context, {
+          user,
+          session: await internalAdapter.createSession(userId, false, { tokenId }),
+        });
         return context.json({ signedIn: true });
       },
     ),

@@ -57,15 +57,18 @@ export class Credentials {
 
   /** `cookies` renew the sign-in. */
   async ofCookie(headers: Headers): Promise<(Caller & { cookies: Headers }) | undefined> {
-    const { response, headers: cookies } = await this.#options.auth.api
+    const { api } = this.#options.auth;
+    const { response, headers: cookies } = await api
       .getSession({ headers, returnHeaders: true })
-      .catch((cause: unknown) => {
-        // The library hides the store's own error.
-        throw new ProblemError('unavailable', 'Your sign-in could not be checked. Try again soon.', { cause });
-      });
+      // Renewing is a write, which a full disk refuses.
+      .catch(() => api.getSession({ headers, query: { disableRefresh: true }, returnHeaders: true }));
     if (!response) return undefined;
     const user = publicUser(response.user);
-    const credential = { userId: user.id, signIn: response.session.token, tokenId: response.session.tokenId ?? undefined };
+    const credential = {
+      userId: user.id,
+      signIn: response.session.token,
+      tokenId: response.session.tokenId ?? undefined,
+    };
     return !user.disabled && (await this.#tokenHolds(credential)) ? { user, credential, cookies } : undefined;
   }
 

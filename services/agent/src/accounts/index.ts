@@ -42,7 +42,12 @@ export async function createAccounts(
   const tokens = new Tokens(store.tokens);
   const attempts = new Attempts(store.attempts, secret);
   const parts = { auth, records, users, tokens, attempts };
-  const credentials = new Credentials({ ...parts, bus, secret, administrator: { ...administrator, token: adminToken } });
+  const credentials = new Credentials({
+    ...parts,
+    bus,
+    secret,
+    administrator: { ...administrator, token: adminToken },
+  });
   const passwords = new Passwords({ ...parts, credentials });
   return {
     administrator,

@@ -1,5 +1,11 @@
 import { hash, randomBytes } from 'node:crypto';
-import type { CreatedToken, List, ListQuery, StoredToken } from '@watch-and-learn/contracts';
+import {
+  type CreatedToken,
+  type List,
+  type ListQuery,
+  ProblemError,
+  type StoredToken,
+} from '@watch-and-learn/contracts';
 import { v7 as uuid } from 'uuid';
 import { listOwned } from '../store/paging.ts';
 import type { Collection } from '../store/store.ts';
@@ -45,10 +51,14 @@ export class Tokens {
     return listOwned(this.#tokens, ownerId, query, { kind: 'api' });
   }
 
-  /** Not on every request, which would make each read a write. */
+  /** Not on every request, which would make each read a write, nor on a full disk, where reads must go on. */
   async noteUse({ id, lastUsedAt }: StoredToken): Promise<void> {
     if (lastUsedAt && Date.now() - Date.parse(lastUsedAt) < lastUsedMilliseconds) return;
-    await this.#tokens.update(id, (token) => ({ ...token, lastUsedAt: new Date().toISOString() }));
+    try {
+      await this.#tokens.update(id, (token) => ({ ...token, lastUsedAt: new Date().toISOString() }));
+    } catch (error) {
+      if (!(error instanceof ProblemError && error.code === 'storage_full')) throw error;
+    }
   }
 
   /** True for one caller only. */

@@ -10,8 +10,6 @@ interface LibraryUser {
   createdAt: Date;
 }
 
-
-
 export function publicUser({ id, email, role, banned, lastSignedInAt, createdAt }: LibraryUser): User {
   return {
     id,

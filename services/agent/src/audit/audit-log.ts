@@ -36,7 +36,9 @@ export class AuditLog {
       subject,
       details,
     };
-    await this.#entries.insert(entry).catch((err: unknown) => log.error({ err, entry }, 'An audit entry was not stored.'));
+    await this.#entries
+      .insert(entry)
+      .catch((err: unknown) => log.error({ err, entry }, 'An audit entry was not stored.'));
   }
 
   async list({ cursor, limit, before, ...filters }: AuditQuery): Promise<List<AuditEntry>> {

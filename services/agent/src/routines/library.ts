@@ -56,7 +56,10 @@ export class Library implements RoutineSource {
 
   async page(userId: string, { owner, cursor, limit }: RoutineQuery): Promise<List<Routine>> {
     const found = await this.#find(userId, owner, { after: cursor || undefined, limit: limit + 1 });
-    return firstPage(found.toSorted((one, other) => (one.id < other.id ? 1 : -1)), limit);
+    return firstPage(
+      found.toSorted((one, other) => (one.id < other.id ? 1 : -1)),
+      limit,
+    );
   }
 
   /** `frames` holds a base64 JPEG for each step id that has one. */
@@ -150,7 +153,10 @@ export class Library implements RoutineSource {
       [userId, team].map(async (filedUnder) => {
         const ids = await embeddings.nearest(filedUnder, embedding, limit);
         const found = await Promise.all(ids.map((id) => routines.get(id)));
-        return this.#seenBy(userId, found.filter((routine) => routine !== undefined));
+        return this.#seenBy(
+          userId,
+          found.filter((routine) => routine !== undefined),
+        );
       }),
     );
   }
@@ -177,7 +183,9 @@ export class Library implements RoutineSource {
       ...(owner === 'me' ? [] : [{ visibility: 'team', ownerId: { not: userId } }]),
     ];
     const found = await Promise.all(
-      kinds.map((kind) => this.#store.routines.find({ ...query, where: { ...query.where, ...kind }, newestFirst: true })),
+      kinds.map((kind) =>
+        this.#store.routines.find({ ...query, where: { ...query.where, ...kind }, newestFirst: true }),
+      ),
     );
     return this.#seenBy(userId, found.flat());
   }

@@ -1,12 +1,15 @@
 import type { Routine, StoredRun, Task } from '@watch-and-learn/contracts';
-import type { Sites } from '../commands/index.ts';
 import type { Planned } from '../runs/planned.ts';
-import { planWithoutModel } from '../runs/routing.ts';
 import type { Collection } from '../store/store.ts';
 import type { Library } from './library.ts';
 import { matchRoutines, startOrigin } from './wording/index.ts';
 
-export type PlanMessage = (userId: string, text: string) => Promise<Planned<Task> | undefined>;
+/** `planWith` reads the message as one of the given routines, or else as commands. */
+export type PlanMessage = (
+  userId: string,
+  text: string,
+  planWith: (routines: Routine[]) => Promise<Planned<Task> | undefined>,
+) => Promise<Planned<Task> | undefined>;
 
 function isRoutine(planned: Planned<Task> | undefined): boolean {
   return planned !== undefined && planned.task.kind !== 'command';
@@ -22,7 +25,8 @@ function askFirst(planned: Planned<Task> | undefined, routines: Routine[]): Plan
     const values = Object.entries(option.use.arguments).map(([name, value]) => `${name} “${value}”`);
     return `${index + 1}. “${option.use.description}”, shared by ${owner}, on ${startOrigin(option) ?? 'this page'} with ${values.join(', ') || 'no values'}`;
   });
-  const opening = 'That fits a shared routine that is new to you, or has changed. Answer with its number to run it, or “no”.';
+  const opening =
+    'That fits a shared routine that is new to you, or has changed. Answer with its number to run it, or “no”.';
   return { ...planned, task: { kind: 'choice', question: [opening, '', ...lines].join('\n'), options } };
 }
 
@@ -31,17 +35,17 @@ function askFirst(planned: Planned<Task> | undefined, routines: Routine[]): Plan
  * own routines first, then to shared ones that they have chosen to run before, then to commands, and to any other
  * shared routine only after a question.
  */
-export function createMessagePlanner(library: Library, runs: Collection<StoredRun>, sites: Sites): PlanMessage {
+export function createMessagePlanner(library: Library, runs: Collection<StoredRun>): PlanMessage {
   async function hasChosen(ownerId: string, { id, version }: Routine): Promise<boolean> {
     const where = { ownerId, routineId: id, via: 'routine' };
     const [last] = await runs.find({ where, newestFirst: true, limit: 1 });
     return last?.routine?.version === version;
   }
 
-  return async (userId, text) => {
+  return async (userId, text, planWith) => {
     const all = await library.list(userId);
     const own = all.filter(({ ownerId }) => ownerId === userId);
-    const ownPlan = planWithoutModel(text, own, sites);
+    const ownPlan = await planWith(own);
     if (isRoutine(ownPlan)) return ownPlan;
 
     const chosen: Routine[] = [];
@@ -52,7 +56,7 @@ export function createMessagePlanner(library: Library, runs: Collection<StoredRu
       // A wording such as `Find {thing}` would put its question before half of everyone's messages.
       else if (match && (!match.terse || match.asTaught)) unknown.push(routine);
     }
-    const plan = chosen.length > 0 ? planWithoutModel(text, chosen, sites) : ownPlan;
-    return plan || unknown.length === 0 ? plan : askFirst(planWithoutModel(text, unknown, sites), unknown);
+    const plan = chosen.length > 0 ? await planWith(chosen) : ownPlan;
+    return plan || unknown.length === 0 ? plan : askFirst(await planWith(unknown), unknown);
   };
 }

@@ -52,7 +52,11 @@ export function passwordRoutes(api: Api, services: Services): void {
     '/invitations',
     {
       config: { administrators: true },
-      schema: { summary: 'Invite someone (administrators)', body: InviteRequest, response: { 201: CreatedPasswordLink } },
+      schema: {
+        summary: 'Invite someone (administrators)',
+        body: InviteRequest,
+        response: { 201: CreatedPasswordLink },
+      },
     },
     async (request, reply) => {
       const link = await createOnce(services, request, async () => {

@@ -9,7 +9,7 @@ const IfMatch = z.looseObject({
   'if-match': z.string().optional().describe('The `ETag` that you read. If the routine has changed since, a 412.'),
 });
 
-export function routineRoutes(api: Api, { library, retrieval, embedSoon, audit }: Services): void {
+export function routineRoutes(api: Api, { library, teaching, retrieval, embedSoon, audit }: Services): void {
   api.get(
     '/routines',
     {
@@ -50,7 +50,8 @@ export function routineRoutes(api: Api, { library, retrieval, embedSoon, audit }
     async (request, reply) => {
       const { user, params, body, headers } = request;
       const before = await library.owned(user.id, params.id);
-      const routine = await library.edit(user.id, params.id, body, headers['if-match']);
+      const change = await teaching.withoutSecrets(before, body);
+      const routine = await library.edit(user.id, params.id, change, headers['if-match']);
       embedSoon();
       const fields = Object.keys(body).filter((field) => field !== 'visibility');
       if (fields.length > 0) await audit.record(request, 'routine.changed', routine.id, { fields: fields.join(', ') });

@@ -1,0 +1,61 @@
+import { closeCodes, type Run } from '@watch-and-learn/contracts';
+import { afterAll, expect, test } from 'vitest';
+import { openSqliteStore } from '../../services/agent/src/store/sqlite-store.ts';
+import { startSite } from '../support/site.ts';
+import { connectVnc } from '../support/vnc-client.ts';
+import { startInstallation } from './installation.ts';
+
+const orders: string[] = [];
+const shop = await startSite({
+  '/': '<form action="/order"><label>Item <input name="item"></label> <button>Order</button></form>',
+  '/order': (request, response) => {
+    orders.push(new URLSearchParams(request.url!.split('?')[1]).get('item')!);
+    response.writeHead(200, { 'content-type': 'text/html' }).end('<h1>Thank you</h1>');
+  },
+});
+const site = await startInstallation(openSqliteStore(':memory:'));
+afterAll(() => Promise.all([site.stop(), shop.stop()]));
+
+test("a shared routine runs in the runner's own session, and disabling the runner ends all of it", async () => {
+  const [ann, bob] = [await site.addUser('ann'), await site.addUser('bob')];
+  const [hers, his] = await Promise.all([ann.api.startSession(), bob.api.startSession()]);
+  await ann.api.say(hers.id, `Go to ${shop.url('/')}`);
+  await ann.api.call('POST', `/sessions/${hers.id}/recording`);
+  await ann.api.say(hers.id, 'Type "apples" into the item field and click the Order button');
+  const { id } = await ann.api.call('POST', `/sessions/${hers.id}/recording/save`, {
+    description: 'Order apples from the corner shop',
+  });
+  await ann.api.endSession(hers.id);
+  await ann.api.call('PATCH', `/routines/${id}`, { visibility: 'team' });
+
+  const asked = await bob.api.say(his.id, 'Order pears from the corner shop');
+  expect(asked).toMatchObject({ status: 'waiting', waitingFor: { message: expect.stringContaining(ann.email) } });
+  expect(orders).toEqual(['apples']);
+  expect(await bob.api.resume(asked, '1')).toMatchObject({ status: 'succeeded', sessionId: his.id, routine: { id } });
+  expect(await bob.api.say(his.id, 'Order plums from the corner shop')).toMatchObject({ status: 'succeeded' });
+  const byId = await bob.api.call<Run>('POST', `/routines/${id}/runs`, {
+    arguments: { item: 'figs' },
+    sessionId: his.id,
+  });
+  expect(await bob.api.settled(byId)).toMatchObject({ status: 'succeeded' });
+  expect(orders).toEqual(['apples', 'pears', 'plums', 'figs']);
+  expect((await ann.api.call('GET', `/runs?routineId=${id}`)).items).toEqual([]);
+  expect((await site.admin.call('GET', `/admin/audit?subject=${byId.id}`)).items).toMatchObject([
+    { action: 'run.started', actorId: bob.id, details: { routineId: id, sessionId: his.id } },
+  ]);
+
+  await ann.api.call('PATCH', `/routines/${id}`, { description: 'Fetch me some apples now' });
+  const askedAgain = await bob.api.say(his.id, 'Fetch me some limes now');
+  expect(askedAgain.status).toBe('waiting');
+
+  const vnc = await connectVnc(bob.api.socketUrl(`/sessions/${his.id}/vnc`), bob.api.headers);
+  await site.admin.call('PATCH', `/users/${bob.id}`, { disabled: true });
+  expect([closeCodes.signedOut, closeCodes.sessionEnded]).toContain(await vnc.closed);
+  expect(await site.store.runs.get(askedAgain.id)).toMatchObject({ status: expect.stringMatching(/stopped|failed/) });
+  await expect.poll(() => site.host.list().filter(({ status }) => status === 'ready')).toEqual([]);
+
+  // As kubectl would make it.
+  await site.host.create('by-hand', { owner: bob.email });
+  await site.services.reconcile();
+  expect(await site.store.sessions.count({ name: 'by-hand' })).toBe(0);
+});
