@@ -1,4 +1,4 @@
-import type { AgentTask, Routine, Settings, StoredSession } from '@watch-and-learn/contracts';
+import type { AgentTask, Settings, StoredSession } from '@watch-and-learn/contracts';
 import type { Logger } from 'pino';
 import { createAccounts } from './accounts/index.ts';
 import { Membership } from './accounts/membership.ts';
@@ -17,6 +17,7 @@ import { Profiles } from './profiles/profiles.ts';
 import { keepProfilesSealed } from './profiles/rotation.ts';
 import { createRetrieval } from './retrieval/index.ts';
 import { Library } from './routines/library.ts';
+import { createMessagePlanner } from './routines/message-planner.ts';
 import { Teaching } from './routines/teaching.ts';
 import type { Progress } from './runs/context.ts';
 import { Engine } from './runs/engine.ts';
@@ -53,7 +54,7 @@ export async function createServices(
   const model = createModel(settings);
   const demoImages = await loadDemoImages(settings);
   const usage = new ModelUsage(store.usage, settings.WL_MODEL_TOKENS_PER_DAY);
-  const agent = createAgent({ model, retrieval, routines: library, frames: store.frames, demoImages, usage });
+  const agent = createAgent({ model, retrieval, routines: library, frames: store.frames, demoImages, usage, preferences });
 
   const metrics = new Metrics();
   const events = new EventLog(store, bus);
@@ -63,7 +64,7 @@ export async function createServices(
   });
   metrics.gauge('wl_sessions_live', 'Live sessions, on all replicas.', () => sessionRecords.countLive());
   const pod = (session: StoredSession): Promise<PodClient> => sessions.pod(session);
-  const teaching = new Teaching({ pod, events, library, bus, maxSteps: settings.WL_MAX_RECORDED_STEPS });
+  const teaching = new Teaching({ pod, events, library, bus, secrets, readySessions: (ownerId): Promise<StoredSession[]> => store.sessions.find({ where: { ownerId, status: 'ready' } }), maxSteps: settings.WL_MAX_RECORDED_STEPS });
   const follower = new PodFollower({ store, bus, events, records: sessionRecords, pod, secrets, log });
   const profiles = new Profiles(store.profiles, keyring);
   keepProfilesSealed(profiles, background);
@@ -125,8 +126,9 @@ export async function createServices(
     sessions,
     endings,
     events,
+    secrets,
     sites: await loadSites(settings.WL_SITES_FILE),
-    routinesOf: async (ownerId): Promise<Routine[]> =>
+    planMessage: createMessagePlanner(library, store.runs),
       (await library.list(ownerId)).filter((one) => one.ownerId === ownerId),
     execute: (id): void => background.run('carry out a run', () => engine.execute(id, background.stopping)),
   });

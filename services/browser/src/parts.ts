@@ -3,6 +3,7 @@ import type {
   ActionResult,
   Controller,
   Demonstration,
+  Intent,
   PageElement,
   PodAction,
   PodEventBody,
@@ -74,15 +75,17 @@ export interface Steps {
   /** Runs a browser tool through `call`, records it as steps, and adds its `action` and `frame` to the result. */
   witness(request: ToolRequest, call: () => Promise<Performed>): Promise<Performed>;
   elements(): Promise<PageElement[]>;
+  intents(action: PodAction): Promise<Intent[]>;
   /** Emits what the person has half done, such as text still being typed. */
   flush(): Promise<void>;
   recording(): PodRecording | undefined;
   startRecording(maxSteps?: number): Promise<PodRecording>;
   readRecording(request: ReadRecordingRequest): Promise<Demonstration>;
+  taughtSecrets(names: string[]): PodSecret[];
   endRecording(): void;
   keepSecrets(secrets: PodSecret[]): void;
   /** Removes known secret values, and what secret fields hold now. For all text that leaves the process. */
-  redact(text: string): Promise<string>;
+  redact(text: string, options?: { lenient?: boolean }): Promise<string>;
   /** The screen now, with secret fields masked, in base64. */
   maskedScreenshot(): Promise<string | undefined>;
 }

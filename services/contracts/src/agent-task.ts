@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Id } from './common.ts';
 import { RoutineTask } from './routine-task.ts';
+import { Risk } from './runs.ts';
 
 export const ToolCall = z.object({
   /** The provider's own, if it gave one. */
@@ -58,5 +59,20 @@ export const AgentTask = z.object({
   challenged: z.boolean(),
   /** The routine that the first unanswered call is running. */
   routine: RoutineTask.optional(),
+  /** About the next action. `checked`: the person agreed, and the page still showed the same. */
+  confirmation: z
+    .object({
+      stage: z.enum(['asked', 'agreed', 'checked']),
+      risk: Risk,
+      fingerprint: z.string(),
+      handles: z.array(z.string()).optional(),
+    })
+    .optional(),
+  /** The person agreed to `routine` as a whole, for this. */
+  agreedRoutineRisk: Risk.optional(),
+  /** Secrets that the person gave when asked, each with the name under which the browser process holds it. */
+  givenSecrets: z
+    .array(z.object({ name: z.string(), origin: z.string(), heldAs: z.string(), forCall: z.string() }))
+    .optional(),
 });
 export type AgentTask = z.infer<typeof AgentTask>;

@@ -18,6 +18,8 @@ export const Command = z.discriminatedUnion('type', [
     value: z.string(),
     /** The name under which the browser process holds the value. */
     secret: z.string().optional(),
+    /** In place of a value: the name of a saved secret. */
+    saved: z.string().optional(),
   }),
   z.object({ type: z.literal('select'), option: z.string(), field: z.string().optional() }),
   z.object({ type: z.literal('check'), target: z.string(), checked: z.boolean() }),

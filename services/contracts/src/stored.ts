@@ -32,6 +32,8 @@ export const InboxItem = z.object({
   text: z.string().optional(),
   /** The routine or commands that the text fits. */
   task: Task.optional(),
+  /** The text held a secret, which only `task` can type. */
+  heldSecret: z.boolean().optional(),
   /** Present if this ended a wait. */
   waitedFor: WaitingFor.optional(),
 });

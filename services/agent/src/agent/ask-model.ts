@@ -24,12 +24,13 @@ export async function askModel(
     return { status: 'failed', error: { code: 'too_many_iterations', message } };
   }
 
-  const [history, browserTools, observation] = await Promise.all([
+  const [history, browserTools, observation, savedSecrets] = await Promise.all([
     context.history(),
     context.tools(),
     context.observe(),
+    context.savedSecrets(),
   ]);
-  const request = buildRequest(task, { ...examples, history, browserTools, observation });
+  const request = buildRequest(task, { ...examples, history, browserTools, observation, savedSecrets });
   try {
     const reply = await model.reply(request, { signal: context.signal, onUsage: (usage) => context.addUsage(usage) });
     if (reply.calls.length === 0) return judgeText(addTurn(task, { ...reply, calls: [] }), reply.text);

@@ -102,6 +102,9 @@ export function summarizeCall({ name, arguments: given }: ToolCall, page: SeenPa
       return `Hover over ${target()}`;
     case 'browser_type':
       return summarizeTyping(given, page);
+    case 'type_secret':
+    case 'ask_for_secret':
+      return `Type a secret into ${nameOf(given.target, undefined, page, 'a field')}`;
     case 'browser_fill_form': {
       const names = Fields.parse(given.fields).map((field) => nameOf(field.target, field.name, page, 'a field'));
       return `Fill in ${new Intl.ListFormat('en-GB').format(names) || 'the form'}`;

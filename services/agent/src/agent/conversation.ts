@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { AgentCall, AgentTask, AgentTurn, CallResult, Notice, Step } from '@watch-and-learn/contracts';
 import { answersHalt, resumeRoutine } from '../routines/replay/index.ts';
 import { summarizeStep } from '../routines/step-summary.ts';
+import { saysNo, saysYes } from '../routines/wording/english.ts';
 import type { Resumption } from '../runs/context.ts';
 import { returnsPageText } from './browser-tools.ts';
 import { clip, latestWithin } from './clip.ts';
@@ -44,6 +45,17 @@ export function nextCall(task: AgentTask): AgentCall | undefined {
   return task.turns.at(-1)?.calls.find(({ result }) => !result);
 }
 
+/** The same for a call however often it is taken up, so that its action happens once. */
+export function callKey(task: AgentTask, call: AgentCall): string {
+  return `${task.id}.${task.iterations}.${task.turns.at(-1)?.calls.indexOf(call)}`;
+}
+
+/** What the person has written in this run, oldest first. */
+export function personsMessages({ goal, turns, notices }: AgentTask): string[] {
+  const told = [...turns.flatMap((turn) => turn.notices), ...notices];
+  return [goal, ...told.flatMap(({ from, text }) => (from === 'person' ? text : []))];
+}
+
 function mapLastCalls(task: AgentTask, change: (call: AgentCall) => AgentCall): AgentTask {
   const last = task.turns.at(-1);
   return last ? { ...task, turns: task.turns.with(-1, { ...last, calls: last.calls.map(change) }) } : task;
@@ -51,13 +63,14 @@ function mapLastCalls(task: AgentTask, change: (call: AgentCall) => AgentCall): 
 
 export function answerCall(task: AgentTask, result: CallResult): AgentTask {
   const next = nextCall(task);
-  return mapLastCalls({ ...task, routine: undefined }, (call) => (call === next ? { ...call, result } : call));
+  const settled = { ...task, routine: undefined, confirmation: undefined, agreedRoutineRisk: undefined };
+  return mapLastCalls(settled, (call) => (call === next ? { ...call, result } : call));
 }
 
 /** The provider insists on a result for every call, made or not. */
 export function skipCalls(task: AgentTask, because: string): AgentTask {
   const result: CallResult = { status: 'skipped', text: `Skipped, because ${because}.` };
-  return mapLastCalls(task, (call) => (call.result ? call : { ...call, result }));
+  return mapLastCalls({ ...task, confirmation: undefined }, (call) => (call.result ? call : { ...call, result }));
 }
 
 function forgetPageText(call: AgentCall): AgentCall {
@@ -124,15 +137,43 @@ function handNotice(handSteps: Step[]): Notice {
   };
 }
 
+/** Only a plain yes agrees. With no answer and nothing done by hand, the question is put again. */
+function answerConfirmation(task: AgentTask, { text, handSteps }: Resumption): AgentTask {
+  const told = handSteps.length > 0 ? tell(task, handNotice(handSteps)) : task;
+  const answer = text?.trim() ?? '';
+  if (task.confirmation && saysYes(answer)) return { ...told, confirmation: { ...task.confirmation, stage: 'agreed' } };
+  if (!answer && handSteps.length === 0) return task;
+
+  const how = saysNo(answer) ? 'said no. Do not do it in any other way' : 'did not say yes';
+  const progress = task.routine ? ` The routine was broken off before that, after ${task.routine.position} steps.` : '';
+  const refused = answerCall(told, { status: 'skipped', text: `Not done: the person was asked, and ${how}.${progress}` });
+  const skipped = skipCalls(refused, 'the person did not agree');
+  return answer && !saysNo(answer) ? steerAgent(skipped, answer) : skipped;
+}
+
+/** `text` is not the secret, but the name under which the browser process holds it. */
+function answerForSecret(task: AgentTask, { waitedFor, text, handSteps }: Resumption): AgentTask {
+  const told = handSteps.length > 0 ? tell(task, handNotice(handSteps)) : task;
+  const [call, { parameter: name, origin }] = [nextCall(task), waitedFor];
+  if (call && text && name && origin) {
+    const given = { name, origin, heldAs: text, forCall: callKey(task, call) };
+    return { ...told, givenSecrets: [...(task.givenSecrets ?? []), given] };
+  }
+  const result = 'Not typed: the person resumed without giving it. They may have typed it by hand: look at the page.';
+  return skipCalls(answerCall(told, { status: 'skipped', text: result }), 'no secret was given');
+}
+
 export function resumeAgent(task: AgentTask, resumption: Resumption): AgentTask {
   const { waitedFor, handSteps } = resumption;
+  if (waitedFor.reason === 'confirmation') return answerConfirmation(task, resumption);
+  if (waitedFor.secret && !task.routine) return answerForSecret(task, resumption);
   const helped = handSteps.length > 0 || waitedFor.reason === 'help';
   const told = tell(helped ? { ...task, failures: [], challenged: false } : task, handNotice(handSteps));
   // A value is for the routine that asked, and may name a secret.
   const message = waitedFor.reason === 'value' ? undefined : resumption.text?.trim();
   if (task.routine) {
     if (message && !answersHalt(task.routine, message)) return steerAgent(told, message);
-    return { ...told, routine: resumeRoutine(task.routine, resumption) };
+    return { ...told, confirmation: undefined, routine: resumeRoutine(task.routine, resumption) };
   }
 
   // The call that was next may have been in flight when the run paused.

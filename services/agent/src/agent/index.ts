@@ -1,5 +1,6 @@
 import type { AgentTask, Routine } from '@watch-and-learn/contracts';
 import type { Model } from '../model/index.ts';
+import type { UserPreferences } from '../preferences/user-preferences.ts';
 import type { Retrieval } from '../retrieval/index.ts';
 import type { Progress, RunContext } from '../runs/context.ts';
 import type { ModelUsage } from '../usage/usage.ts';
@@ -25,6 +26,7 @@ interface AgentParts {
   routines: RoutineReader;
   frames: FrameSource;
   demoImages: DemoImage[];
+  preferences: Pick<UserPreferences, 'of'>;
   usage: Pick<ModelUsage, 'refusal'>;
 }
 
@@ -44,14 +46,14 @@ function withoutModel(nearest: Routine[]): Progress<AgentTask> {
   };
 }
 
-export function createAgent({ model, retrieval, routines, frames, demoImages, usage }: AgentParts): Agent {
+export function createAgent({ model, retrieval, routines, frames, demoImages, usage, preferences }: AgentParts): Agent {
   const framesOf = createRoutineFrames(frames);
 
-  async function loadSimilar(task: AgentTask, ownerId: string): Promise<SimilarRoutine[]> {
+  async function loadSimilar(task: AgentTask, context: RunContext): Promise<SimilarRoutine[]> {
     const loaded = await Promise.all(
       (task.similar ?? []).map(async ({ routineId, tool }) => {
-        const routine = await routines.get(ownerId, routineId);
-        return routine ? [{ routine, tool, frames: await framesOf(routine) }] : [];
+        const routine = await routines.get(context.ownerId, routineId);
+        return routine ? [{ routine: await context.conceal(routine), tool, frames: await framesOf(routine) }] : [];
       }),
     );
     return loaded.flat();
@@ -63,17 +65,20 @@ export function createAgent({ model, retrieval, routines, frames, demoImages, us
       if (!model) return withoutModel(nearest);
       const { page } = await context.state();
       const offered = await retrieval.withThoseOfSite(context.ownerId, nearest, page.url);
-      const similar = offered.map((routine, index) => ({
+      const similar = (await context.conceal(offered)).map((routine, index) => ({
         routineId: routine.id,
         tool: routineToolName(routine, index),
       }));
       return { status: 'continue', task: { ...task, similar } };
     }
     const call = nextCall(task);
-    if (call) return makeCall(task, call, context, routines);
+    if (call) {
+      const { askBeforeRiskyActions } = await preferences.of(context.ownerId);
+      return makeCall(task, call, context, { routines, asksFirst: askBeforeRiskyActions });
+    }
     const refusal = await usage.refusal(context.ownerId);
     if (refusal) return { status: 'failed', error: refusal };
-    return askModel(task, context, model, { demoImages, similar: await loadSimilar(task, context.ownerId) });
+    return askModel(task, context, model, { demoImages, similar: await loadSimilar(task, context) });
   }
 
   return { advance };

@@ -7,16 +7,21 @@ import {
   type RoutineTask,
 } from '@watch-and-learn/contracts';
 import { z } from 'zod';
-import { advanceRoutine, planRoutine } from '../routines/replay/index.ts';
+import { advanceRoutine, comingStep, planRoutine } from '../routines/replay/index.ts';
 import type { Progress, RunContext } from '../runs/context.ts';
 import { describeResult } from './browser-tools.ts';
 import { clip } from './clip.ts';
-import { answerCall, skipCalls } from './conversation.ts';
+import { answerCall, callKey, skipCalls } from './conversation.ts';
 import { judgeFinish, settleCall } from './endings.ts';
-import { AskPerson, Finish, TakeNote } from './own-tools.ts';
+import { AskPerson, Finish, TakeNote, UseSecret } from './own-tools.ts';
+import { holdBack } from './risks/confirmation.ts';
+import { mayBeRisky, splitDeclaration } from './risks/declaration.ts';
+import { doubtAbout, doubtAboutRoutine } from './risks/doubts.ts';
 import { routineArguments } from './routine-tools.ts';
+import { useSecret } from './secret-calls.ts';
 
 const longestReport = 4_000;
+const riskySteps = ['click', 'press', 'select', 'drag', 'dialog', 'navigate'];
 const wrongArguments = 'Not done: its arguments are wrong.';
 
 export interface RoutineReader {
@@ -53,14 +58,16 @@ function askPerson(task: AgentTask, question: string): Progress<AgentTask> {
 }
 
 /** Saved before its first step, so that the keys of its actions last. */
-function startRoutine(task: AgentTask, call: AgentCall, routine: Routine | undefined): Outcome {
+function startRoutine(task: AgentTask, call: AgentCall, routine: Routine | undefined, judged: boolean): Outcome {
   if (!routine) return settleCall(task, failed('Not done: that routine has been deleted.'));
   return withArguments(task, call, routineArguments(routine), (given) => {
     const values = Object.entries(given).flatMap(([name, value]) =>
       value === undefined ? [] : [[name, value] as const],
     );
     try {
-      return { status: 'continue', task: { ...task, routine: planRoutine(routine, Object.fromEntries(values)).task } };
+      const planned = planRoutine(routine, Object.fromEntries(values)).task;
+      const started = { ...task, routine: planned, confirmation: undefined, agreedRoutineRisk: task.confirmation?.risk };
+      return (judged && holdBack(task, doubtAboutRoutine(planned))) || { status: 'continue', task: started };
     } catch (error) {
       if (error instanceof ProblemError) return settleCall(task, failed(wrongArguments, error.message));
       throw error;
@@ -72,13 +79,19 @@ async function continueRoutine(
   task: AgentTask,
   routine: RoutineTask,
   context: RunContext,
+  judged: boolean,
 ): Promise<Progress<AgentTask>> {
+  const step = comingStep(routine);
+  if (judged && step && riskySteps.includes(step.action.type)) {
+    const held = holdBack(task, doubtAbout(await context.intents({ kind: 'step', step })));
+    if (held) return held;
+  }
   const progress = await advanceRoutine(routine, context);
   const advice = 'Calling it again would repeat the steps that it has done. Go on from the page as it is.';
   switch (progress.status) {
     case 'continue':
     case 'waiting':
-      return { ...progress, task: { ...task, routine: progress.task } };
+      return { ...progress, task: { ...task, routine: progress.task, confirmation: undefined } };
     case 'succeeded':
       return settleCall(task, {
         status: 'done',
@@ -92,12 +105,20 @@ async function continueRoutine(
   }
 }
 
-async function useBrowser(task: AgentTask, call: AgentCall, context: RunContext): Promise<Progress<AgentTask>> {
+async function useBrowser(task: AgentTask, call: AgentCall, context: RunContext, judged: boolean): Promise<Progress<AgentTask>> {
   const tools = await context.tools();
   if (!tools.some(({ name }) => name === call.name)) return settleCall(task, failed('There is no such tool.'));
 
-  const key = `${task.id}.${task.iterations}.${task.turns.at(-1)?.calls.indexOf(call)}`;
-  const result = await context.act(key, call.summary, { kind: 'tool', name: call.name, arguments: call.arguments });
+  const { declared, given } = splitDeclaration(call);
+  const action = { kind: 'tool', name: call.name, arguments: given } as const;
+  let handles = task.confirmation?.handles;
+  if (judged && mayBeRisky(call)) {
+    const intents = await context.intents(action);
+    handles = intents.flatMap(({ element }) => element?.handle ?? []);
+    const held = holdBack(task, doubtAbout(intents, declared), { handles, unasked: declared.unasked });
+    if (held) return held;
+  }
+  const result = await context.act(callKey(task, call), call.summary, { ...action, handles });
   if (result.failure?.code === 'browser_lost') return { status: 'failed', error: result.failure };
   return settleCall(task, describeResult(call, result));
 }
@@ -107,11 +128,12 @@ export async function makeCall(
   task: AgentTask,
   call: AgentCall,
   context: RunContext,
-  routines: RoutineReader,
+  { routines, asksFirst }: { routines: RoutineReader; asksFirst: boolean },
 ): Promise<Progress<AgentTask>> {
-  if (task.routine) return continueRoutine(task, task.routine, context);
+  const judged = asksFirst && task.confirmation?.stage !== 'checked';
+  if (task.routine) return continueRoutine(task, task.routine, context, judged);
   const similar = task.similar?.find(({ tool }) => tool === call.name);
-  if (similar) return startRoutine(task, call, await routines.get(context.ownerId, similar.routineId));
+  if (similar) return startRoutine(task, call, await routines.get(context.ownerId, similar.routineId), judged);
 
   switch (call.name) {
     case 'finish':
@@ -123,7 +145,10 @@ export async function makeCall(
         status: 'continue',
         task: answerCall(task, { status: 'done', text: 'Noted.' }),
       }));
+    case 'type_secret':
+    case 'ask_for_secret':
+      return withArguments(task, call, UseSecret, (given) => useSecret(task, call, given, context));
     default:
-      return useBrowser(task, call, context);
+      return useBrowser(task, call, context, judged);
   }
 }

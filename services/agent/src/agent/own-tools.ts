@@ -1,4 +1,4 @@
-import type { Tool } from '@watch-and-learn/contracts';
+import { SecretName, type Tool } from '@watch-and-learn/contracts';
 import { z } from 'zod';
 
 export const Finish = z
@@ -23,7 +23,25 @@ export const TakeNote = z
   .object({ note: z.string().min(1) })
   .describe('Keep facts from this page that you will need after leaving it. Call it together with your next action.');
 
-export const ownTools: Tool[] = Object.entries({ finish: Finish, ask_person: AskPerson, take_note: TakeNote }).map(
+export const UseSecret = z.object({
+  target: z.string().describe('The field: a reference from the newest snapshot. For a row of code boxes, the first.'),
+  name: SecretName.describe("The secret's name, such as password."),
+});
+export type UseSecret = z.infer<typeof UseSecret>;
+
+const schemas = {
+  finish: Finish,
+  ask_person: AskPerson,
+  take_note: TakeNote,
+  type_secret: UseSecret.describe(
+    'Type a saved secret, or one that the person gave in this run, into a password, one-time code or card field. You never see its value. A totp secret types the current code.',
+  ),
+  ask_for_secret: UseSecret.describe(
+    'Ask the person for a password, one-time code or card number that you lack, and type their answer into this field. You never see it. Choose a short name for it.',
+  ),
+};
+
+export const ownTools: Tool[] = Object.entries(schemas).map(
   ([name, schema]) => {
     const { description = '', ...inputSchema } = z.toJSONSchema(schema);
     return { name, description, inputSchema };

@@ -7,6 +7,7 @@ import {
   type Observation,
   type Parameter,
   type Routine,
+  type SavedSecret,
   type Tool,
   type ToolCall,
 } from '@watch-and-learn/contracts';
@@ -16,6 +17,7 @@ import { clip, latestWithin } from './clip.ts';
 import type { DemoImage } from './demo-images.ts';
 import { instructions, routineAdvice } from './instructions.ts';
 import { ownTools } from './own-tools.ts';
+import { withDeclaration } from './risks/declaration.ts';
 import { routineTool } from './routine-tools.ts';
 
 const longestSnapshot = 60_000;
@@ -24,6 +26,7 @@ const longestHistoryEntry = 4_000;
 const historyBudget = 24_000;
 const longestRoutine = 6_000;
 const mostTabs = 30;
+const mostSecrets = 50;
 const lastIterations = 3;
 
 export interface SimilarRoutine {
@@ -39,6 +42,7 @@ export interface Surroundings {
   similar: SimilarRoutine[];
   browserTools: Tool[];
   observation: Observation;
+  savedSecrets: SavedSecret[];
 }
 
 /** A page cannot close the tags or open others: it does not know the mark, and loses it if it learns it. */
@@ -88,7 +92,7 @@ function historyParts(history: HistoryEntry[], mark: string): Part[] {
 }
 
 function describeParameter({ name, label, secret, example }: Parameter): string {
-  if (secret) return `It asks the person for ${JSON.stringify(label)} by itself.`;
+  if (secret) return `It fills in ${JSON.stringify(label)} by itself, from a saved secret or by asking the person.`;
   return `Argument ${name} is ${JSON.stringify(label)}, taught as ${JSON.stringify(clip(example ?? '', 200))}.`;
 }
 
@@ -125,6 +129,13 @@ function pageParts({ page, tabs, dialog, snapshot, screenshot }: Observation, ma
   return [remark({ text, quoted }, mark), ...(screenshot ? [{ jpeg: screenshot }] : [])];
 }
 
+/** Only those of the site now open, so that no page can learn from the model where else the person has accounts. */
+function secretParts(saved: SavedSecret[], { page }: Observation): Part[] {
+  const here = saved.filter(({ origin }) => origin === URL.parse(page.url)?.origin);
+  const names = here.slice(0, mostSecrets).map(({ name, kind }) => `${name} (${kind})`);
+  return names.length > 0 ? [{ text: `Saved secrets for this site, for type_secret: ${names.join(', ')}.` }] : [];
+}
+
 function deadlineParts({ iterations }: AgentTask): Part[] {
   const left = limits.agentIterations - iterations;
   return left > lastIterations ? [] : [{ text: `Turns left, with this one: ${left}. Call finish in the last.` }];
@@ -151,7 +162,7 @@ function endWith(message: UserMessage, parts: Part[]): UserMessage {
 
 /** Only the end differs from the request before, so the provider's cache serves the rest. */
 export function buildRequest(task: AgentTask, surroundings: Surroundings): ModelRequest {
-  const { demoImages, history, similar, browserTools, observation } = surroundings;
+  const { demoImages, history, similar, browserTools, observation, savedSecrets } = surroundings;
   const mark = task.id.slice(-12);
   const opening = [
     ...demoParts(demoImages),
@@ -167,13 +178,13 @@ export function buildRequest(task: AgentTask, surroundings: Surroundings): Model
   };
   return {
     instructions,
-    tools: [...browserTools, ...ownTools, ...similar.map(({ routine, tool }) => routineTool(routine, tool))],
+    tools: [...browserTools.map(withDeclaration), ...ownTools, ...similar.map(({ routine, tool }) => routineTool(routine, tool))],
     messages: [
       ...task.turns.flatMap(({ notices, ...reply }, index): Message[] => [
         leadUp(index, notices),
         { role: 'model', ...reply, calls: reply.calls.map(asMade) },
       ]),
-      endWith(leadUp(task.turns.length, task.notices), [...pageParts(observation, mark), ...deadlineParts(task)]),
+      endWith(leadUp(task.turns.length, task.notices), [...pageParts(observation, mark), ...secretParts(savedSecrets, observation), ...deadlineParts(task)]),
     ],
   };
 }

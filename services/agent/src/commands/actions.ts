@@ -27,7 +27,7 @@ export function targetsFor(command: AimedCommand, elements: PageElement[]): Page
     case 'type': {
       if (command.field === undefined) return defaultFields(elements);
       const { field } = command;
-      if (command.secret) {
+      if (command.secret ?? command.saved) {
         const safe = elements.filter((element) => element.editable && (element.secret || isCalled(field, element)));
         return chooseTargets(field, safe);
       }
@@ -69,7 +69,7 @@ export function describeCommand(command: Command): string {
     case 'click':
       return `${command.manner === 'hover' ? 'Hover over' : 'Click'} ${sought(command)}`;
     case 'type':
-      return `Type ${command.secret ? 'a secret' : quote(command.value)} into ${sought(command)}`;
+      return `Type ${command.saved ? `the saved secret ${quote(command.saved)}` : command.secret ? 'a secret' : quote(command.value)} into ${sought(command)}`;
     case 'select':
       return `Choose ${quote(command.option)}`;
     case 'check':
@@ -100,7 +100,7 @@ function actionOn(command: AimedCommand, element: PageElement): Action {
         type: 'type',
         target,
         value: command.value,
-        ...(command.secret && { secret: { name: command.secret } }),
+        ...((command.secret ?? command.saved) && { secret: { name: command.secret ?? '' } }),
       };
     case 'select':
       if (isKind(element, 'list')) return { type: 'select', target, values: [command.option] };

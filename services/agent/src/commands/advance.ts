@@ -1,8 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Action, CommandTask, Failure, PageElement, PageInfo } from '@watch-and-learn/contracts';
-import { quote, summarizeStep } from '../routines/step-summary.ts';
+import { captionOf, quote, summarizeStep } from '../routines/step-summary.ts';
 import { isRefusal } from '../routines/wording/english.ts';
 import type { Progress, Resumption, RunContext } from '../runs/context.ts';
+import { askFor, kindFor, savedByName } from '../secrets/needs.ts';
 import {
   type AimedCommand,
   type Chosen,
@@ -49,8 +50,13 @@ export async function advanceCommands(task: CommandTask, context: RunContext): P
   return perform(task, { action: command, summary: summarizeStep(command) }, context);
 }
 
-export function resumeCommands(task: CommandTask, { text, handSteps }: Resumption): CommandTask {
+export function resumeCommands(task: CommandTask, { waitedFor, text, handSteps }: Resumption): CommandTask {
   const handActions = [...task.handActions, ...handSteps.map(({ action }) => action)];
+  const command = task.commands[task.position];
+  if (waitedFor.secret && text && command?.type === 'type') {
+    const commands = task.commands.with(task.position, { ...command, saved: undefined, secret: text });
+    return { ...task, commands, handActions };
+  }
   return { ...task, answer: text?.trim() || task.answer, handActions };
 }
 
@@ -90,7 +96,22 @@ async function aim(task: CommandTask, command: AimedCommand, context: RunContext
   }
   if (element.disabled)
     return stuck(task, { code: 'target_blocked', message: `I found ${sought(command)}, but it is disabled.` });
+  if (command.type === 'type' && command.saved) return aimSaved(looked, command.saved, element, context);
   return { status: 'continue', task: { ...looked, chosen: chooseAction(command, element) } };
+}
+
+async function aimSaved(task: CommandTask, name: string, element: PageElement, context: RunContext): Promise<CommandProgress> {
+  const { target, origin, handle } = element;
+  const need = { name, origin, label: captionOf(target) ?? name, kind: kindFor(target) };
+  const saved = savedByName(await context.savedSecrets(), need);
+  if (!saved || saved.locked) {
+    const question = askFor(need, saved);
+    const lack = saved ? '' : `You have no saved secret ${quote(name)} for ${origin}. `;
+    return { status: 'waiting', task, waitingFor: { ...question, message: lack + question.message } };
+  }
+  const secret = { name: await context.handOver(saved, { secretFieldsOnly: false }), origin };
+  const action: Action = { type: 'type', target, value: '', secret };
+  return { status: 'continue', task: { ...task, chosen: { action, summary: summarizeStep(action, saved.name), handle } } };
 }
 
 async function lookFor(command: AimedCommand, waits: number[], context: RunContext): Promise<PageElement[]> {

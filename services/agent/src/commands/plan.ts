@@ -11,7 +11,8 @@ const secretField =
 const openField =
   /\b(?:zip|postal|post|area|country|promo|coupon|discount|product|source)\s+code\b|\bname on (?:the )?card\b/gi;
 
-export function planCommands(text: string, sites: Sites): Planned<CommandTask> | undefined {
+/** `secretValues` are secrets in whatever field they are typed. */
+export function planCommands(text: string, sites: Sites, secretValues: string[] = []): Planned<CommandTask> | undefined {
   const parsed = parseCommands(text, sites);
   if (!parsed) return undefined;
 
@@ -24,7 +25,7 @@ export function planCommands(text: string, sites: Sites): Planned<CommandTask> |
       command.type === 'type' &&
       valueSpan &&
       command.value &&
-      secretField.test(command.field?.replace(openField, '') ?? '')
+      (secretField.test(command.field?.replace(openField, '') ?? '') || secretValues.includes(command.value))
     ) {
       // In “into username and hunter2 for password”, which word is the secret is not known.
       if (/,| and /i.test(maskQuotations(command.field ?? ''))) return undefined;

@@ -17,8 +17,8 @@ const nouns = new Map([
   ['img', 'image'],
 ]);
 
-/** A short plain sentence, such as `Type “Trip” into Title`. */
-export function summarizeStep(action: Action): string {
+/** A short plain sentence, such as `Type “Trip” into Title`. `savedAs` names the saved secret that it types. */
+export function summarizeStep(action: Action, savedAs?: string): string {
   switch (action.type) {
     case 'navigate':
       return `Open ${shorten(action.url, 100)}`;
@@ -27,6 +27,7 @@ export function summarizeStep(action: Action): string {
     case 'click':
       return `${clickVerb(action)} ${describeTarget(action.target)}`;
     case 'type':
+      if (savedAs) return `Type the saved secret ${quote(savedAs)} into ${describeField(action.target)}`;
       if (action.secret) return `Type a secret into ${describeField(action.target)}`;
       if (action.placement) return `Add ${quote(action.value)} to ${describeField(action.target)}`;
       if (action.value === '') return `Clear ${describeField(action.target)}`;

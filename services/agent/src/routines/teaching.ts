@@ -1,26 +1,34 @@
 import {
+  type Demonstration,
+  type EditRoutineRequest,
   type Lesson,
   type PreviewRecordingRequest,
   ProblemError,
+  type ReadRecordingRequest,
   type Recording,
   type Routine,
   type SaveRecordingRequest,
+  secretMask,
   type StoredSession,
 } from '@watch-and-learn/contracts';
 import type { PodClient } from '../browsers/pod-client.ts';
 import type { Bus } from '../bus/bus.ts';
 import { withLease } from '../bus/lease.ts';
+import type { SavedSecrets } from '../secrets/saved-secrets.ts';
 import type { EventLog } from '../sessions/event-log.ts';
 import { recordedFrameId, showStep } from '../sessions/pod-follower.ts';
 import { logAddress } from '../sessions/session-records.ts';
 import { learnRoutine } from './learning/index.ts';
 import type { Library } from './library.ts';
+import { secretsToSave, withSavedNames } from './taught-secrets.ts';
 
 export interface TeachingOptions {
   pod: (session: StoredSession) => Promise<PodClient>;
   events: EventLog;
   library: Library;
   bus: Bus;
+  secrets: SavedSecrets;
+  readySessions: (ownerId: string) => Promise<StoredSession[]>;
   maxSteps: number;
 }
 
@@ -44,8 +52,7 @@ export class Teaching {
   }
 
   async read(session: StoredSession): Promise<Recording> {
-    const pod = await this.#options.pod(session);
-    const { id, startUrl, startedAt, steps } = await pod.readRecording({ description: '', final: false });
+    const { id, startUrl, startedAt, steps } = await this.#demonstration(session, { description: '', final: false });
     return {
       id,
       startUrl,
@@ -55,17 +62,17 @@ export class Teaching {
   }
 
   async preview(session: StoredSession, { description, required }: PreviewRecordingRequest): Promise<Lesson> {
-    const pod = await this.#options.pod(session);
-    return learnRoutine(await pod.readRecording({ description, final: false }), required);
+    return learnRoutine(await this.#demonstration(session, { description, final: false }), required);
   }
 
   /** The recording is kept until the routine is stored, so a refused save loses nothing. */
-  async save(session: StoredSession, { description, tags = [], required }: SaveRecordingRequest): Promise<Routine> {
-    const { library, events, bus } = this.#options;
+  async save(session: StoredSession, request: SaveRecordingRequest): Promise<Routine> {
+    const { description, required, saveSecrets = [] } = request;
+    const { library, events, bus, secrets } = this.#options;
     const pod = await this.#options.pod(session);
     let routine: Routine | undefined;
     await withLease(bus, `save:${session.id}`, async () => {
-      const demonstration = await pod.readRecording({ description, final: true });
+      const demonstration = await this.#demonstration(session, { description, final: true });
       if (demonstration.steps.length === 0) {
         throw new ProblemError(
           'empty_recording',
@@ -74,7 +81,12 @@ export class Teaching {
       }
       const frames = new Map(demonstration.steps.map(({ step, frame }) => [step.id, frame]));
       frames.set(demonstration.id, demonstration.startFrame);
-      routine = await library.add(session.ownerId, learnRoutine(demonstration, required), tags, frames);
+      const lesson = withSavedNames(learnRoutine(demonstration, required), saveSecrets);
+      for (const secret of await secretsToSave(pod, demonstration, lesson, saveSecrets)) {
+        await secrets.createOrReplace(session.ownerId, secret);
+      }
+      const tags = await this.#concealed(session.ownerId, request.tags ?? []);
+      routine = await library.add(session.ownerId, lesson, tags, frames);
       await pod.endRecording();
       await events.append(logAddress(session), {
         type: 'recording.ended',
@@ -84,6 +96,20 @@ export class Teaching {
     });
     if (!routine) throw new ProblemError('request_in_progress', 'This recording is being saved already.');
     return routine;
+  }
+
+  /** An edit with the owner's known secrets taken out. In a description, one stands for the routine's own. */
+  async withoutSecrets<Edit extends EditRoutineRequest>({ ownerId, parameters }: Routine, edit: Edit): Promise<Edit> {
+    const { description, tags } = edit;
+    const [only, another] = parameters.filter(({ secret }) => secret);
+    const [concealed] = await this.#concealed(ownerId, description === undefined ? [] : [description]);
+    return {
+      ...edit,
+      ...(concealed !== undefined && concealed !== description && {
+        description: concealed.replaceAll(secretMask, `{${only && !another ? only.name : 'secret'}}`),
+      }),
+      ...(tags && { tags: await this.#concealed(ownerId, tags) }),
+    };
   }
 
   /** A recording lives in its browser, and ends with it. Its steps stay in the session's history. */
@@ -101,5 +127,25 @@ export class Teaching {
     if (!recording) throw new ProblemError('not_recording', 'This session is not recording.');
     await pod.endRecording();
     await this.#options.events.append(logAddress(session), { type: 'recording.ended', recordingId: recording.id });
+  }
+
+  async #demonstration(session: StoredSession, request: ReadRecordingRequest): Promise<Demonstration> {
+    const [pod, known] = await Promise.all([this.#options.pod(session), this.#options.secrets.known(session.ownerId)]);
+    return known.readFrom(pod, () => pod.readRecording(request));
+  }
+
+  /** Without the saved secrets, and those that the user's browsers have seen. */
+  async #concealed(ownerId: string, texts: string[]): Promise<string[]> {
+    if (texts.length === 0) return texts;
+    const { secrets, readySessions, pod } = this.#options;
+    let concealed = (await secrets.known(ownerId)).conceal(texts);
+    for (const session of await readySessions(ownerId)) {
+      const before = concealed;
+      // A browser that is going away takes its secrets with it.
+      concealed = await pod(session)
+        .then((browser) => Promise.all(before.map((text) => browser.redact(text, { lenient: true }))))
+        .catch(() => before);
+    }
+    return concealed;
   }
 }

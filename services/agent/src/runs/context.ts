@@ -1,10 +1,12 @@
 import type {
   ActionResult,
   Failure,
+  Intent,
   Observation,
   PageElement,
   PodAction,
   PodState,
+  SavedSecret,
   Step,
   Suggestion,
   Tool,
@@ -35,6 +37,14 @@ export interface RunContext {
    * the key from the saved task (its id, position and attempt). `summary` must hold no secret.
    */
   act(key: string, summary: string, action: PodAction): Promise<ActionResult>;
+  /** What the action would do, going by the page as it is. */
+  intents(action: PodAction): Promise<Intent[]>;
+  /** The owner's, without their values. */
+  savedSecrets(): Promise<SavedSecret[]>;
+  /** Gives one to the browser process for the next action, and returns the name under which it is held there. */
+  handOver(saved: SavedSecret, limits: { secretFieldsOnly: boolean }): Promise<string>;
+  /** Removes the owner's saved secrets from what was stored before they were saved. All else here is without them. */
+  conceal<Value>(value: Value): Promise<Value>;
   /** Shows a step that the run leaves out, such as one that the person did. */
   skip(key: string, summary: string): Promise<void>;
   /** The session before this run, oldest first; only its end if it is long. */

@@ -1,7 +1,7 @@
 import type { StoredRun, Task } from '@watch-and-learn/contracts';
 import { answersQuestion } from '../commands/index.ts';
 import { answersHalt } from '../routines/replay/index.ts';
-import { chosenPosition } from '../routines/wording/english.ts';
+import { chosenPosition, saysDone, saysNo, saysSkip, saysStop, saysYes } from '../routines/wording/english.ts';
 
 type Listener = Pick<StoredRun, 'tasks' | 'waitingFor'>;
 
@@ -12,7 +12,7 @@ export function meansGoOn(text: string): boolean {
 }
 
 export function meansDone(text: string): boolean {
-  return /^(ok(ay)?,? )?(done|skip( it)?|I did it)[.!]*$/i.test(text.trim());
+  return saysSkip(text) || saysDone(text);
 }
 
 export function taskUnderWay(tasks: Task[]): Task | undefined {
@@ -20,9 +20,8 @@ export function taskUnderWay(tasks: Task[]): Task | undefined {
 }
 
 export function meansStop({ tasks, waitingFor }: Listener, text: string): boolean {
-  if (/^(please )?(stop|cancel|abort)( (it|that|now|please))*[.!]*$/i.test(text.trim())) return true;
-  if (!waitingFor || !/^(no|neither|none( of them)?|never ?mind|forget it)(,? thanks)?[.!]*$/i.test(text.trim()))
-    return false;
+  if (saysStop(text)) return true;
+  if (!waitingFor || !saysNo(text)) return false;
   // "No" can be a value, or an answer to the agent's question.
   return waitingFor.reason === 'value' ? waitingFor.secret === true : taskUnderWay(tasks)?.kind !== 'agent';
 }
@@ -31,6 +30,7 @@ export function meansStop({ tasks, waitingFor }: Listener, text: string): boolea
 export function answersTask(task: Task | undefined, text: string): boolean {
   if (task?.kind === 'choice') return chosenPosition(text, task.options.length) !== undefined;
   if (task?.kind === 'routine') return answersHalt(task, text);
+  if (task?.kind === 'agent' && task.confirmation) return saysYes(text) || saysNo(text);
   if (task?.kind === 'agent') return task.routine !== undefined && answersHalt(task.routine, text);
   return task?.kind === 'command' && answersQuestion(task, text);
 }

@@ -2,8 +2,10 @@ import { randomUUID } from 'node:crypto';
 import {
   isRunOver,
   isSessionOver,
+  limits,
   type PodSecret,
   ProblemError,
+  type ResumeRequest,
   type Routine,
   type StoredRun,
   type StoredSession,
@@ -13,13 +15,15 @@ import {
 import { v7 as uuid } from 'uuid';
 import { newAgentTask } from '../agent/index.ts';
 import type { Sites } from '../commands/index.ts';
+import type { PlanMessage } from '../routines/message-planner.ts';
 import { planRoutine } from '../routines/replay/index.ts';
+import type { SavedSecrets } from '../secrets/saved-secrets.ts';
 import type { EventLog } from '../sessions/event-log.ts';
 import type { SessionRecords } from '../sessions/session-records.ts';
 import { sessionOverProblem, type Sessions } from '../sessions/sessions.ts';
+import { type Conceal, planDiscreetly, refuseSecretValues } from './person-input.ts';
 import { hiddenSecret, type Planned } from './planned.ts';
 import { meansDone, meansGoOn, meansStop, answersTask, supersedes, taskUnderWay } from './replies.ts';
-import { planWithoutModel } from './routing.ts';
 import type { RunEndings } from './run-endings.ts';
 import type { RunRecords } from './run-records.ts';
 import { withTasks } from './transitions.ts';
@@ -39,7 +43,8 @@ export interface RunsOptions {
   endings: RunEndings;
   events: EventLog;
   sites: Sites;
-  routinesOf: (ownerId: string) => Promise<Routine[]>;
+  secrets: SavedSecrets;
+  planMessage: PlanMessage;
   execute: (runId: string) => void;
 }
 
@@ -76,9 +81,12 @@ export class Runs {
   ): Promise<StoredRun> {
     const { sessions, sessionRecords } = this.#options;
     const planned = planRoutine(routine, values);
+    const open = Object.values(planned.task.use.arguments);
+    await refuseSecretValues(open, await this.#concealer(user.id));
     const named = sessionId ? await sessionRecords.owned(user.id, sessionId) : await sessions.create(user, profile);
     try {
       const { session, active } = await this.#current(named.id);
+      if (sessionId) await refuseSecretValues(open, await this.#concealer(user.id, session));
       const run = active ? undefined : await this.#start(session, planned, !sessionId);
       if (!run) throw new ProblemError('session_busy', 'A run is under way in this session. Wait for it, or stop it.');
       return run;
@@ -89,9 +97,10 @@ export class Runs {
   }
 
   /** Unlike a message, its text is taken as the value that the run waits for, whatever it says. */
-  async resume(run: StoredRun, text = ''): Promise<StoredRun> {
+  async resume(run: StoredRun, { text = '', save }: ResumeRequest): Promise<StoredRun> {
+    if (save) await this.#saveAnswer(run, text);
     const session = await this.#options.sessionRecords.get(run.sessionKey);
-    const said = text.trim() && run.waitingFor?.reason === 'value' ? asValue(run, text) : undefined;
+    const said = text.trim() && run.waitingFor?.reason === 'value' ? await this.#asValue(session, run, text) : undefined;
     const resumed =
       !isRunOver(run) &&
       (await (text.trim() && !said ? this.#steer(session, run, text, false) : this.#tell(session, run, said)));
@@ -121,7 +130,9 @@ export class Runs {
   }
 
   async #plan(session: StoredSession, text: string): Promise<Planned<Task> | undefined> {
-    return planWithoutModel(text, await this.#options.routinesOf(session.ownerId), this.#options.sites);
+    const { planMessage, sites } = this.#options;
+    const conceal = await this.#concealer(session.ownerId, session);
+    return planMessage(session.ownerId, text, (routines) => planDiscreetly(text, routines, sites, conceal));
   }
 
   async #planAgent(session: StoredSession, text: string): Promise<Planned<Task>> {
@@ -130,7 +141,31 @@ export class Runs {
   }
 
   async #withoutKnownSecrets(session: StoredSession, text: string): Promise<string> {
-    return session.status === 'ready' ? (await this.#options.sessions.pod(session)).redact(text) : text;
+    return (await this.#concealer(session.ownerId, session, false))(text);
+  }
+
+  async #concealer(ownerId: string, session?: StoredSession, lenient = true): Promise<Conceal> {
+    const { redact } = await this.#options.secrets.known(ownerId);
+    const pod = session?.status === 'ready' ? await this.#options.sessions.pod(session) : undefined;
+    return async (text) => (pod ? pod.redact(redact(text), { lenient }) : redact(text));
+  }
+
+  async #asValue(session: StoredSession, { waitingFor }: StoredRun, text: string): Promise<Said> {
+    if (!waitingFor?.secret) {
+      await refuseSecretValues([text], await this.#concealer(session.ownerId, session));
+      return { shownText: text };
+    }
+    const name = randomUUID();
+    return { shownText: hiddenSecret, answer: name, secrets: [{ name, value: text, origin: waitingFor.origin }] };
+  }
+
+  async #saveAnswer({ ownerId, waitingFor }: StoredRun, value: string): Promise<void> {
+    const { saveAs, origin } = waitingFor ?? {};
+    if (!saveAs || !origin || !value.trim() || value.length > limits.secretCharacters) {
+      const detail = `save: needs a run whose waitingFor has saveAs, and a text of up to ${limits.secretCharacters} characters.`;
+      throw new ProblemError('invalid_request', detail);
+    }
+    await this.#options.secrets.createOrReplace(ownerId, { ...saveAs, origin, value });
   }
 
   async #prepareBrowser(session: StoredSession, secrets: PodSecret[]): Promise<void> {
@@ -191,13 +226,15 @@ export class Runs {
       return endings.stop(run);
     }
     const goesOn = meansGoOn(text) || meansDone(text);
-    const planned = goesOn || answersTask(taskUnderWay(run.tasks), text) ? undefined : await this.#plan(session, text);
+    // A password can read as an address, or as a command of one word.
+    const isSecret = run.waitingFor?.secret === true && !/\s/.test(text.trim());
+    const planned = goesOn || isSecret || answersTask(taskUnderWay(run.tasks), text) ? undefined : await this.#plan(session, text);
     if (planned && mayReplace && !run.ownsSession && supersedes(run, planned.task)) {
       await endings.stop(run, 'Left unfinished, for your next message.');
       return undefined;
     }
     if (planned) return this.#tell(session, run, planned);
-    if (run.waitingFor?.reason === 'value') return this.#tell(session, run, goesOn ? undefined : asValue(run, text));
+    if (run.waitingFor?.reason === 'value') return this.#tell(session, run, goesOn ? undefined : await this.#asValue(session, run, text));
     return this.#tell(session, run, { shownText: await this.#withoutKnownSecrets(session, text) });
   }
 
@@ -211,9 +248,10 @@ export class Runs {
       (current) => {
         if (isRunOver(current)) return undefined;
         // A question that came up after the person wrote is not the one that they answered.
-        const crossed =
-          current.waitingFor?.reason === 'value' && run.waitingFor?.parameter !== current.waitingFor.parameter;
-        const inbox = [...current.inbox, { text: answer, task, waitedFor: crossed ? undefined : current.waitingFor }];
+        const asks = current.waitingFor?.reason === 'value' || current.waitingFor?.reason === 'confirmation';
+        const waitedFor = asks && run.waitingSince !== current.waitingSince ? undefined : current.waitingFor;
+        const heldSecret = (task && secrets.length > 0) || undefined;
+        const inbox = [...current.inbox, { text: answer, task, heldSecret, waitedFor }];
         if (current.status !== 'waiting') return { inbox };
         return { inbox, status: 'queued', message: '', waitingFor: undefined, waitingSince: undefined };
       },
@@ -222,10 +260,4 @@ export class Runs {
     if (told) execute(told.id);
     return told;
   }
-}
-
-function asValue(run: StoredRun, text: string): Said {
-  if (!run.waitingFor?.secret) return { shownText: text };
-  const name = randomUUID();
-  return { shownText: hiddenSecret, answer: name, secrets: [{ name, value: text }] };
 }

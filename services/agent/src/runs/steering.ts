@@ -4,7 +4,6 @@ import { resumeCommands } from '../commands/index.ts';
 import { resumeRoutine } from '../routines/replay/index.ts';
 import { chosenPosition } from '../routines/wording/english.ts';
 import type { Resumption } from './context.ts';
-import { hiddenSecret } from './planned.ts';
 import { meansDone, meansGoOn, answersTask } from './replies.ts';
 
 const stepsInNote = 30;
@@ -41,14 +40,15 @@ function resume(task: Task, resumption: Resumption): Task {
   }
 }
 
-function steerTheAgent(agent: AgentTask, { text, task: planned, waitedFor }: InboxItem, handSteps: Step[]): Task[] {
+function steerTheAgent(agent: AgentTask, { text, task: planned, waitedFor, heldSecret }: InboxItem, handSteps: Step[]): Task[] {
   const told = (words?: string): Task => {
     if (waitedFor) return resumeAgent(agent, { waitedFor, text: words, handSteps });
     return words === undefined ? agent : steerAgent(agent, words);
   };
   if (waitedFor?.reason === 'value') return planned ? [planned, told()] : [told(text)];
   // The model may not see the secret, so it cannot be the one to type it.
-  if (planned && text?.includes(hiddenSecret)) return [planned, told(`${text}\n(That has been done for you.)`)];
+  if (planned && heldSecret) return [planned, told(`${text}\n(That has been done for you.)`)];
+  if (waitedFor?.reason === 'confirmation') return [told(text)];
   // Any other words break off a routine that the agent has called.
   return [agent.routine && text !== undefined && meansGoOn(text) ? told() : told(text)];
 }

@@ -1,19 +1,24 @@
+import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import {
   type ActionRequest,
   type ActionResult,
+  type Intent,
   type Observation,
   type PageElement,
   type PodAction,
   type PodState,
   ProblemError,
   type RunStep,
+  type SavedSecret,
   type StoredRun,
   type Tool,
   type Usage,
 } from '@watch-and-learn/contracts';
 import { latestWithin } from '../agent/clip.ts';
 import type { PodClient } from '../browsers/pod-client.ts';
+import type { KnownSecrets } from '../secrets/known-secrets.ts';
+import type { SavedSecrets } from '../secrets/saved-secrets.ts';
 import type { EventLog } from '../sessions/event-log.ts';
 import { historyEventTypes, historyUpTo } from '../sessions/history.ts';
 import type { Frames } from '../store/store.ts';
@@ -26,7 +31,14 @@ const historyCharacters = 200_000;
 const sendAttempts = 5;
 const resendMilliseconds = 400;
 
+/** What the steps of one run share, for as long as one replica drives it. */
+export interface RunMemory {
+  history?: HistoryEntry[];
+}
+
 export interface StepContextOptions {
+  secrets: SavedSecrets;
+  memory: RunMemory;
   run: StoredRun;
   pod: PodClient;
   signal: AbortSignal;
@@ -44,6 +56,7 @@ export class StepContext implements RunContext {
   readonly ownerId: string;
   readonly signal: AbortSignal;
   readonly #options: StepContextOptions;
+  #knownSecrets: Promise<KnownSecrets> | undefined;
 
   constructor(options: StepContextOptions) {
     this.ownerId = options.run.ownerId;
@@ -52,33 +65,53 @@ export class StepContext implements RunContext {
   }
 
   state(): Promise<PodState> {
-    return this.#options.pod.state(this.signal);
+    return this.#read((pod) => pod.state(this.signal));
   }
 
   observe(): Promise<Observation> {
-    return this.#options.pod.observe(this.signal);
+    return this.#read((pod) => pod.observe(this.signal));
   }
 
   elements(): Promise<PageElement[]> {
-    return this.#options.pod.elements(this.signal);
+    return this.#read((pod) => pod.elements(this.signal));
   }
 
   tools(): Promise<Tool[]> {
     return this.#options.pod.tools(this.signal);
   }
 
+  intents(action: PodAction): Promise<Intent[]> {
+    return this.#read((pod) => pod.intents(action, this.signal));
+  }
+
+  savedSecrets(): Promise<SavedSecret[]> {
+    return this.#options.secrets.list(this.ownerId);
+  }
+
+  async handOver({ id }: SavedSecret, limits: { secretFieldsOnly: boolean }): Promise<string> {
+    const name = randomUUID();
+    const secret = await this.#options.secrets.forTyping(this.ownerId, id);
+    if (secret) await this.#options.pod.keepSecrets([{ ...secret, ...limits, name }]);
+    return name;
+  }
+
+  async conceal<Value>(value: Value): Promise<Value> {
+    return (await this.#known()).conceal(value);
+  }
+
   async act(key: string, summary: string, action: PodAction): Promise<ActionResult> {
     this.signal.throwIfAborted();
     const { run, frames } = this.#options;
+    const known = await this.#known();
     const step = await this.#show(key, {
-      summary,
+      summary: known.redact(summary),
       status: 'running',
       tool: action.kind === 'tool' ? action.name : undefined,
     });
 
     let result: ActionResult;
     try {
-      result = await this.#send({ id: step.id, runId: run.id, epoch: run.epoch, action });
+      result = known.conceal(await this.#send({ id: step.id, runId: run.id, epoch: run.epoch, action }));
     } catch (error) {
       const refused = error instanceof ProblemError && ['person_has_controls', 'stale_epoch'].includes(error.code);
       await this.#settle({ ...step, status: refused ? 'skipped' : 'unknown' });
@@ -104,9 +137,12 @@ export class StepContext implements RunContext {
   }
 
   async history(): Promise<HistoryEntry[]> {
-    const { run, events, pod } = this.#options;
-    const recent = await events.latest(run.sessionKey, historyEventTypes, eventsRemembered);
-    const entries = latestWithin(historyUpTo(recent, run.startSeq), historyCharacters);
+    const { run, events, pod, memory } = this.#options;
+    memory.history ??= latestWithin(
+      historyUpTo(await events.latest(run.sessionKey, historyEventTypes, eventsRemembered), run.startSeq),
+      historyCharacters,
+    );
+    const entries = await this.conceal(memory.history);
     // A password in a message is known to be one only once it has gone into a password field.
     const texts = (await pod.redact(entries.map(({ text }) => text.replaceAll('\0', '')).join('\0'))).split('\0');
     return entries.map(({ role }, index) => ({ role, text: texts[index] ?? '' }));
@@ -123,6 +159,15 @@ export class StepContext implements RunContext {
         model: more.model ?? usage.model,
       },
     }));
+  }
+
+  #known(): Promise<KnownSecrets> {
+    return (this.#knownSecrets ??= this.#options.secrets.known(this.ownerId));
+  }
+
+  async #read<Value>(read: (pod: PodClient) => Promise<Value>): Promise<Value> {
+    const { pod } = this.#options;
+    return (await this.#known()).readFrom(pod, () => read(pod));
   }
 
   async #show(key: string, fields: Omit<RunStep, 'id' | 'startedAt'>): Promise<RunStep> {

@@ -10,8 +10,11 @@ import { focus, pick, selectContent, selectOptions, stateOf } from './fields.ts'
 import { findCandidates, listElements, nearMisses } from './find.ts';
 import { elementOf, handleOf } from './handles.ts';
 import { scroll } from './scroll.ts';
-import { secretValues } from './secret-fields.ts';
+import { codeBoxes, secretValues } from './secret-fields.ts';
+import { insertSecret } from './secret-input.ts';
+import { allTexts, hideTexts, holdsSecrets } from './secret-texts.ts';
 import { visibleTexts } from './texts.ts';
+import { triggerOf } from './triggers.ts';
 import { frameOwner, view, viewport } from './view.ts';
 
 /** Takes a handle in place of the element, and gives nothing once the element is gone. */
@@ -26,10 +29,13 @@ function byHandle<Rest extends unknown[], Result>(
 
 /** All that the browser process may ask of a document. */
 export const api = {
+  allTexts,
   awaitPoint,
   endGuard,
   findCandidates,
   handleOf,
+  hideTexts,
+  holdsSecrets,
   listElements,
   mute,
   nearMisses,
@@ -40,16 +46,19 @@ export const api = {
   visibleTexts,
   aim: byHandle(aim),
   aimThrough: byHandle(aimThrough),
+  codeBoxes: byHandle((element) => codeBoxes(element)?.map(handleOf)),
   describe: byHandle(describe),
   focus: byHandle(focus),
   frameOwner: byHandle(frameOwner),
   guardClick: byHandle(guardClick),
+  insertSecret: byHandle(insertSecret),
   isBehindItsEditor: byHandle(isBehindItsEditor),
   pick: byHandle(pick),
   reaches: byHandle(reaches),
   selectContent: byHandle(selectContent),
   selectOptions: byHandle(selectOptions),
   stateOf: byHandle(stateOf),
+  triggerOf: byHandle(triggerOf),
   start(): void {
     listen();
     report({ kind: 'ready', url: location.href, origin });

@@ -1,6 +1,7 @@
 import { boundsOf, isVisible, pathOf } from './dom.ts';
 import type { Point, View, Viewport } from './protocol.ts';
 import { secretBoxes } from './secret-fields.ts';
+import { echoBoxes, toolbarBoxes } from './secret-texts.ts';
 
 export function viewport(): Viewport {
   const scale = devicePixelRatio;
@@ -10,7 +11,8 @@ export function viewport(): Viewport {
 }
 
 export function view(): View {
-  return { viewport: viewport(), secretBoxes: document.hidden ? [] : secretBoxes() };
+  const inPage = document.hidden ? [] : [...secretBoxes(), ...echoBoxes()];
+  return { viewport: viewport(), secretBoxes: [...toolbarBoxes(), ...inPage] };
 }
 
 export interface FrameOwner {

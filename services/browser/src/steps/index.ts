@@ -1,14 +1,16 @@
-import type { PageElement } from '@watch-and-learn/contracts';
+import { type Intent, mapTexts, type PageElement } from '@watch-and-learn/contracts';
 import { readPageScript } from '../page-script.ts';
 import type { Steps, StepsOptions } from '../parts.ts';
 import { Journal } from './effects/journal.ts';
+import { intentsOf } from './intents.ts';
 import { Recorder } from './recording/recorder.ts';
 import { Recordings } from './recording/recordings.ts';
 import { StepLog } from './recording/step-log.ts';
+import { registerPointer } from './recording/tool-steps.ts';
 import { witness } from './recording/witness.ts';
 import { Player } from './replay/player.ts';
 import { Pictures } from './secrets/pictures.ts';
-import { mapTexts, Vault } from './secrets/vault.ts';
+import { Vault } from './secrets/vault.ts';
 import { listElements } from './worlds/elements.ts';
 import { Layout } from './worlds/layout.ts';
 import { within } from '../waiting.ts';
@@ -18,13 +20,13 @@ export async function createSteps({ tabs, screen, hands, emit }: StepsOptions): 
   const worlds = new Worlds(tabs, await readPageScript());
   const layout = new Layout(worlds);
   const vault = new Vault();
-  const pictures = new Pictures(screen, worlds, layout);
+  const pictures = new Pictures(screen, { tabs, worlds, layout, vault });
   const senses = { tabs, worlds, layout, vault, pictures, journal: new Journal(tabs, worlds) };
   const log = new StepLog(vault, emit);
   const recorder = new Recorder(senses, log, hands);
   const recordings = new Recordings(senses, recorder, log);
   const player = new Player(senses, recorder);
-  await worlds.start();
+  await Promise.all([worlds.start(), registerPointer()]);
 
   const secretsInFields = async (): Promise<string[]> => {
     const values = await Promise.all(worlds.all().map((world) => within(500, world.call('secretValues'))));
@@ -39,13 +41,17 @@ export async function createSteps({ tabs, screen, hands, emit }: StepsOptions): 
       const elements = await listElements(tabs.current(), worlds, layout);
       return elements.map((element) => ({ ...element, target: mapTexts(element.target, redact) }));
     },
+    async intents(action): Promise<Intent[]> {
+      return mapTexts(await intentsOf(action, senses, player), vault.redactor(await secretsInFields()));
+    },
     flush: () => recorder.flush(),
     recording: () => recordings.current(),
     startRecording: (maxSteps) => recordings.start(maxSteps),
     readRecording: (request) => recordings.read(request),
+    taughtSecrets: (names) => recordings.secrets(names),
     endRecording: () => recordings.end(),
     keepSecrets: (secrets) => vault.keep(secrets),
-    redact: async (text) => vault.redactor(await secretsInFields())(text),
+    redact: async (text, options) => vault.redactor(await secretsInFields(), options)(text),
     maskedScreenshot: () => pictures.at(Date.now()),
   };
 }

@@ -55,7 +55,12 @@ export function recordingRoutes(api: Api, services: Services): void {
     },
     async (request, reply) => {
       const session = await sessionRecords.owned(request.user.id, request.params.id);
-      const routine = await createOnce(services, request, () => teaching.save(session, request.body));
+      const routine = await createOnce(services, request, async () => {
+        const saved = await teaching.save(session, request.body);
+        await services.audit.record(request, 'routine.created', saved.id);
+        if (request.body.saveSecrets?.length) await services.audit.record(request, 'secret.saved', undefined, { routine: saved.id });
+        return saved;
+      });
       embedSoon();
       return reply.code(201).send(routine);
     },

@@ -129,7 +129,7 @@ export function runRoutes(api: Api, services: Services): void {
     async (request) => {
       const run = await runRecords.owned(request.user.id, request.params.id);
       checkLength(request.body.text);
-      await createOnce(services, request, async () => (await runs.resume(run, request.body.text)).id);
+      await createOnce(services, request, async () => (await runs.resume(run, request.body)).id);
       return runRecords.owned(run.ownerId, run.id);
     },
   );

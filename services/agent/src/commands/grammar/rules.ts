@@ -31,6 +31,7 @@ const typeVerb = '(?<verb>type(?: in)?|enter|input|fill in)';
 const typed = '(?:(?<literal>the (?:text|words?|phrase|number|value)) )?';
 const quotedValue = `(?<value>${quotation})`;
 export const credentialField = '(?:the |my )?(?:password|passcode|pin|username|user name|email)';
+const savedName = '(?:(?:(?:my|the) )?saved secret|(?:my|the) saved|my secret) (?<name>[a-z_][\\w-]{0,63})';
 const searchVerb = '(?:search(?: for)?|look up)';
 
 /** Tried in order; the first that builds something wins. */
@@ -81,6 +82,8 @@ export const rules: Rule[] = [
       ? [{ type: 'click', target: target.words }]
       : undefined,
   ),
+  rule(`${typeVerb} ${savedName} (?:into|in to|in|as) (?<field>.+)`, typeSaved),
+  rule(`fill(?: in)? (?<field>.+?) with ${savedName}`, typeSaved),
   rule(`(?:type|enter) in(?:to)? (?<field>.+?):? ${quotedValue}`, typeText),
   rule(`(?:write|put) ${quotedValue} in(?:to)? (?<field>.+)`, typeText),
   rule(`set (?<field>.+) to ${quotedValue}`, typeText),
@@ -136,6 +139,10 @@ function typeText({ verb, literal, value, field }: Parts): Command[] | undefined
       return undefined;
   }
   return [{ type: 'type', value: value.text, ...(field && { field: field.words }) }];
+}
+
+function typeSaved({ name, field }: Parts): Command[] | undefined {
+  return name && isName(field) ? [{ type: 'type', field: field.words, value: '', saved: name.text }] : undefined;
 }
 
 function select({ option, field }: Parts): Command[] | undefined {

@@ -8,6 +8,7 @@ import {
   type Step,
   type Template,
 } from '@watch-and-learn/contracts';
+import { canBeSaved, kindFor, takesNewPassword } from '../../secrets/needs.ts';
 import { summarizeStep } from '../step-summary.ts';
 import { parametersIn } from '../wording/template.ts';
 import { Description } from './description.ts';
@@ -98,11 +99,16 @@ function withSecretSlot(step: Step, secrets: Map<string, Parameter>): Step {
   if (action.type !== 'type' || !action.secret) return { id, action, effects };
   const { label, hints } = fieldNames(action.target, 'Password');
   const taken = new Set(Array.from(secrets.values(), ({ name }) => name));
+  const { origin } = action.secret;
+  const name = uniqueName([...hints, 'password'], taken);
+  const savedAs = takesNewPassword(action.target) && name === 'password' ? 'new_password' : name;
   const secret = secrets.get(action.secret.name) ?? {
-    name: uniqueName([...hints, 'password'], taken),
+    name,
     label,
     secret: true,
     required: true,
+    origin,
+    ...(canBeSaved({ kind: kindFor(action.target), origin }) && { savedAs }),
   };
   secrets.set(action.secret.name, secret);
   return {

@@ -1,23 +1,17 @@
-import type { Failure, Parameter, RoutineTask, Step } from '@watch-and-learn/contracts';
+import type { Failure, RoutineTask, Step } from '@watch-and-learn/contracts';
 import type { Progress, Resumption, RunContext } from '../../runs/context.ts';
 import { quote, summarizeStep } from '../step-summary.ts';
-import { isRefusal, saysOnly } from '../wording/english.ts';
-import { parametersIn } from '../wording/template.ts';
+import { isRefusal, saysDone, saysNeverMind, saysSkip, saysStop } from '../wording/english.ts';
 import { insideQuotes } from '../wording/tokens.ts';
 import { fillStep } from './fill.ts';
 import { creditHandSteps, skipHaltedStep } from './hand-steps.ts';
 import { lackingValues } from './plan.ts';
 import { successReply } from './reply.ts';
+import { supplySecret } from './secrets.ts';
 
 export { planRoutine } from './plan.ts';
 
 const notFound: Failure['code'][] = ['target_not_found', 'target_ambiguous', 'option_not_found'];
-const skip =
-  /skip(?: (?:it|this|that|the)(?: step| one)?)?|(?:done,? )?i(?:['’]ve| have)?(?: already)? (?:did|done) (?:it|that|this)(?: step)?(?: myself| by hand| already)?/i;
-/** May also mean that the page has been put right, so the step is tried first. */
-const done = /(?:it['’]s |it is |all )?done/i;
-/** Narrower than a refusal, since “No” and “None” are values. */
-const giveUp = /never ?mind|forget it|cancel|stop/i;
 
 /** Takes the routine's next step. */
 export async function advanceRoutine(task: RoutineTask, context: RunContext): Promise<Progress<RoutineTask>> {
@@ -39,15 +33,12 @@ export async function advanceRoutine(task: RoutineTask, context: RunContext): Pr
     return next(task);
   }
 
-  const secret = missingSecret(taught, task);
-  if (secret) {
-    const message = `What should I type into ${quote(secret.label)}? Your answer is not stored or shown. You can also type it in Control and press Resume.`;
-    return { status: 'waiting', task, waitingFor: { reason: 'value', message, parameter: secret.name, secret: true } };
-  }
+  const supply = await supplySecret(step, task, context);
+  if ('waitingFor' in supply) return { status: 'waiting', task, waitingFor: supply.waitingFor };
 
-  const { failure, acted } = await context.act(key, summary, {
+  const { failure, acted } = await context.act(key, summarizeStep(step.action, supply.saved?.name), {
     kind: 'step',
-    step,
+    step: supply.step,
     ...(!task.started && { first: true }),
   });
   if (!failure) return next({ ...task, started: true, handSteps: [] });
@@ -65,9 +56,16 @@ export async function advanceRoutine(task: RoutineTask, context: RunContext): Pr
   return { status: 'waiting', task: again, waitingFor: { reason: 'help', message } };
 }
 
+/** The step that `advanceRoutine` would now perform. */
+export function comingStep(task: RoutineTask): Step | undefined {
+  const taught = task.steps[task.position];
+  const isLeftOut = task.leftOut.some(({ position }) => position === task.position);
+  return taught && !isLeftOut && !task.calledOff && lackingValues(task).length === 0 ? fillStep(taught, task) : undefined;
+}
+
 /** Whether the text says that the halted step is dealt with, and is no new request. */
 export function answersHalt(task: RoutineTask, text: string): boolean {
-  return task.attempt > 0 && (saysOnly(skip, text) || saysOnly(done, text));
+  return task.attempt > 0 && (saysSkip(text) || saysDone(text));
 }
 
 export function resumeRoutine(task: RoutineTask, { waitedFor, text, handSteps }: Resumption): RoutineTask {
@@ -75,11 +73,11 @@ export function resumeRoutine(task: RoutineTask, { waitedFor, text, handSteps }:
   if (!text) return resumed;
   const { parameter, secret } = waitedFor;
   if (parameter && secret) return { ...resumed, secretNames: { ...task.secretNames, [parameter]: text } };
-  if (parameter && !saysOnly(giveUp, text)) {
+  if (parameter && !saysNeverMind(text) && !saysStop(text)) {
     const value = insideQuotes(text.trim()) ?? text.trim();
     return { ...resumed, use: { ...task.use, arguments: { ...task.use.arguments, [parameter]: value } } };
   }
-  if (answersHalt(task, text)) return saysOnly(skip, text) ? skipHaltedStep(resumed) : { ...resumed, saidDone: true };
+  if (answersHalt(task, text)) return saysSkip(text) ? skipHaltedStep(resumed) : { ...resumed, saidDone: true };
   return parameter || isRefusal(text) ? { ...resumed, calledOff: true } : resumed;
 }
 
@@ -87,11 +85,4 @@ function next(task: RoutineTask): Progress<RoutineTask> {
   const moved = { ...task, position: task.position + 1, attempt: 0, saidDone: undefined };
   if (moved.position < task.steps.length) return { status: 'continue', task: moved };
   return { status: 'succeeded', message: successReply(moved) };
-}
-
-function missingSecret(step: Step, task: RoutineTask): Parameter | undefined {
-  const needed = (step.slots ?? []).flatMap(({ template }) => parametersIn(template));
-  return task.parameters.find(
-    ({ name, secret }) => secret && needed.includes(name) && !Object.hasOwn(task.secretNames, name),
-  );
 }

@@ -48,7 +48,8 @@ function runner(failures: Record<string, Partial<ActionResult>> = {}) {
       return { acted: true, page: { url: '', title: '' }, ...failed };
     },
     async skip() {},
-  } as Pick<RunContext, 'act' | 'skip'> as RunContext;
+    savedSecrets: async () => [],
+  } as Pick<RunContext, 'act' | 'skip' | 'savedSecrets'> as RunContext;
   async function run(task: RoutineTask): Promise<Outcome> {
     const progress = await advanceRoutine(RoutineTask.parse(JSON.parse(JSON.stringify(task))), context);
     return progress.status === 'continue' ? run(progress.task) : (progress as unknown as Outcome);

@@ -45,6 +45,34 @@ export function saysOnly(phrases: RegExp, text: string): boolean {
   return match?.index === 0 && isPoliteEnding(said.slice(match[0].length));
 }
 
+export function saysSkip(text: string): boolean {
+  const skip =
+    /skip(?: (?:it|this|that|the)(?: step| one)?)?|(?:done,? )?i(?:['’]ve| have)?(?: already)? (?:did|done) (?:it|that|this)(?: step)?(?: myself| by hand| already)?/i;
+  return saysOnly(skip, text);
+}
+
+/** May also mean that the page has been put right. */
+export function saysDone(text: string): boolean {
+  return saysOnly(/(?:it['’]s |it is |all )?done/i, text);
+}
+
+export function saysStop(text: string): boolean {
+  return saysOnly(/(?:stop|cancel|abort)(?: (?:it|that|now))*/i, text);
+}
+
+/** Narrower than a refusal, since “No” and “None” are values. */
+export function saysNeverMind(text: string): boolean {
+  return saysOnly(/never ?mind|forget it/i, text);
+}
+
+export function saysNo(text: string): boolean {
+  return saysOnly(/neither|none(?: of them)?|nope|no|n|don['’]?t|do not/i, text) || saysNeverMind(text);
+}
+
+export function saysYes(text: string): boolean {
+  return saysOnly(/(?:yes|yeah|yep|y|ok(?:ay)?|sure|confirm|go ahead|do it)(?:,? (?:go ahead|do it|do))?/i, text);
+}
+
 /** Drops one final full stop (an ellipsis stays), or the question mark of a polite request. */
 export function withoutFinalStop(text: string, question: boolean): string {
   return text.replace(question ? /(?<![.?])[.?。]$/ : /(?<!\.)[.。]$/, '').trimEnd();
@@ -62,6 +90,7 @@ export function parseOrdinal(word: string): number | undefined {
 
 /** Which of `count` listed things an answer such as “2” or “the first one” picks, from 0. */
 export function chosenPosition(text: string, count: number): number | undefined {
+  if (count === 1 && saysYes(text)) return 0;
   const answer =
     /^(?:(?:use|choose|pick|take|run|do|i meant?) )?(?:the )?(?:(?:number|option|no\.?) |#)?(\w+)(?: one| option)?\)?(.*)$/is;
   const [, word = '', rest = ''] = answer.exec(withoutPoliteOpening(text)) ?? [];

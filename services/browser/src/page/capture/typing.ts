@@ -5,7 +5,7 @@ import { eventTarget, focusedElement, pathOf } from '../dom.ts';
 import { selectedLabels } from '../fields.ts';
 import { handleOf } from '../handles.ts';
 import type { View } from '../protocol.ts';
-import { isSecretField } from '../secret-fields.ts';
+import { codeBoxes, isSecretField } from '../secret-fields.ts';
 import { view } from '../view.ts';
 import { type Addition, additionTo } from './addition.ts';
 import { releaseHeldClick } from './held-click.ts';
@@ -92,6 +92,13 @@ function additionIn({ field, given, value }: Edit): Addition | undefined {
   return holdsWords && !isSecretField(field) ? additionTo(given, value, multiline) : undefined;
 }
 
+/** A code that is spread over a row of boxes is one step, on the first of them. */
+function reportCode(boxes: HTMLInputElement[], { since, view }: Edit): void {
+  const [first] = boxes as [HTMLInputElement];
+  const action = { type: 'type', target: describe(first), value: boxes.map(fieldValue).join('') } as const;
+  reportGesture({ key: `code ${handleOf(first)}`, action, secret: true, since, time: Date.now(), view });
+}
+
 function reportValue(current: Edit): void {
   const { key, field, target, since } = current;
   releaseHeldClick(field);
@@ -100,6 +107,8 @@ function reportValue(current: Edit): void {
   const pastedOver = !current.reported && current.value === current.initial;
   if (pastedOver || current.value.length < current.given.length / 2) current.given = '';
   current.reported = true;
+  const boxes = codeBoxes(field);
+  if (boxes) return reportCode(boxes, current);
   const addition = additionIn(current);
   const { given, value } = current;
   lastSteps.set(field, { given, value, whole: !addition, moves: movesSoFar() });

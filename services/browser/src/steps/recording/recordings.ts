@@ -1,21 +1,28 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
+  type Action,
   type Demonstration,
   limits,
+  mapTexts,
   type PodRecording,
+  type PodSecret,
   ProblemError,
   type ReadRecordingRequest,
+  withSecretSlots,
 } from '@watch-and-learn/contracts';
 import { chooseEffects } from '../effects/choose.ts';
 import { afterglow } from '../effects/moments.ts';
-import { withSecretSlots } from '../secrets/spellings.ts';
-import { mapTexts } from '../secrets/vault.ts';
 import type { Senses } from '../senses.ts';
 import type { Recorder } from './recorder.ts';
 import type { StepLog } from './step-log.ts';
 
 const longestWait = 15_000;
+
+function textsOfTarget(action: Action): string[] {
+  const target = 'target' in action ? action.target : undefined;
+  return [target?.name, target?.text, target?.row?.identity].flatMap((text) => text ?? []);
+}
 
 /** Starts, reads and ends the one recording that a browser can have. */
 export class Recordings {
@@ -69,6 +76,8 @@ export class Recordings {
     const effects = chooseEffects(entries, journal.since(0));
     const redact = vault.redactor();
     const secrets = entries.flatMap((entry) => vault.typed(entry.id) ?? []);
+    const names = new Map(secrets.map(({ name, value }) => [value, name]));
+    const openTexts = actions.flatMap((action) => (action.type === 'type' ? action.value : textsOfTarget(action)));
     const steps = actions.map(async (action, index) => {
       const { id = '', frame } = entries[index] ?? {};
       // With a mask in it, an effect could never be seen again.
@@ -79,12 +88,21 @@ export class Recordings {
     });
     return {
       ...recording,
-      description: withSecretSlots(description, new Map(secrets.map(({ name, value }) => [value, name]))).map((part) =>
+      description: withSecretSlots(description, names, openTexts).map((part) =>
         typeof part === 'string' ? redact(part) : part,
       ),
       startFrame: final ? await startFrame : undefined,
       steps: await Promise.all(steps),
     };
+  }
+
+  /** One for each step that typed one of them, in order. */
+  secrets(names: string[]): PodSecret[] {
+    if (!this.#current) throw new ProblemError('not_recording', 'This browser is not recording.');
+    return this.#log.entries().flatMap(({ id, origin }) => {
+      const secret = this.#senses.vault.typed(id);
+      return secret && names.includes(secret.name) ? [{ name: secret.name, value: secret.value, origin }] : [];
+    });
   }
 
   /** A page may put off its write until a second or two after the last step. */

@@ -1,177 +1,25 @@
-import { randomUUID } from 'node:crypto';
-import type { Action, Target } from '@watch-and-learn/contracts';
-import { z } from 'zod';
-import type { PageMessage } from '../../page/protocol.ts';
+import type { Action, Failure } from '@watch-and-learn/contracts';
 import type { Performed, ToolRequest } from '../../parts.ts';
-import type { Senses } from '../senses.ts';
-import type { Held } from '../worlds/elements.ts';
-import { placed } from '../worlds/layout.ts';
 import { within } from '../../waiting.ts';
-import type { World } from '../worlds/world.ts';
+import { copyRefusal } from '../secrets/copying.ts';
+import type { Senses } from '../senses.ts';
+import { nameOfHeld } from '../worlds/elements.ts';
 import type { Recorder } from './recorder.ts';
-import type { Draft } from './step-log.ts';
+import { type Seen, stepsOf } from './tool-steps.ts';
 
-/** The arguments of all tools that act. The tool itself refuses those that it cannot use. */
-const Arguments = z
-  .object({
-    url: z.string(),
-    target: z.string(),
-    text: z.string(),
-    key: z.string(),
-    submit: z.boolean(),
-    doubleClick: z.boolean(),
-    values: z.array(z.string()),
-    fields: z.array(z.object({ target: z.string(), type: z.string(), value: z.string() })),
-    startTarget: z.string(),
-    endTarget: z.string(),
-    accept: z.boolean(),
-    promptText: z.string(),
-    action: z.string(),
-    deltaX: z.number(),
-    deltaY: z.number(),
-  })
-  .partial();
-type Arguments = z.infer<typeof Arguments>;
-
-type Seen = Pick<Draft, 'action' | 'origin' | 'secret'> & { held?: Held };
-
-interface Subject extends Held {
-  target: Target;
-  secret: boolean;
-  checked: boolean | undefined;
-}
-
-async function subjectOf(held: Held | undefined, { layout }: Senses): Promise<Subject | undefined> {
-  if (!held) return undefined;
-  const { world, handle } = held;
-  const [target, state, placement] = await Promise.all([
-    world.call('describe', handle),
-    world.call('stateOf', handle),
-    layout.place(world),
-  ]);
-  return (
-    target && state && { ...held, target: placed(target, placement), secret: state.secret, checked: state.checked }
-  );
-}
-
-/** A snapshot's reference means something only to Playwright, so it is asked to point at the element. */
-async function pointAt(reference: string | undefined, senses: Senses): Promise<Subject | undefined> {
-  const { tabs, worlds } = senses;
-  if (reference === undefined || tabs.dialog()) return undefined;
-  const event = randomUUID();
-  const pointed = Promise.withResolvers<Held>();
-  const hear = (world: World, message: PageMessage): void => {
-    if (message.kind === 'pointed' && message.event === event) pointed.resolve({ world, handle: message.handle });
-  };
-  worlds.events.on('message', hear);
-  try {
-    const locator = tabs.current().locator(/^(f\d+)?e\d+$/.test(reference) ? `aria-ref=${reference}` : reference);
-    if ((await within(1000, locator.count())) !== 1) return undefined;
-    // A locator's own `dispatchEvent` cannot resolve a reference.
-    const element = await locator.elementHandle({ timeout: 1000 });
-    await within(500, Promise.all(worlds.of(tabs.current()).map((world) => world.call('awaitPoint', event))));
-    await element?.dispatchEvent(event);
-    await element?.dispose();
-    return await subjectOf(await within(500, pointed.promise), senses);
-  } catch {
-    // The tool says what is wrong with the reference.
-    return undefined;
-  } finally {
-    worlds.events.off('message', hear);
-  }
-}
-
-async function focusedSubject(senses: Senses): Promise<Subject | undefined> {
-  for (const world of senses.worlds.of(senses.tabs.current())) {
-    const handle = await world.call('focused');
-    if (handle !== undefined) return subjectOf({ world, handle }, senses);
-  }
-  return undefined;
-}
-
-function typing({ target, secret, world }: Subject, value: string): Seen {
-  return { action: { type: 'type', target, value }, secret, origin: world.origin };
-}
-
-function selecting(subject: Subject, values: string[]): Seen {
-  return { action: { type: 'select', target: subject.target, values }, held: subject };
-}
-
-function clicking({ target, checked }: Subject, twice: boolean | undefined): Action {
-  if (checked === undefined || twice) return { type: 'click', target, count: twice ? 2 : undefined };
-  return { type: 'check', target, checked: target.role === 'radio' || !checked };
-}
-
-async function filling(fields: NonNullable<Arguments['fields']>, senses: Senses): Promise<Seen[]> {
-  const seen: Seen[] = [];
-  for (const { target, type, value } of fields) {
-    const subject = await pointAt(target, senses);
-    if (!subject) continue;
-    if (type === 'checkbox' || type === 'radio') {
-      seen.push({ action: { type: 'check', target: subject.target, checked: value === 'true' } });
-    } else {
-      seen.push(type === 'combobox' ? selecting(subject, [value]) : typing(subject, value));
-    }
-  }
-  return seen;
-}
-
-function scrolling({ deltaX = 0, deltaY = 0 }: Arguments): Action {
-  const [across, down] = [deltaX < 0 ? 'left' : 'right', deltaY < 0 ? 'up' : 'down'] as const;
-  const distance = Math.max(Math.abs(deltaX), Math.abs(deltaY));
-  const amount = distance < 400 ? 'little' : distance < 2000 ? 'page' : 'all';
-  return { type: 'scroll', direction: Math.abs(deltaX) > Math.abs(deltaY) ? across : down, amount };
-}
-
-/** The steps that a tool call stands for, described before it changes the page. Tabs are followed by the recorder. */
-async function stepsOf(name: string, given: Arguments, senses: Senses): Promise<Seen[]> {
-  const only = (action: Action | undefined): Seen[] => (action ? [{ action }] : []);
-  const tool = name.replace(/^browser_/, '');
-  const subject = tool === 'snapshot' ? undefined : await pointAt(given.target ?? given.startTarget, senses);
-  switch (tool) {
-    case 'navigate':
-    case 'tabs':
-      return only(
-        given.url ? { type: 'navigate', url: URL.canParse(given.url) ? given.url : `https://${given.url}` } : undefined,
-      );
-    case 'navigate_back':
-      return only({ type: 'history', move: 'back' });
-    case 'click':
-      return only(subject && clicking(subject, given.doubleClick));
-    case 'hover':
-      return only(subject && { type: 'hover', target: subject.target });
-    case 'type': {
-      const enter = subject && given.submit ? only({ type: 'press', key: 'Enter', target: subject.target }) : [];
-      return subject ? [typing(subject, given.text ?? ''), ...enter] : [];
-    }
-    case 'fill_form':
-      return filling(given.fields ?? [], senses);
-    case 'select_option':
-      return subject ? [selecting(subject, given.values ?? [])] : [];
-    case 'press_key':
-      return only({ type: 'press', key: given.key ?? '', target: (await focusedSubject(senses))?.target });
-    case 'drag': {
-      const end = await pointAt(given.endTarget, senses);
-      return only(subject && end && { type: 'drag', target: subject.target, destination: end.target });
-    }
-    case 'handle_dialog':
-      return only({
-        type: 'dialog',
-        accept: given.accept ?? true,
-        message: senses.tabs.dialog()?.message,
-        value: given.promptText,
-      });
-    case 'mouse_wheel':
-      return only(scrolling(given));
-    default:
-      return [];
-  }
+/** What has been judged harmless, or agreed to, must be what is done. */
+function changeRefusal({ handles, arguments: given }: ToolRequest, seen: Seen[]): Failure | undefined {
+  if (!handles) return undefined;
+  const now = seen.flatMap(({ held }) => (held ? nameOfHeld(held) : []));
+  const unseen = now.length === 0 && typeof (given.target ?? given.startTarget) === 'string';
+  if (!unseen && now.join() === handles.join()) return undefined;
+  return { code: 'stale_reference', message: 'That element is no longer on the page, or the focus has moved.' };
 }
 
 /** A tool may name an option by its value, where a step names it by its label. */
 async function withLabels({ action, held }: Seen): Promise<Action> {
-  const state = held && (await within(500, held.world.call('stateOf', held.handle)));
-  return action.type === 'select' && state?.selected ? { ...action, values: state.selected } : action;
+  const state = action.type === 'select' && held && (await within(500, held.world.call('stateOf', held.handle)));
+  return state && state.selected ? { ...action, values: state.selected } : action;
 }
 
 export async function witness(
@@ -184,8 +32,10 @@ export async function witness(
   const tab = tabs.current();
   await worlds.ready(tab);
   const frame = pictures.at(Date.now()).catch(() => undefined);
-  const seen = await stepsOf(request.name, Arguments.safeParse(request.arguments).data ?? {}, senses);
+  const seen = await stepsOf(request, senses);
   for (const { action, secret } of seen) if (secret && action.type === 'type') vault.know(action.value);
+  const failure = changeRefusal(request, seen) ?? (await copyRefusal(seen.map(({ action }) => action), senses));
+  if (failure) return { acted: false, failure, frame: await frame };
   await frame;
   const began = Date.now();
   const result = await recorder.asAgent(call);

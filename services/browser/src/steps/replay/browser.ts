@@ -1,10 +1,9 @@
-import type { ActionOf } from '@watch-and-learn/contracts';
+import { type ActionOf, secretMask } from '@watch-and-learn/contracts';
 import { ActionFailure } from '../../action-failure.ts';
-import { mask } from '../secrets/spellings.ts';
 import { type Attempt, commit, longestPatience, patience, pause, takePicture } from './attempt.ts';
 
 export async function navigate({ url }: ActionOf<'navigate'>, attempt: Attempt): Promise<void> {
-  if (url.includes(mask)) {
+  if (url.includes(secretMask)) {
     throw new ActionFailure('secret_unavailable', `The address ${url} held a secret, which was not recorded.`);
   }
   await takePicture(attempt);

@@ -6,19 +6,9 @@ import { type Located, nameOf, soughtIn } from './locate.ts';
 import { clickHere } from './pointer.ts';
 import { find, reach } from './reach.ts';
 import { holdsValue } from './read-back.ts';
+import { secretFor } from './secret-value.ts';
 
 const longestByKeys = 200;
-
-function valueFor({ value, secret }: ActionOf<'type'>, { world }: Located, { vault }: Attempt): string {
-  if (!secret) return value;
-  const kept = vault.kept(secret.name);
-  if (kept === undefined) throw new ActionFailure('secret_unavailable', `No value was given for "${secret.name}".`);
-  if (secret.origin !== undefined && secret.origin !== world.origin) {
-    const message = `"${secret.name}" may be typed only on ${secret.origin}, and this field is on ${world.origin}.`;
-    throw new ActionFailure('secret_unavailable', message);
-  }
-  return kept;
-}
 
 /** Most of the text goes in at once. The last character is a real key, for pages that listen for keys. */
 async function enter(value: string, byKeys: boolean, attempt: Attempt): Promise<void> {
@@ -49,6 +39,32 @@ function takesNoKeys(name: string): ActionFailure {
   return new ActionFailure('target_blocked', `Found ${name}, but it does not take the keyboard.`);
 }
 
+/** Goes into this very document, or nowhere. The closing key is for pages that check a field only on one. */
+async function enterSecret(field: Located, value: string, byKeys: boolean, name: string, attempt: Attempt): Promise<void> {
+  for (const piece of byKeys ? [...value] : [value]) {
+    const handle = await current(field);
+    commit(attempt);
+    if (handle === undefined || !(await field.world.call('insertSecret', handle, piece, byKeys))) throw takesNoKeys(name);
+  }
+  await attempt.page.keyboard.press('Shift');
+}
+
+async function fillBoxes({ world }: Located, boxes: number[], value: string, name: string, attempt: Attempt): Promise<void> {
+  const characters = [...value.replace(/[\s-]/g, '')];
+  if (characters.length !== boxes.length) {
+    throw new ActionFailure('invalid_action', `The code does not fit ${name}, which takes ${boxes.length} characters.`);
+  }
+  for (const [index, box] of boxes.entries()) {
+    commit(attempt);
+    const entered = (await world.call('selectContent', box)) && (await world.call('insertSecret', box, characters[index] ?? '', true));
+    if (!entered) throw takesNoKeys(name);
+  }
+}
+
+function isSecretStep({ step: { action } }: Attempt): boolean {
+  return action.type === 'type' && action.secret !== undefined;
+}
+
 function notHeld(name: string, held: string | undefined, { done }: Attempt): ActionFailure {
   const instead = done.secret ? 'something else' : `"${held?.slice(0, 200)}"`;
   return new ActionFailure('effect_missing', `Typed into ${name}, but it holds ${instead}.`);
@@ -61,7 +77,7 @@ async function fill(field: Located, value: string, name: string, attempt: Attemp
   for (const byKeys of value.length > longestByKeys ? [false] : [false, true]) {
     const handle = await current(field);
     if (handle === undefined || !(await world.call('selectContent', handle))) throw takesNoKeys(name);
-    await enter(value, byKeys, attempt);
+    await (isSecretStep(attempt) ? enterSecret(field, value, byKeys, name, attempt) : enter(value, byKeys, attempt));
     held = await heldIn(field);
     // A code's last digit may submit the form, and a comma may turn the text into a tag.
     if (held === undefined || holdsValue(value, held) || (held === '' && /[,;]$/.test(value))) return;
@@ -83,7 +99,7 @@ async function add(field: Located, action: ActionOf<'type'>, name: string, attem
   const text = atEnd ? gap + value : value + gap;
   commit(attempt);
   await attempt.page.keyboard.press(atEnd ? 'Control+End' : 'Control+Home');
-  await enter(text, false, attempt);
+  await (action.secret ? enterSecret(field, text, false, name, attempt) : enter(text, false, attempt));
   const held = await heldIn(field);
   if (held !== undefined && !holdsValue(atEnd ? kept + text : text + kept, held)) throw notHeld(name, held, attempt);
 }
@@ -92,9 +108,9 @@ export async function type(action: ActionOf<'type'>, attempt: Attempt): Promise<
   const name = nameOf(soughtIn(attempt, 'target', action.target));
   const field = await reach(action.target, attempt);
   const { world, handle } = field;
-  const value = valueFor(action, field, attempt);
   const state = await world.call('stateOf', handle);
   if (state?.value === undefined) throw new ActionFailure('invalid_action', `Nothing can be typed into ${name}.`);
+  const value = action.secret ? await secretFor(action.secret, { origin: world.origin, secret: state.secret }, attempt) : action.value;
   const secret = state.secret || action.secret !== undefined;
   if (secret) attempt.vault.know(value);
   attempt.done = { ...attempt.done, secret, action: { ...action, target: field.target, value } };
@@ -106,6 +122,8 @@ export async function type(action: ActionOf<'type'>, attempt: Attempt): Promise<
     throw new ActionFailure('invalid_action', `"${value}" is not a ${kind} value that ${name} accepts.`);
   }
   if (field.point && !state.focused) await clickHere(field, attempt);
+  const boxes = value.length > 1 ? await world.call('codeBoxes', handle) : undefined;
+  if (boxes) return fillBoxes(field, boxes, value, name, attempt);
   await (action.placement ? add(field, { ...action, value }, name, attempt) : fill(field, value, name, attempt));
 }
 

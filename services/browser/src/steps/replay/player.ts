@@ -17,7 +17,7 @@ import { type Attempt, longestPatience, pause, takePicture } from './attempt.ts'
 import { awaitEffects, checkForComplaint, type Memory, noteWhatIsSaid } from './await-effects.ts';
 import { dialog, history, navigate, scroll, tab } from './browser.ts';
 import { press, select, type } from './keyboard.ts';
-import { soughtIn } from './locate.ts';
+import { locate, type Located, soughtIn } from './locate.ts';
 import { check, click, drag, hover } from './pointer.ts';
 
 type Play<Played> = (action: Played, attempt: Attempt) => Promise<void>;
@@ -113,6 +113,20 @@ export class Player {
       action: vault.withoutSecret(done),
       frame: await frame,
     };
+  }
+
+  /** The step's target, if it has one and it turns up. */
+  async find({ step, handle }: StepRequest): Promise<Located | undefined> {
+    const { action } = step;
+    if (!('target' in action) || !action.target || this.#senses.tabs.dialog()) return undefined;
+    const attempt: Attempt = {
+      ...this.#senses,
+      ...{ step, handle, page: this.#senses.tabs.current(), order: this.#order, previousAt: this.#previousAt },
+      signal: AbortSignal.timeout(longestPatience),
+      done: { action },
+    };
+    // Playing the step says why not.
+    return locate(soughtIn(attempt, 'target', action.target), attempt).catch(() => undefined);
   }
 
   async #play(attempt: Attempt, stop: AbortSignal): Promise<void> {

@@ -1,8 +1,9 @@
 import type { Bounds } from '@watch-and-learn/contracts';
 import sharp from 'sharp';
 import type { View } from '../../page/protocol.ts';
-import type { Screen } from '../../parts.ts';
+import type { Screen, Tabs } from '../../parts.ts';
 import { type Layout, onScreen } from '../worlds/layout.ts';
+import type { Vault } from './vault.ts';
 import { within } from '../../waiting.ts';
 import type { World } from '../worlds/world.ts';
 import type { Worlds } from '../worlds/worlds.ts';
@@ -10,6 +11,8 @@ import type { Worlds } from '../worlds/worlds.ts';
 /** How far the screen can be behind the page. */
 const lag = 400;
 const patience = 500;
+/** For the page in front, once there is a secret that it might show. */
+const longPatience = 5000;
 
 interface Sighting {
   world: World;
@@ -30,24 +33,47 @@ async function cover(jpeg: Buffer, boxes: Bounds[]): Promise<Buffer> {
     .toBuffer();
 }
 
-/** Pictures of the screen with secret fields covered, where they are now and where they just were. */
+/** Pictures of the screen with secret fields and echoes of secrets covered, where they are now and where they just were. */
 export class Pictures {
   readonly #screen: Screen;
   readonly #worlds: Worlds;
   readonly #layout: Layout;
+  readonly #tabs: Tabs;
+  readonly #vault: Vault;
   #sightings: Sighting[] = [];
 
-  constructor(screen: Screen, worlds: Worlds, layout: Layout) {
+  constructor(screen: Screen, { tabs, worlds, layout, vault }: { tabs: Tabs; worlds: Worlds; layout: Layout; vault: Vault }) {
+    this.#tabs = tabs;
+    this.#vault = vault;
     this.#screen = screen;
     this.#worlds = worlds;
     this.#layout = layout;
+    // A click may leave the page before it can be asked, so it is told of an echo as soon as that appears.
+    worlds.events.on('message', (world, message) => {
+      if (message.kind !== 'texts' || vault.isEmpty()) return;
+      const redact = vault.redactor();
+      const texts = [world.page.url(), ...message.appeared.map(({ text }) => text)];
+      if (texts.some((text) => redact(text) !== text)) this.pointOutEchoes(world).catch(() => undefined);
+    });
   }
 
-  /** In base64. `seen` is a document's layout at that time, which it may no longer be there to tell. */
+  async pointOutEchoes(world: World): Promise<void> {
+    const texts = this.#vault.isEmpty() ? undefined : await world.call('allTexts');
+    if (!texts) return;
+    const redact = this.#vault.redactor();
+    await world.call('hideTexts', texts.filter((text) => redact(text) !== text));
+  }
+
+  /** In base64; nothing if a secret may show in it uncovered. `seen` is a document's layout at that time, which it may no longer be there to tell. */
   async at(time: number, seen?: { world: World; view: View }): Promise<string | undefined> {
+    const front = this.#vault.isEmpty() ? undefined : this.#worlds.top(this.#tabs.current());
+    const said = this.#tabs.dialog()?.message ?? '';
+    let unsafe = this.#vault.redactor()(said) !== said;
     const look = async (world: World): Promise<void> => {
-      const view = await within(patience, world.call('view'));
+      const viewing = this.pointOutEchoes(world).then(() => world.call('view'));
+      const view = await within(world === front ? longPatience : patience, viewing);
       if (view) await this.#note(world, view);
+      else if (world === front && world.endedAt === undefined && !this.#tabs.dialog()) unsafe = true;
     };
     const [frame] = await Promise.all([
       this.#screen.frameAt(time).then((then) => then ?? this.#screen.frameAt(Date.now())),
@@ -57,7 +83,7 @@ export class Pictures {
     const lastShown = ({ world, replacedAt }: Sighting): number => replacedAt ?? world.endedAt ?? Infinity;
     this.#sightings = this.#sightings.filter((sighting) => lastShown(sighting) > Date.now() - 60_000);
     const boxes = this.#sightings.filter((each) => lastShown(each) > time - lag).flatMap((each) => each.boxes);
-    return frame && (await cover(frame.jpeg, boxes)).toString('base64');
+    return frame && !unsafe ? (await cover(frame.jpeg, boxes)).toString('base64') : undefined;
   }
 
   async #note(world: World, view: View): Promise<void> {

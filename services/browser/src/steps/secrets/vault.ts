@@ -1,5 +1,4 @@
-import type { Action, PodSecret, Target } from '@watch-and-learn/contracts';
-import { redactor } from './spellings.ts';
+import { type Action, mapTexts, type PodSecret, type Redact, redactor, type Target } from '@watch-and-learn/contracts';
 
 function nameFor({ label, name, placeholder, attributes }: Target): string {
   const caption = label ?? name ?? placeholder ?? attributes.name ?? '';
@@ -7,42 +6,26 @@ function nameFor({ label, name, placeholder, attributes }: Target): string {
   return words.slice(0, 4).join('_').slice(0, 50);
 }
 
-/** Fields that describe markup, not content. A password such as "password" must not break them. */
-const structural = new Set([
-  'type',
-  'tag',
-  'role',
-  'path',
-  'shadowHosts',
-  'autocomplete',
-  'key',
-  'secret',
-  'method',
-  'placement',
-]);
-
-export function mapTexts<Value>(value: Value, change: (text: string) => string): Value {
-  if (typeof value === 'string') return change(value) as Value;
-  if (Array.isArray(value)) return value.map((item: unknown) => mapTexts(item, change)) as Value;
-  if (typeof value !== 'object' || value === null) return value;
-  const entries = Object.entries(value).map(([key, item]: [string, unknown]) => [
-    key,
-    structural.has(key) ? item : mapTexts(item, change),
-  ]);
-  return Object.fromEntries(entries) as Value;
+export interface KeptSecret extends PodSecret {
+  keptAt: number;
 }
 
-/** The secret values that this process knows. None of them ever leaves it. */
+interface TypedSecret extends PodSecret {
+  inOpenField: boolean;
+  field: string;
+}
+
+/** The secret values that this process knows. One leaves it only when its owner saves it. */
 export class Vault {
-  readonly #kept = new Map<string, string>();
+  readonly #kept = new Map<string, KeptSecret>();
   /** By step, so that the beginnings of a password are forgotten as it is typed. */
-  readonly #typed = new Map<string, PodSecret & { inOpenField: boolean }>();
+  readonly #typed = new Map<string, TypedSecret>();
   readonly #former = new Set<string>();
 
   keep(secrets: PodSecret[]): void {
-    for (const { name, value } of secrets) {
-      this.#former.add(value);
-      this.#kept.set(name, value);
+    for (const secret of secrets) {
+      this.#former.add(secret.value);
+      this.#kept.set(secret.name, { ...secret, keptAt: Date.now() });
     }
   }
 
@@ -60,7 +43,7 @@ export class Vault {
     });
   }
 
-  kept(name: string): string | undefined {
+  kept(name: string): KeptSecret | undefined {
     return this.#kept.get(name);
   }
 
@@ -72,12 +55,16 @@ export class Vault {
     this.#typed.delete(stepId);
     const others = [...this.#typed.values()];
     const base = nameFor(field);
-    let name = others.find((other) => other.value === value && other.inOpenField === inOpenField)?.name;
+    const place = JSON.stringify([base, field.attributes.name, field.attributes.id]);
+    // A password may be begun, shown, and then finished.
+    const isSame = (other: TypedSecret): boolean =>
+      other.value === value || (other.field === place && other.value !== '' && value.startsWith(other.value));
+    let name = others.find((other) => isSame(other) && other.inOpenField === inOpenField)?.name;
     for (let count = 1; name === undefined; count += 1) {
       const candidate = count === 1 ? base : `${base}_${count}`;
       if (!others.some((other) => other.name === candidate)) name = candidate;
     }
-    this.#typed.set(stepId, { name, value, inOpenField });
+    this.#typed.set(stepId, { name, value, inOpenField, field: place });
     return name;
   }
 
@@ -91,8 +78,12 @@ export class Vault {
     this.#typed.clear();
   }
 
-  redactor(more: string[] = []): (text: string) => string {
-    return redactor([...this.#former, ...[...this.#typed.values()].map((secret) => secret.value), ...more]);
+  isEmpty(): boolean {
+    return this.#former.size === 0 && this.#typed.size === 0;
+  }
+
+  redactor(more: string[] = [], options?: { lenient?: boolean }): Redact {
+    return redactor([...this.#former, ...[...this.#typed.values()].map((secret) => secret.value), ...more], options);
   }
 
   conceal<Value>(value: Value): Value {

@@ -9,6 +9,10 @@ export interface Held {
   handle: number;
 }
 
+export function nameOfHeld({ world, handle }: Held): string {
+  return `${world.serial}.${handle}`;
+}
+
 export async function listElements(page: Page, worlds: Worlds, layout: Layout): Promise<PageElement[]> {
   await worlds.ready(page);
   const lists = await Promise.all(
@@ -17,7 +21,8 @@ export async function listElements(page: Page, worlds: Worlds, layout: Layout): 
       const listed = placement.visible ? await world.call('listElements') : [];
       return (listed ?? []).map((element) => ({
         ...element,
-        handle: `${world.serial}.${element.handle}`,
+        handle: nameOfHeld({ world, handle: element.handle }),
+        origin: world.origin,
         target: placed(element.target, placement),
       }));
     }),

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { redactor, withSecretSlots } from './spellings.ts';
+import { redactor, withSecretSlots } from './redaction.ts';
 
 test('hides a secret as written, in an address and in a form', () => {
   fc.assert(
@@ -17,6 +17,30 @@ test('a short secret leaves other text whole', () => {
   expect(redactor(['123'])('Code 123, order 41234')).toBe('Code [secret], order 41234');
   const snapshot = '- heading "Write a note"\n- textbox "PIN" [ref=e2]: a';
   expect(redactor(['a'])(snapshot)).toBe('- heading "Write a note"\n- textbox "PIN" [ref=e2]: [secret]');
+});
+
+test('a short number is hidden where it is called a secret, and is an ordinary number elsewhere', () => {
+  const redact = redactor(['737']);
+  const page = '- cell [ref=e1]: "737"\n- link "737"\nBoeing 737 http://a.test/orders/737?page=737';
+  expect(redact(page)).toBe(page);
+  expect(redact('737')).toBe('737');
+  expect(redact('My CVV is 737, see ?cvv=737')).toBe('My CVV is [secret], see ?cvv=[secret]');
+  expect(redact('- textbox "CVV" [ref=e2]:\n  - /placeholder: 000\n  - text: "737"')).toMatch(/text: "\[secret\]"$/);
+  expect(withSecretSlots('Order 737 pens, CVV 737', new Map([['737', 'cvv']]), ['737'])).toEqual([
+    'Order 737 pens, CVV ',
+    { parameter: 'cvv' },
+  ]);
+});
+
+test('hides a card number however it is grouped, and a secret in base64', () => {
+  expect(redactor(['4111111111111111'])('4111 1111 1111 1111 or 4111-1111-1111-1111')).toBe('[secret] or [secret]');
+  expect(redactor(['größer-7'])(Buffer.from('größer-7').toString('base64url'))).toBe('[secret]');
+});
+
+test('leniently, a password that is an everyday word is just that word', () => {
+  const redact = redactor(['admin', 'password', 'swordfish'], { lenient: true });
+  expect(redact('Open the admin page, and its password field')).toBe('Open the admin page, and its password field');
+  expect(redact('The password is admin, not swordfish')).toBe('The password is [secret], not [secret]');
 });
 
 test('hiding twice changes nothing', () => {

@@ -1,0 +1,130 @@
+/** How a secret is recognised in text. The browser process and the agent service both remove those that they know. */
+import type { Template } from './steps.ts';
+
+export const secretMask = '[secret]';
+
+export type Redact = (text: string) => string;
+
+/** A shorter secret is also part of ordinary words, so it is hidden only where it stands alone. */
+const distinctive = 6;
+const shortNumber = /^(?:[\d/ -]{1,5}|\d\d ?\/ ?\d{2,4})$/;
+const ordinaryWord = /^(?:[a-z]{1,5}|password|secret|administrator)$/i;
+const plainWord = /^[a-z]{1,10}$/;
+const cardNumber = /^(?:\d[ -]?){12,19}$/;
+const hostAndPath = /(https?:\/\/(?![^\s/]*@)[^\s?#"]*)/;
+
+const secretNouns = ['pin', 'cvv', 'cvc', 'csc', 'code', 'password', 'passcode', 'pwd'].flatMap((word) => [
+  word,
+  word.toUpperCase(),
+  word.charAt(0).toUpperCase() + word.slice(1),
+]);
+const afterSecretNoun = `(?<=(?<!\\p{L})(?:${secretNouns.join('|')})(?: is| was)?[ :="'“]{1,4})`;
+/** A field's line in a snapshot, up to its value. With a placeholder, the value has a line of its own. */
+const afterField = `(?<=(?:- '?(?:textbox|spinbutton|searchbox|combobox)\\b[^\\n]{0,400}|/placeholder: [^\\n]{0,400}\\n *- text): "?)`;
+
+function spellingsOf(value: string): string[] {
+  const wellFormed = value.toWellFormed();
+  const inUrl = encodeURIComponent(wellFormed);
+  const inForm = inUrl
+    .replaceAll('%20', '+')
+    .replace(/[!'()~]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
+  const inJson = JSON.stringify(value).slice(1, -1);
+  const escaped = [inUrl, encodeURI(wellFormed), inForm, inJson, value.replaceAll("'", "''")];
+  const inBase64 = btoa(String.fromCharCode(...new TextEncoder().encode(value.slice(0, 10_000)))).replace(/=+$/, '');
+  const tidied = value.replace(/\s+/g, ' ').trim() || value;
+  return [...new Set([value, tidied, ...escaped, ...(value.length >= distinctive ? [inBase64] : [])])];
+}
+
+function alone(pattern: string): string {
+  return `(?<![\\p{L}\\p{N}])${pattern}(?![\\p{L}\\p{N}])`;
+}
+
+function anywhere(spelling: string): string {
+  // A page groups a card's digits in its own way.
+  if (cardNumber.test(spelling)) return spelling.match(/\d/g)?.join('[ +\\-]?') ?? '';
+  return spelling.length >= distinctive ? RegExp.escape(spelling) : alone(RegExp.escape(spelling));
+}
+
+/** A CVV of 123 is also a quantity and a page number, so it is hidden only in a field, or where it is called one. */
+function whereMeant(spelling: string): string {
+  const pattern = RegExp.escape(spelling);
+  return `(?=${pattern})(?:${afterField}${pattern}(?="?$)|${afterSecretNoun}${alone(pattern)})`;
+}
+
+function longestFirst(one: string, other: string): number {
+  return other.length - one.length;
+}
+
+function masker(values: string[], lenient: boolean): Redact {
+  const isCommon = (value: string): boolean =>
+    value.length < 3 || shortNumber.test(value) || (lenient && ordinaryWord.test(value));
+  const patterns = values
+    .filter(Boolean)
+    .flatMap((value) => spellingsOf(value).map((spelling) => ({ spelling, common: isCommon(value) })))
+    .sort((one, other) => longestFirst(one.spelling, other.spelling))
+    .map(({ spelling, common }) => (common ? whereMeant(spelling) : anywhere(spelling)));
+  if (patterns.length === 0) return (text) => text;
+  // The mask comes first so that a secret such as "secret" leaves it whole.
+  const pattern = new RegExp([RegExp.escape(secretMask), ...patterns].join('|'), 'gmu');
+  return (text) => text.replace(pattern, secretMask);
+}
+
+/**
+ * A secret that is a plain word is left in an address's host and path: `/admin/` is not there because of it.
+ * `lenient` is for text that has nothing to do with where the secrets were typed, in which `admin` is just a word.
+ */
+export function redactor(values: Iterable<string>, { lenient = false } = {}): Redact {
+  const all = [...values];
+  const notWords = all.filter((value) => !plainWord.test(value));
+  const inText = masker(all, lenient);
+  if (notWords.length === all.length) return inText;
+  const inAddress = masker(notWords, lenient);
+  return (text) =>
+    text
+      .split(hostAndPath)
+      .map((part, index) => (index % 2 === 1 ? inAddress(part) : inText(part)))
+      .join('');
+}
+
+/** `names` gives each secret value's parameter. A short number that is also among `openTexts` may mean that one. */
+export function withSecretSlots(text: string, names: Map<string, string>, openTexts: string[] = []): Template {
+  const values = [...names.keys()].filter(Boolean).sort(longestFirst);
+  if (values.length === 0) return text ? [text] : [];
+  const patterns = values.map((value) => {
+    if (value.length >= distinctive) return RegExp.escape(value);
+    const pattern = alone(RegExp.escape(value));
+    const isOpen = shortNumber.test(value) && openTexts.some((open) => new RegExp(pattern, 'u').test(open));
+    return isOpen ? afterSecretNoun + pattern : pattern;
+  });
+  return text
+    .split(new RegExp(`(${patterns.join('|')})`, 'u'))
+    .map((part, index) => (index % 2 === 1 ? { parameter: names.get(part) ?? '' } : part))
+    .filter((part) => part !== '');
+}
+
+/** Fields that hold markup, pictures or our own words. A password such as "password" must not break them. */
+const structural = new Set([
+  ...['type', 'tag', 'role', 'path', 'shadowHosts', 'autocomplete', 'key', 'secret', 'method', 'placement'],
+  ...['frame', 'startFrame', 'screenshot', 'handle', 'origin', 'landmarks', 'by', 'controller', 'code', 'parameter'],
+]);
+
+/** Changes each text in a value that may have come from a page or a person. */
+export function mapTexts<Value>(value: Value, change: Redact): Value {
+  if (typeof value === 'string') return change(value) as Value;
+  if (Array.isArray(value)) return value.map((item: unknown) => mapTexts(item, change)) as Value;
+  if (typeof value !== 'object' || value === null) return value;
+  const entries = Object.entries(value).map(([key, item]: [string, unknown]) => [
+    key,
+    structural.has(key) ? item : mapTexts(item, change),
+  ]);
+  return Object.fromEntries(entries) as Value;
+}
+
+export function textsIn(value: unknown): string[] {
+  const texts: string[] = [];
+  mapTexts(value, (text) => {
+    texts.push(text);
+    return text;
+  });
+  return texts;
+}
