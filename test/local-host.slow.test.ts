@@ -16,13 +16,18 @@ testBrowserHost(async () => {
     },
   };
   const settings = { WL_WARM_BROWSERS: 0, WL_IDLE_SECONDS: 0, WL_LIFETIME_SECONDS: 0 };
+  const host = new LocalHost(() => command, settings, pino({ level: 'error' }));
   return {
-    host: new LocalHost(() => command, settings, pino({ level: 'error' })),
+    host,
+    getJson: async (url) => (await fetch(url)).json(),
     async killBrowser({ route }) {
       const children = execFileSync('pgrep', ['-P', String(process.pid), '-f', command.entry], { encoding: 'utf8' });
       const isIt = (pid: string) => readFileSync(`/proc/${pid}/environ`, 'utf8').includes(route!.uid);
       process.kill(Number(children.trim().split('\n').find(isIt)), 'SIGKILL');
     },
-    shortenIdleLimit: async (_session, seconds) => (settings.WL_IDLE_SECONDS = seconds),
+    createWithIdleLimit(name, spec, seconds) {
+      settings.WL_IDLE_SECONDS = seconds;
+      return host.create(name, spec);
+    },
   };
 });

@@ -1,14 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import { isSessionOver, podProtocolVersion } from '@watch-and-learn/contracts';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import type { BrowserHost, HostedId, HostedSession } from '../../services/agent/src/browsers/host.ts';
+import type { BrowserHost, HostedId, HostedSession, SessionSpec } from '../../services/agent/src/browsers/host.ts';
 
 export interface HostUnderTest {
   host: BrowserHost;
+  /** From where the agent service would. */
+  getJson(url: string): Promise<unknown>;
   /** Ends a session's browser behind the host's back. */
   killBrowser(session: HostedSession): Promise<unknown>;
-  /** Has the session end after a few seconds of idleness. */
-  shortenIdleLimit(session: HostedSession, seconds: number): Promise<unknown>;
+  createWithIdleLimit(name: string, spec: SessionSpec, seconds: number): Promise<HostedSession>;
 }
 
 /** What the agent service needs of any place that runs browsers. */
@@ -36,7 +37,7 @@ export function testBrowserHost(open: () => Promise<HostUnderTest>) {
     const first = await start();
     expect(await host.get(first)).toEqual(first);
     expect(host.list()).toContainEqual(first);
-    expect(await (await fetch(`${first.route!.url}/healthz`)).json()).toEqual({ protocol: podProtocolVersion });
+    expect(await subject.getJson(`${first.route!.url}/healthz`)).toEqual({ protocol: podProtocolVersion });
 
     await host.remove(first);
     expect(await whenSeen(first, isSessionOver)).toMatchObject({ status: 'ended', reason: 'Deleted' });
@@ -60,10 +61,10 @@ export function testBrowserHost(open: () => Promise<HostUnderTest>) {
 
   test('a session in use outlasts an idle one, and ends once it is idle itself', async () => {
     const { host } = subject;
-    const used = await start();
+    const used = await subject.createWithIdleLimit(newName(), spec, 4);
     const marking = setInterval(() => void host.markInUse(used), 250);
-    const idle = await start();
-    for (const session of [used, idle]) await subject.shortenIdleLimit(session, 2);
+    await whenSeen(used, ({ status }) => status === 'ready');
+    const idle = await subject.createWithIdleLimit(newName(), spec, 4);
     expect(await whenSeen(idle, isSessionOver)).toMatchObject({ status: 'ended', reason: 'Idle' });
     expect(await host.get(used)).toMatchObject({ status: 'ready' });
 
