@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { hostname } from 'node:os';
 import { setTimeout as delay } from 'node:timers/promises';
 import { KubeConfig } from '@kubernetes/client-node';
@@ -26,7 +26,7 @@ export async function runOperator(settings: OperatorSettings, stopping: AbortSig
   const metrics = new Metrics();
   let controller: Controller | undefined;
 
-  const server = createServer(async (request, response) => {
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const path = request.url?.split('?')[0];
     if (path === '/metrics') {
       const text = await metrics.text(controller?.view, settings.WL_WARM_BROWSERS);
@@ -36,7 +36,8 @@ export async function runOperator(settings: OperatorSettings, stopping: AbortSig
     } else {
       response.writeHead(path === '/healthz' || path === '/readyz' ? 200 : 404).end();
     }
-  });
+  }
+  const server = createServer((request, response) => void answer(request, response));
   await once(server.listen(settings.WL_METRICS_PORT), 'listening');
 
   log.info({ identity, namespace }, 'Waiting for the Lease.');

@@ -27,9 +27,9 @@ export class Controller {
 
   constructor(api: ClusterApi, settings: OperatorSettings, measurements: Measurements, log: Logger, term: AbortSignal) {
     const view = new ClusterView(api, settings.WL_POD_PUBLIC_KEY, log, {
-      session: (before, after) => this.#wakeSession((after ?? before)?.metadata.uid),
-      pod: (before, after) => this.#podChanged(before, after),
-      template: () => this.#wakeAll(),
+      session: (before, after): void => this.#wakeSession((after ?? before)?.metadata.uid),
+      pod: (before, after): void => this.#podChanged(before, after),
+      template: (): void => this.#wakeAll(),
     });
     this.view = view;
 
@@ -40,8 +40,8 @@ export class Controller {
     };
     const pool = new PoolReconciler(view, settings);
     const sessions = new SessionReconciler(view, settings, {
-      started: (seconds, start) => measurements.sessionStarted(seconds, start),
-      tookWarmPod: () => this.#wakePool(),
+      started: (seconds, start): void => measurements.sessionStarted(seconds, start),
+      tookWarmPod: (): void => this.#wakePool(),
     });
     this.#poolQueue = new WorkQueue(
       () => pool.reconcile(),

@@ -37,11 +37,11 @@ export function kubernetesApi(config: KubeConfig, namespace: string, operatorNam
     list: () => Promise<unknown>,
   ): Watchable<Item> {
     return {
-      async list() {
+      async list(): Promise<{ items: Item[]; version: string }> {
         const { items, metadata } = await connection.send<Stored & { items: Item[] }>(list());
         return { items, version: metadata.resourceVersion };
       },
-      async watch(resourceVersion, onEvent) {
+      async watch(resourceVersion, onEvent): Promise<void> {
         const ended = Promise.withResolvers<void>();
         // It can fail before anything awaits it.
         ended.promise.catch(() => undefined);
@@ -74,7 +74,7 @@ export function kubernetesApi(config: KubeConfig, namespace: string, operatorNam
       create: (body) => connection.send(core.createNamespacedPod({ namespace, body })),
       patch: (name, metadata) =>
         connection.send(core.patchNamespacedPod({ namespace, name, body: { metadata } }, asMerge)),
-      async delete(name, preconditions) {
+      async delete(name, preconditions): Promise<void> {
         await connection.send(core.deleteNamespacedPod({ namespace, name, body: { preconditions } }));
       },
     },
@@ -87,14 +87,14 @@ export function kubernetesApi(config: KubeConfig, namespace: string, operatorNam
         connection.send(custom.patchNamespacedCustomObject({ ...sessions, name, body: { metadata } }, asMerge)),
       replaceStatus: (body) =>
         connection.send(custom.replaceNamespacedCustomObjectStatus({ ...sessions, name: body.metadata.name, body })),
-      async delete(name, preconditions) {
+      async delete(name, preconditions): Promise<void> {
         await connection.send(custom.deleteNamespacedCustomObject({ ...sessions, name, body: { preconditions } }));
       },
     },
     templates: watchable(`/api/v1/namespaces/${namespace}/configmaps`, ourTemplate, () =>
       core.listNamespacedConfigMap({ namespace, ...ourTemplate }),
     ),
-    async recordEvent(about, notice) {
+    async recordEvent(about, notice): Promise<void> {
       const now = new Date();
       const body = {
         metadata: { generateName: `${about.name}-` },

@@ -9,7 +9,7 @@ export function kubernetesLease(config: KubeConfig, namespace: string, name: str
   const leases = connection.client(CoordinationV1Api);
   return {
     read: () => connection.find<V1Lease>(leases.readNamespacedLease({ namespace, name })),
-    async write(lease) {
+    async write(lease): Promise<void> {
       await connection.send(
         lease.metadata
           ? leases.replaceNamespacedLease({ namespace, name, body: lease })
