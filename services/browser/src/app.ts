@@ -10,6 +10,7 @@ import type { Programs } from './desktop/programs.ts';
 import { EventLog } from './event-log.ts';
 import { apiServer } from './http/server.ts';
 import { tokenCheck } from './http/tokens.ts';
+import { readAuthorities } from './network/authorities.ts';
 import { Port } from './network/port.ts';
 import { startPageServer } from './network/start-page.ts';
 import { Observer } from './observer.ts';
@@ -42,16 +43,18 @@ export interface RunningApp {
 /** Starts everything, and returns once the browser is usable. */
 export async function startApp({ settings, programs, assets, onLost }: AppOptions): Promise<RunningApp> {
   const checkToken = tokenCheck(settings);
-  const port = await Port.listen(settings, await startPageServer(assets));
+  const authorities = await readAuthorities(settings.WL_EXTRA_CA_FILE);
+  const port = await Port.listen(settings, authorities, await startPageServer(assets));
   const desktop = await startDesktop(programs, assets);
   const chromium = await launchChromium(programs, {
     command: settings.WL_CHROMIUM_PATH ?? 'chromium',
     env: desktop.env,
     proxy: port.proxyUrl,
+    authorities,
     sandbox: settings.WL_CHROMIUM_SANDBOX,
   });
   const setup = new Setup(chromium.pipe);
-  const tabs = await BrowserTabs.open(chromium, port.guard);
+  const tabs = await BrowserTabs.open(chromium, port.guard, settings.WL_MAX_TABS);
   const screen = new LiveScreen(await Framebuffer.open(desktop.vncSocketPath));
   screen.capture().catch((cause: Error) => {
     // If a program has ended, that is the better reason, and comes first.

@@ -1,11 +1,12 @@
-import type { Observation, PageInfo } from '@watch-and-learn/contracts';
+import { ProblemError, type Observation, type PageElement, type PageInfo } from '@watch-and-learn/contracts';
+import { ActionFailure } from './action-failure.ts';
 import type { Steps } from './parts.ts';
 import type { LiveScreen } from './screen/live-screen.ts';
 import type { BrowserTabs } from './tabs/browser-tabs.ts';
 import { capped } from './tools/capped.ts';
 import { tidySnapshot } from './tools/tidy-snapshot.ts';
 
-const snapshotMilliseconds = 10_000;
+const snapshotMilliseconds = 20_000;
 
 /** What the process tells others about the browser, with secrets removed. */
 export class Observer {
@@ -43,7 +44,9 @@ export class Observer {
     const release = this.#screen.attend();
     try {
       await this.#tabs.refresh();
-      const snapshot = await this.#snapshot();
+      const read = await this.#unlessBroken(() => this.#snapshot());
+      const failure = read instanceof ActionFailure ? { code: read.code, message: read.message } : undefined;
+      const snapshot = read instanceof ActionFailure ? `[${read.message}]` : read;
       await this.#screen.catchUp();
       const dialog = this.#tabs.dialog();
       const [page, tabs, message, redactedSnapshot, screenshot] = await Promise.all([
@@ -51,12 +54,14 @@ export class Observer {
         Promise.all(this.#tabs.list().map((tab) => this.#redacted(tab))),
         this.#steps.redact(dialog?.message ?? ''),
         this.#steps.redact(snapshot),
-        this.#steps.maskedScreenshot(),
+        // A page that does not answer cannot say where its secret fields are.
+        failure ? undefined : this.#steps.maskedScreenshot(),
       ]);
       return {
         page,
         tabs,
         dialog: dialog && { type: dialog.type, message },
+        failure,
         snapshot: capped(tidySnapshot(redactedSnapshot)),
         screenshot,
       };
@@ -65,13 +70,29 @@ export class Observer {
     }
   }
 
+  async elements(): Promise<PageElement[]> {
+    await this.#tabs.refresh();
+    const read = await this.#unlessBroken(async () => {
+      if (this.#tabs.dialog()) return [];
+      const elements = this.#steps.elements();
+      return (await this.#tabs.untilDialog(elements)) ? [] : elements;
+    });
+    if (!(read instanceof ActionFailure)) return read;
+    throw new ProblemError(read.code === 'page_crashed' ? 'page_crashed' : 'page_unresponsive', read.message);
+  }
+
+  /** Nothing is sent to a page that hangs or has crashed, since it would all run if the page came free. */
+  async #unlessBroken<Result>(read: () => Promise<Result>): Promise<Result | ActionFailure> {
+    return (await this.#tabs.currentTab().pulse.fault()) ?? read();
+  }
+
   async #snapshot(): Promise<string> {
     let snapshot = '';
     const read = async (): Promise<void> => {
       snapshot = await this.#tabs
         .current()
         .ariaSnapshot({ mode: 'ai', timeout: snapshotMilliseconds })
-        .catch(() => '[The page cannot be read: it is still loading, does not respond, or has crashed.]');
+        .catch(() => '[The page cannot be read: it is still loading, or too large.]');
     };
     const dialog = this.#tabs.dialog() ?? (await this.#tabs.untilDialog(read()));
     return dialog ? '[The page cannot be read until its dialog is answered.]' : snapshot;

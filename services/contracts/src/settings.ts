@@ -11,6 +11,15 @@ export function commaList<Item extends z.ZodType>(item: Item): z.ZodType<z.outpu
 export const Port = z.coerce.number().int().min(0).max(65535);
 export const Networks = commaList(z.union([z.cidrv4(), z.cidrv6()]));
 export const EncryptionKeys = commaList(z.string().min(32)).refine((keys) => keys.length > 0);
+/** A name, perhaps after `.` or `*.`, or an IP address. */
+const Domain = z.union([
+  z.ipv6(),
+  z
+    .string()
+    .regex(/^((\*?\.)?[^.*/:@?#\\]+(\.[^.*/:@?#\\]+)*\.?|\[[\da-f:.]+\])$/i)
+    .refine((text) => URL.canParse(`http://${text.replace(/^\*?\./, '')}`)),
+]);
+const domains = 'domains or IP addresses separated by commas, such as example.com,intranet, with no scheme or port';
 const HttpUrl = z.url({ protocol: /^https?$/ });
 const HeaderSafe = z.string().regex(/^[\x21-\x7e]+$/);
 const Seconds = z.coerce.number().int().min(0).max(2_000_000_000);
@@ -93,6 +102,32 @@ export const Settings = z.object({
     expects: 'CIDRs separated by commas, such as 10.0.0.0/8,192.168.1.0/24',
     description: 'Private networks that pages may reach once the product listens beyond loopback or has a public URL.',
   }),
+  WL_ALLOWED_DOMAINS: commaList(Domain).default([]).meta({
+    expects: domains,
+    description: 'When set, pages reach only these domains and their subdomains.',
+  }),
+  WL_DENIED_DOMAINS: commaList(Domain).default([]).meta({
+    expects: domains,
+    description: 'Pages never reach these domains or their subdomains, whatever is allowed.',
+  }),
+  WL_OUTBOUND_PROXY: HttpUrl.regex(/^https?:\/\/[^/?#]+\/?$/i)
+    .optional()
+    .meta({
+      expects: 'an http or https address with no path, such as http://proxy.example.com:3128',
+      secret: true,
+      description: 'The proxy through which browsers reach sites. It may hold a user name and password.',
+    }),
+  WL_NO_PROXY: commaList(z.union([z.cidrv4(), z.cidrv6(), Domain]))
+    .default([])
+    .meta({
+      expects: 'domains, IP addresses or CIDRs separated by commas, with no scheme or port',
+      description: 'What browsers reach without the outbound proxy, subdomains included.',
+    }),
+  WL_EXTRA_CA_FILE: z.string().optional().meta({
+    expects: 'the path of a file of PEM certificates',
+    description: 'Certificate authorities that browsers trust besides the public ones.',
+  }),
+  WL_MAX_TABS: limit(50, 1, 1000, 'How many tabs and popups one browser may have open.'),
   WL_MAX_SESSIONS: z.coerce
     .number()
     .int()

@@ -8,6 +8,7 @@ import { dialogInTheWay } from '../tabs/dialogs.ts';
 import type { BrowserTools } from '../tools/browser-tools.ts';
 import { capped } from '../tools/capped.ts';
 import { unlessAborted, within } from '../waiting.ts';
+import { watchPageFor } from './page-watch.ts';
 
 /** How long a stopped action may take to say whether it had acted. */
 const stopMilliseconds = 300;
@@ -30,27 +31,33 @@ function failureOf(error: unknown): Failure {
   return { code: 'internal', message: `The browser process failed: ${String(error).split('\n')[0]}` };
 }
 
-async function attempt(action: PodAction, signal: AbortSignal, parts: Performers): Promise<Performed> {
+async function attempt(action: PodAction, signal: AbortSignal, halt: AbortController, parts: Performers): Promise<Performed> {
   const { tabs, screen, steps, tools } = parts;
   await Promise.all([tabs.refresh(), screen.catchUp()]);
   const dialog = tabs.dialog();
   if (dialog && !answersDialog(action)) return { acted: false, failure: failureOf(dialogInTheWay(dialog)) };
+  const obstacle = await unlessAborted(signal, watchPageFor(action, tabs, (fault) => halt.abort(fault), signal)).catch(() => undefined);
+  if (obstacle) return { acted: false, failure: failureOf(obstacle) };
   if (signal.aborted) return { acted: false, failure: failureOf(signal.reason) };
   if (action.kind === 'step') return steps.perform(action, signal);
   return steps.witness(action, () => tools.call(action, signal));
 }
 
 /** Does one action, whatever the page does meanwhile, and tells the outcome without secrets. */
-export async function perform(action: PodAction, signal: AbortSignal, parts: Performers): Promise<ActionResult> {
+export async function perform(action: PodAction, stop: AbortSignal, parts: Performers): Promise<ActionResult> {
   const { screen, steps, observer } = parts;
   const release = screen.attend();
-  const attempted = attempt(action, signal, parts);
+  const halt = new AbortController();
+  const signal = AbortSignal.any([stop, halt.signal]);
+  const attempted = attempt(action, signal, halt, parts);
   const performed = await unlessAborted(signal, attempted)
     .catch(async (error: unknown): Promise<Performed> => {
       const late = await within(stopMilliseconds, attempted);
-      return late && !late.failure ? late : { acted: true, ...late, failure: failureOf(error) };
+      return late && !late.failure && !halt.signal.aborted ? late : { acted: true, ...late, failure: failureOf(error) };
     })
     .finally(release);
+  // This ends the watch on the page.
+  halt.abort();
 
   const { failure, text } = performed;
   const [page, redactedText, message] = await Promise.all([

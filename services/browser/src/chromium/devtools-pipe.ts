@@ -2,6 +2,9 @@ import { EventEmitter } from 'node:events';
 import type { Readable, Writable } from 'node:stream';
 import type { ConnectOverCDPTransport } from 'playwright-core';
 
+/** What a tab's crash is called here. */
+export const crashEvent = 'Inspector.tabCrashed';
+
 export interface DialogAnswer {
   result: boolean;
   userInput: string;
@@ -39,6 +42,8 @@ export class DevToolsPipe implements ConnectOverCDPTransport {
 
   #receive(json: string): void {
     const message = JSON.parse(json) as { method?: string; params?: unknown };
+    // Playwright gives a crashed tab up for good, though Chromium can load another page in it.
+    if (message.method === 'Inspector.targetCrashed') message.method = crashEvent;
     if (message.method === 'Page.javascriptDialogClosed') {
       this.events.emit('dialogAnswered', message.params as DialogAnswer);
     }

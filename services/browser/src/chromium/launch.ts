@@ -1,3 +1,4 @@
+import type { X509Certificate } from 'node:crypto';
 import { mkdir, statfs, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
@@ -5,6 +6,7 @@ import type { PodSettings } from '@watch-and-learn/contracts';
 import { chromium, type BrowserContext, type CDPSession } from 'playwright-core';
 import { ProgramEnded, type Programs } from '../desktop/programs.ts';
 import { DevToolsPipe } from './devtools-pipe.ts';
+import { lockDown, lockedPreferences } from './lockdown.ts';
 import { chromiumFlags, preferences } from './options.ts';
 
 export interface Chromium {
@@ -18,15 +20,19 @@ interface LaunchOptions {
   command: string;
   env: Record<string, string>;
   proxy: string;
+  /** Trusted as roots, by this browser alone. */
+  authorities: X509Certificate[];
   sandbox: PodSettings['WL_CHROMIUM_SANDBOX'];
 }
 
 /** Starts with no window. */
 export async function launchChromium(programs: Programs, options: LaunchOptions): Promise<Chromium> {
-  const { command, env, proxy } = options;
+  const { command, proxy } = options;
   const profile = join(programs.folder, 'profile');
   await mkdir(join(profile, 'Default'), { recursive: true });
-  await writeFile(join(profile, 'Default', 'Preferences'), JSON.stringify(preferences));
+  const certificates = { ca_certificates: options.authorities.map(({ raw }) => raw.toString('base64')) };
+  await writeFile(join(profile, 'Default', 'Preferences'), JSON.stringify({ ...preferences, ...lockedPreferences, certificates }));
+  const env = { ...options.env, ...(await lockDown(profile)) };
   const sharedMemory = await statfs('/dev/shm').then(
     ({ bavail, bsize }) => bavail * bsize,
     () => 0,

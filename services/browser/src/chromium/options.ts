@@ -1,4 +1,5 @@
 import { startPageUrl } from '@watch-and-learn/contracts';
+import { nowhere } from '../network/address-guard.ts';
 
 const disabledFeatures = [
   // Playwright relies on these being off.
@@ -60,10 +61,10 @@ export function chromiumFlags(options: FlagOptions): string[] {
     '--disable-field-trial-config',
     '--disable-sync',
     '--metrics-recording-only',
-    // These services have no switch. The guard fails a name under `invalid` without a look-up.
-    '--component-updater=url-source=https://off.invalid/',
-    '--gaia-url=https://off.invalid/',
-    '--gcm-checkin-url=https://off.invalid/',
+    // These services have no switch.
+    `--component-updater=url-source=https://${nowhere}/`,
+    `--gaia-url=https://${nowhere}/`,
+    `--gcm-checkin-url=https://${nowhere}/`,
     `--disable-features=${disabledFeatures.join(',')}`,
     '--enable-features=SkipListAccountsWithoutGaiaCookies',
 

@@ -5,6 +5,10 @@ const closed: AddressPolicy = {
   privateNetworks: 'closed',
   allowedNetworks: [],
   closedPorts: [3000],
+  closedServices: [
+    { address: '127.0.0.1', port: 6379 },
+    { address: '10.0.0.7', port: 27017 },
+  ],
   ownAddresses: ['192.168.1.5'],
 };
 const open: AddressPolicy = { ...closed, privateNetworks: 'open' };
@@ -29,6 +33,12 @@ test.each(['10.1.2.3', '172.16.0.1', '192.168.1.6', '100.64.0.1', 'fd12::1', '::
     expect(refusalOf(address, 3000, open)).toBeUndefined();
   },
 );
+
+test("a service's port is closed on every address of its machine, and on no other", () => {
+  const isClosed = (address: string, port: number) => refusalOf(address, port, open) === 'own-service';
+  expect(['::1', '127.0.0.9', '192.168.1.5', '10.0.0.7'].map((each) => isClosed(each, 6379))).toEqual([true, true, true, false]);
+  expect(['10.0.0.7', '::ffff:10.0.0.7', '127.0.0.1'].map((each) => isClosed(each, 27017))).toEqual([true, true, false]);
+});
 
 test('allowed networks open just themselves', () => {
   const policy = { ...closed, allowedNetworks: ['10.1.0.0/16', 'fd12::/16'] };

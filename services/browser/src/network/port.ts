@@ -1,12 +1,12 @@
+import type { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
 import type { Server as HttpServer } from 'node:http';
 import { createServer, isIPv6, type AddressInfo, type Server, type Socket } from 'node:net';
-import { networkInterfaces } from 'node:os';
-import { pipeline } from 'node:stream/promises';
 import { startPageUrl, type PodSettings } from '@watch-and-learn/contracts';
 import { readBytes } from '../read-bytes.ts';
 import { AddressGuard } from './address-guard.ts';
 import { isLoopback } from './address-policy.ts';
+import { handOver } from './sockets.ts';
 import { readSocksRequest, socksReply, socksVersion } from './socks.ts';
 
 const firstByteMilliseconds = 30_000;
@@ -18,22 +18,17 @@ export class Port {
   readonly #startPage: HttpServer;
   readonly #api = Promise.withResolvers<HttpServer>();
 
-  private constructor(settings: PodSettings, startPage: HttpServer) {
+  private constructor(settings: PodSettings, authorities: X509Certificate[], startPage: HttpServer) {
     this.#startPage = startPage;
     this.#server = createServer({ noDelay: true, allowHalfOpen: true }, (socket) => {
       socket.on('error', () => socket.destroy());
       this.#accept(socket).catch(() => socket.destroy());
     });
-    this.guard = new AddressGuard(() => ({
-      privateNetworks: settings.WL_POD_PRIVATE_NETWORKS,
-      allowedNetworks: settings.WL_ALLOWED_NETWORKS,
-      closedPorts: [this.number, ...settings.WL_POD_CLOSED_PORTS],
-      ownAddresses: Object.values(networkInterfaces()).flatMap((list = []) => list.map(({ address }) => address)),
-    }));
+    this.guard = new AddressGuard(settings, authorities, () => this.number);
   }
 
-  static async listen(settings: PodSettings, startPage: HttpServer): Promise<Port> {
-    const port = new Port(settings, startPage);
+  static async listen(settings: PodSettings, authorities: X509Certificate[], startPage: HttpServer): Promise<Port> {
+    const port = new Port(settings, authorities, startPage);
     await once(port.#server.listen(settings.WL_POD_PORT, settings.WL_POD_HOST), 'listening');
     return port;
   }
@@ -71,14 +66,9 @@ export class Port {
       client.write(socksReply(true));
       return handOver(client, this.#startPage);
     }
-    const site = await this.guard.connect(host, port).catch(() => undefined);
-    client.write(socksReply(site !== undefined));
-    if (site) await Promise.all([pipeline(client, site), pipeline(site, client)]).finally(() => site.destroy());
+    const carry = await this.guard.open({ host, port });
+    client.write(socksReply(carry !== undefined));
+    if (carry) await carry(client);
     else client.destroySoon();
   }
-}
-
-function handOver(socket: Socket, server: HttpServer): void {
-  server.emit('connection', socket);
-  socket.resume();
 }

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { startPageUrl, type Observation, type PageInfo } from '@watch-and-learn/contracts';
-import type { BrowserContext, CDPSession, Page } from 'playwright-core';
+import type { BrowserContext, CDPSession, Page, Request } from 'playwright-core';
 import type { Chromium } from '../chromium/launch.ts';
 import type { AddressGuard } from '../network/address-guard.ts';
 import type { OpenDialog, TabEvents, Tabs } from '../parts.ts';
@@ -8,16 +8,20 @@ import { pollUntil, within } from '../waiting.ts';
 import { dialogInTheWay, Dialogs } from './dialogs.ts';
 import { frontOf } from './front.ts';
 import { openAddress, webAddress } from './navigation.ts';
+import { explainFailures, showNotice } from './notice.ts';
+import { TabLimit, type TabRefusal } from './tab-limit.ts';
 import { Tab } from './tab.ts';
 
 const raiseMilliseconds = 2_000;
 const newTabMilliseconds = 3_000;
+const noticeMilliseconds = 8_000;
 
 export class BrowserTabs implements Tabs {
   readonly context: BrowserContext;
   readonly events = new EventEmitter<TabEvents>().setMaxListeners(0);
   /** The address or title of the tab in front may have changed. */
   readonly changes = new EventEmitter<{ refreshed: [] }>();
+  readonly limit: TabLimit;
   readonly #session: CDPSession;
   readonly #guard: AddressGuard;
   readonly #dialogs: Dialogs;
@@ -28,7 +32,9 @@ export class BrowserTabs implements Tabs {
   #turn: Promise<unknown> = Promise.resolve();
   #nextRefresh: Promise<void> | undefined;
 
-  private constructor(chromium: Chromium, guard: AddressGuard, first: Page) {
+  private constructor(chromium: Chromium, guard: AddressGuard, limit: TabLimit, first: Page) {
+    this.limit = limit;
+    limit.events.on('refused', (refusal) => void this.#afterRefusal(refusal));
     this.context = chromium.context;
     this.#session = chromium.session;
     this.#guard = guard;
@@ -41,12 +47,17 @@ export class BrowserTabs implements Tabs {
   }
 
   /** With one blank tab. */
-  static async open(chromium: Chromium, guard: AddressGuard): Promise<BrowserTabs> {
-    return new BrowserTabs(chromium, guard, await chromium.context.newPage());
+  static async open(chromium: Chromium, guard: AddressGuard, mostTabs: number): Promise<BrowserTabs> {
+    const limit = await TabLimit.keep(chromium.session, mostTabs);
+    return new BrowserTabs(chromium, guard, limit, await chromium.context.newPage());
   }
 
   current(): Page {
     return this.#current.page;
+  }
+
+  currentTab(): Tab {
+    return this.#current;
   }
 
   currentInfo(): PageInfo {
@@ -153,9 +164,29 @@ export class BrowserTabs implements Tabs {
     await page.bringToFront();
   }
 
+  async #replaceStuckTab(stuck: Page, next: Request): Promise<void> {
+    const wasLast = this.#tabs.length === 1;
+    // Closed first, so that there is room, and its process is not used again.
+    await stuck.close();
+    await this.refresh();
+    // A form is not sent twice.
+    if (next.method() !== 'GET') return;
+    await (wasLast ? this.current() : await this.context.newPage()).goto(next.url());
+  }
+
+  /** Tells the person why, in the tab that is left in front. */
+  async #afterRefusal({ failure, closedIds }: TabRefusal): Promise<void> {
+    const isClosing = ({ targetId }: { targetId: string }): boolean => closedIds.includes(targetId);
+    await pollUntil(async () => !(await this.#targets()).some(isClosing), noticeMilliseconds, 200);
+    await this.refresh();
+    showNotice(this.current(), failure.message, noticeMilliseconds);
+  }
+
   #track(page: Page): Tab {
-    const tab = new Tab(page);
+    const tab = new Tab(page, () => this.dialog() !== undefined);
     this.#tabs.push(tab);
+    explainFailures(page, this.#guard);
+    tab.pulse.events.once('stuck', (next) => void this.#replaceStuckTab(page, next).catch(() => undefined));
     page.on('framenavigated', (frame) => frame === page.mainFrame() && void this.refresh());
     page.once('close', () => {
       this.#tabs = this.#tabs.filter((each) => each !== tab);

@@ -34,7 +34,7 @@ function reasonOf(error: Error, guardsReason: string | undefined): string {
   if (error.message.includes('Download is starting')) return 'it is a file to download, not a page';
   const code = /net::(ERR_\w+)/.exec(error.message)?.[1];
   if (!code) return error.message.split('\n')[0]!.replace(/^page\.\w+: /, '');
-  if (code.startsWith('ERR_SOCKS_') && guardsReason) return guardsReason;
+  if (guardsReason) return guardsReason;
   return `${networkErrors.find(([pattern]) => pattern.test(code))?.[1] ?? 'the connection failed'} (${code})`;
 }
 
@@ -62,7 +62,7 @@ export async function openAddress(page: Page, url: URL, guard: AddressGuard, sig
     // Chromium's error page comes a moment later, and would interrupt the next navigation.
     if (/net::ERR_(?!ABORTED)/.test(message)) await pollUntil(() => committed, errorPageMilliseconds);
     const where = tried.origin === url.origin ? url.href : `${url.href}, which leads to ${tried.origin}`;
-    const reason = reasonOf(error as Error, guard.failureOf(tried));
+    const reason = reasonOf(error as Error, guard.failureOf(tried, message));
     throw new ActionFailure('navigation_failed', `Could not open ${where}: ${reason}.`, { cause: error });
   } finally {
     page.off('request', noteRequest).off('domcontentloaded', noteCommit);

@@ -2,19 +2,23 @@ import type { PageInfo } from '@watch-and-learn/contracts';
 import type { CDPSession, Page } from 'playwright-core';
 import { within } from '../waiting.ts';
 import { askPresence, type Presence } from './front.ts';
+import { Pulse } from './pulse.ts';
 
 const answerMilliseconds = 250;
 
 /** What is known of one tab or popup, without ever waiting long for its page. */
 export class Tab {
   readonly page: Page;
+  readonly pulse: Pulse;
+  /** Chromium's, once known. */
+  id: string | undefined;
   wasVisible = false;
   readonly #attached: Promise<{ session: CDPSession; targetId: string }>;
   /** As the tab strip and the address bar show them. */
   #shown: PageInfo = { url: '', title: '' };
   #question: Promise<Presence | undefined> | undefined;
 
-  constructor(page: Page) {
+  constructor(page: Page, dialogIsOpen: () => boolean) {
     this.page = page;
     this.#attached = page
       .context()
@@ -24,7 +28,11 @@ export class Tab {
         targetId: (await session.send('Target.getTargetInfo')).targetInfo.targetId,
       }));
     // It may close at once.
-    this.#attached.catch(() => undefined);
+    this.#attached.then(
+      ({ targetId }) => (this.id = targetId),
+      () => undefined,
+    );
+    this.pulse = new Pulse(page, this.#attached.then(({ session }) => session), dialogIsOpen);
   }
 
   get info(): PageInfo {
