@@ -1,12 +1,11 @@
 import { ProblemError } from '@watch-and-learn/contracts';
 import { isAPIError } from 'better-auth/api';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
-import { isDiskFull, storeAway, storeFull } from '../store/faults.ts';
+import { storeAway } from '../store/faults.ts';
 
 function asProblemError(error: FastifyError, request: FastifyRequest): ProblemError {
   if (error instanceof ProblemError) return error;
-  // The sign-in library uses SQLite directly, and hides why it could not read a cookie's session.
-  if (isDiskFull(error)) return storeFull(error);
+  // The sign-in library hides why it could not read a cookie's session.
   if (isAPIError(error) && error.body?.code === 'FAILED_TO_GET_SESSION') return storeAway(error);
   if (error.validation) {
     const complaints = error.validation.map(({ instancePath, message }) => {

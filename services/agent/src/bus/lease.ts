@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import type { Bus } from './bus.ts';
 
-const leaseMilliseconds = 10_000;
+export const leaseMilliseconds = 10_000;
 
 /** Does the work unless someone else is doing it, and says whether it did. `lost` aborts if another may take over. */
 export async function withLease(bus: Bus, name: string, work: (lost: AbortSignal) => Promise<void>): Promise<boolean> {

@@ -1,12 +1,5 @@
 import { ProblemError } from '@watch-and-learn/contracts';
 
-/** SQLITE_FULL, and the two ways in which a quota or a file size limit shows: a write, or its index, cannot grow. */
-const sqliteFullCodes = [13, 778, 4874];
-
-export function isDiskFull(error: unknown): boolean {
-  return sqliteFullCodes.includes((error as { errcode?: number }).errcode ?? NaN);
-}
-
 export function storeAway(cause?: unknown): ProblemError {
   return new ProblemError('unavailable', 'The database is out of reach. Try again soon.', { cause });
 }

@@ -1,10 +1,13 @@
 import { DatabaseSync } from 'node:sqlite';
+import type { BetterAuthOptions, DBAdapter } from 'better-auth';
+import { getAdapter } from 'better-auth/db/adapter';
 import { getMigrations } from 'better-auth/db/migration';
-import { guarded, isDiskFull, storeFull } from './faults.ts';
+import { guarded, storeFull } from './faults.ts';
 import { currentFormat, type Format, refuseNewer } from './formats.ts';
 import { nearestIds } from './similarity.ts';
 import { SqliteCollection } from './sqlite-collection.ts';
 import {
+  type AccountsDatabase,
   type Contents,
   type Embeddings,
   type Frames,
@@ -15,6 +18,9 @@ import {
 } from './store.ts';
 
 export const sqliteFileName = 'store.sqlite';
+
+/** SQLITE_FULL, and the two ways in which a quota or a file size limit shows: a write, or its index, cannot grow. */
+const fullDiskCodes = [13, 778, 4874];
 
 export function openSqliteStore(file: string, format = currentFormat): Store {
   const db = new DatabaseSync(file, { timeout: 5000 });
@@ -39,7 +45,7 @@ async function reportingFullDisk(call: () => Promise<unknown>): Promise<unknown>
   try {
     return await call();
   } catch (error) {
-    throw isDiskFull(error) ? storeFull(error) : error;
+    throw fullDiskCodes.includes((error as { errcode?: number }).errcode ?? NaN) ? storeFull(error) : error;
   }
 }
 
@@ -48,10 +54,7 @@ function prepareStore(db: DatabaseSync, format: Format): Store {
     ...makeCollections((name) => guarded(new SqliteCollection(db, name, format), reportingFullDisk)),
     frames: guarded(sqliteFrames(db), reportingFullDisk),
     embeddings: guarded(sqliteEmbeddings(db), reportingFullDisk),
-    async accountsDatabase(options): Promise<DatabaseSync> {
-      await (await getMigrations({ ...options, database: db })).runMigrations();
-      return db;
-    },
+    accountsDatabase: (options): Promise<AccountsDatabase> => sqliteAccounts(db, options),
   };
   return {
     ...contents,
@@ -86,6 +89,16 @@ async function inTransaction(
       if (db.isTransaction) db.exec('ROLLBACK');
     }
   });
+}
+
+/** Without the library's transactions: on the one connection, their rollback would undo other requests' writes too. */
+async function sqliteAccounts(db: DatabaseSync, options: BetterAuthOptions): Promise<AccountsDatabase> {
+  await (await getMigrations({ ...options, database: db })).runMigrations();
+  const adapter: DBAdapter = guarded(
+    { ...(await getAdapter({ ...options, database: db })), transaction: (work) => work(adapter) },
+    reportingFullDisk,
+  );
+  return () => adapter;
 }
 
 function sqliteFrames(db: DatabaseSync): Frames {

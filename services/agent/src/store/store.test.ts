@@ -141,6 +141,16 @@ describe.each(await storeKinds('The store tests'))('$name', ({ newPlace }) => {
     expect(await broken).toContain('broke');
   });
 
+  test("a failure in the sign-in library's work undoes no other request's write", async () => {
+    const { adapter } = await (await createTestAuth(store)).$context;
+    const failing = adapter.transaction(async () => {
+      await store.tokens.insert(token('a'));
+      throw new Error('broke');
+    });
+    await expect(failing).rejects.toThrow('broke');
+    expect(await store.tokens.get('a')).toBeDefined();
+  });
+
   test('replicas that start together on an empty store make one account of one address, which signs in', async () => {
     const place = newPlace();
     const replicas = await Promise.all([place.open(), place.open(), place.open()]);

@@ -1,4 +1,3 @@
-import type { DatabaseSync } from 'node:sqlite';
 import type { StoredDocuments } from '@watch-and-learn/contracts';
 import type { BetterAuthOptions, DBAdapterInstance } from 'better-auth';
 
@@ -67,7 +66,7 @@ export interface Embeddings {
   page(after: string, limit: number): Promise<StoredEmbedding[]>;
 }
 
-export type AccountsDatabase = DatabaseSync | DBAdapterInstance;
+export type AccountsDatabase = DBAdapterInstance;
 
 export type Collections = { [Name in keyof StoredDocuments]: Collection<StoredDocuments[Name]> };
 
