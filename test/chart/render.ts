@@ -47,7 +47,9 @@ const scheduling = {
       ],
     },
   },
-  topologySpreadConstraints: [{ topologyKey: 'zone', maxSkew: 2, whenUnsatisfiable: 'ScheduleAnyway' }],
+  topologySpreadConstraints: [
+    { topologyKey: 'zone', maxSkew: 2, whenUnsatisfiable: 'ScheduleAnyway', labelSelector: {} },
+  ],
   priorityClassName: 'high',
   runtimeClassName: 'gvisor',
 };

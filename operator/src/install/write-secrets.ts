@@ -20,6 +20,12 @@ const Job = z.object({
   PROXY_IS_PASSED: z.stringbool(),
 });
 
+/** Argo CD may take the release's labels to mean that it should prune these objects, which no template renders. */
+const annotations = {
+  'argocd.argoproj.io/compare-options': 'IgnoreExtraneous',
+  'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false',
+};
+
 function recode(entries: Entries, from: BufferEncoding, to: BufferEncoding): Entries {
   return Object.fromEntries(Object.entries(entries).map(([key, text]) => [key, Buffer.from(text, from).toString(to)]));
 }
@@ -42,7 +48,7 @@ export async function writeSecrets(environment: NodeJS.ProcessEnv): Promise<void
 
   /** Unlike a plain create, an apply can be permitted for one name only. */
   async function apply(kind: string, name: string, data: Entries): Promise<void> {
-    const object = { apiVersion: 'v1', kind, metadata: { name, namespace, labels: job.LABELS }, data };
+    const object = { apiVersion: 'v1', kind, metadata: { name, namespace, labels: job.LABELS, annotations }, data };
     const api = KubernetesObjectApi.makeApiClient(config);
     await api.patch(object, undefined, undefined, 'watch-and-learn-install', true, PatchStrategy.ServerSideApply);
   }
