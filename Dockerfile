@@ -11,9 +11,9 @@ COPY services/browser/package.json services/browser/
 COPY services/cli/package.json services/cli/
 COPY services/contracts/package.json services/contracts/
 COPY scripts/build/runtime-packages.ts scripts/build/
-# The root's optional dependencies are Node itself.
+# Two large packages that no build needs: Node itself, and a wiki for tests.
 RUN --mount=type=cache,target=/root/.npm \
-    npm pkg delete optionalDependencies \
+    npm pkg delete optionalDependencies devDependencies.tiddlywiki \
  && npm ci --ignore-scripts --no-audit --no-fund --prefer-offline \
  && node scripts/build/runtime-packages.ts /runtime/browser services/browser \
  && node scripts/build/runtime-packages.ts /runtime/agent services/agent \
@@ -48,9 +48,12 @@ ENTRYPOINT ["tini", "--"]
 
 FROM base AS desktop
 # The list is that of services/cli/src/system/packages.ts.
+# Mesa's drivers and their compiler are left out, since Xvfb runs without GLX and Chromium without a GPU.
 # Layers drop fractions of a second, which would make the font cache look stale at every start.
-RUN apt-get update \
- && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends --option Dpkg::Options::=--force-unsafe-io \
+RUN printf '%s\n' force-unsafe-io 'path-exclude /usr/lib/*/dri/*' 'path-exclude /usr/lib/*/libLLVM*' \
+    'path-exclude /usr/lib/*/libz3*' >/etc/dpkg/dpkg.cfg.d/watch-and-learn \
+ && apt-get update \
+ && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends \
     chromium xvfb tigervnc-scraping-server openbox util-linux fonts-liberation fonts-noto-cjk fonts-noto-color-emoji \
  && find /usr/share/fonts /usr/local/share/fonts -type d -exec touch --date=2000-01-01 {} + \
  && fc-cache --force --system-only \

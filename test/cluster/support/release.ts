@@ -38,6 +38,7 @@ export async function signIn() {
   // A session may have to wait for a new pod.
   ui.page.setDefaultTimeout(60_000);
   await ui.page.goto(ingressUrl);
+  await ui.button('Use an access token').click();
   await ui.page.getByLabel('Access token').fill(adminToken);
   await ui.page.getByLabel('Access token').press('Enter');
   await ui.button('Open a browser').waitFor();
