@@ -11,6 +11,7 @@ let site: Site;
 let admin: Ui;
 let ann: Ui;
 
+const cookies: (string | undefined)[] = [];
 const annsPassword = 'correct horse battery';
 const markup = '<img src="http://127.0.0.1:9/x" onerror="alert(1)">';
 
@@ -20,8 +21,11 @@ beforeAll(async () => {
   gemini = await startGemini();
   site = await startSite({
     '/door': '<form method="post" action="/in"><label>Password <input type="password" name="word"></label></form>',
-    '/in': (_request, response) =>
-      void response.writeHead(200, { 'content-type': 'text/html', 'set-cookie': 'pass=yes' }).end('<h1>Welcome</h1>'),
+    '/in': (_request, response) => {
+      cookies.push(response.req.headers.cookie);
+      response.setHeader('set-cookie', 'pass=yes');
+      return '<h1>Welcome</h1>';
+    },
     '/files': `<title>${markup}</title><form method="post" action="/deleted"><button>Delete report</button></form>`,
     '/deleted': '<h1>Gone</h1>',
   });
@@ -114,7 +118,8 @@ test('a taught password is saved on request, and a profile keeps the sign-in', a
 
   await ann.openBrowser();
   expect(await ann.say('Unlock the door')).toMatch(/^Done/);
-  expect(site.requestsTo('/in')[1]).toMatchObject({ body: 'word=Anns-door-9', headers: { cookie: 'pass=yes' } });
+  expect(site.requestsTo('/in')[1]).toMatchObject({ body: 'word=Anns-door-9' });
+  expect(cookies).toEqual([undefined, 'pass=yes']);
 });
 
 test("the agent asks before it deletes, and neither a page's nor a model's markup loads anything", async () => {

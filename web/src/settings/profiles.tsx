@@ -53,7 +53,6 @@ function ProfileRow({ profile, onChanged }: { profile: Profile; onChanged: () =>
   const [forgetting, setForgetting] = useState<string>();
 
   async function remove(): Promise<void> {
-    if (isDefault) await changePreferences({ defaultProfile: null });
     await request('DELETE', path`/profiles/${name}`);
     onChanged();
   }
