@@ -102,7 +102,7 @@ async function launch(env: Record<string, string>, cwd: string) {
   for (const stream of [child.stdout!, child.stderr!]) {
     stream.on('data', (data) => {
       output += data;
-      process.stderr.write(data);
+      if (env.WL_LOG_LEVEL !== 'debug') process.stderr.write(data);
     });
   }
   const ready = await new Promise<ServiceReady>((resolve, reject) => {

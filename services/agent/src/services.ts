@@ -54,7 +54,15 @@ export async function createServices(
   const model = createModel(settings);
   const demoImages = await loadDemoImages(settings);
   const usage = new ModelUsage(store.usage, settings.WL_MODEL_TOKENS_PER_DAY);
-  const agent = createAgent({ model, retrieval, routines: library, frames: store.frames, demoImages, usage, preferences });
+  const agent = createAgent({
+    model,
+    retrieval,
+    routines: library,
+    frames: store.frames,
+    demoImages,
+    usage,
+    preferences,
+  });
 
   const metrics = new Metrics();
   const events = new EventLog(store, bus);
@@ -64,7 +72,15 @@ export async function createServices(
   });
   metrics.gauge('wl_sessions_live', 'Live sessions, on all replicas.', () => sessionRecords.countLive());
   const pod = (session: StoredSession): Promise<PodClient> => sessions.pod(session);
-  const teaching = new Teaching({ pod, events, library, bus, secrets, readySessions: (ownerId): Promise<StoredSession[]> => store.sessions.find({ where: { ownerId, status: 'ready' } }), maxSteps: settings.WL_MAX_RECORDED_STEPS });
+  const teaching = new Teaching({
+    pod,
+    events,
+    library,
+    bus,
+    secrets,
+    readySessions: (ownerId): Promise<StoredSession[]> => store.sessions.find({ where: { ownerId, status: 'ready' } }),
+    maxSteps: settings.WL_MAX_RECORDED_STEPS,
+  });
   const follower = new PodFollower({ store, bus, events, records: sessionRecords, pod, secrets, log });
   const profiles = new Profiles(store.profiles, keyring);
   keepProfilesSealed(profiles, background);

@@ -146,7 +146,10 @@ function answerConfirmation(task: AgentTask, { text, handSteps }: Resumption): A
 
   const how = saysNo(answer) ? 'said no. Do not do it in any other way' : 'did not say yes';
   const progress = task.routine ? ` The routine was broken off before that, after ${task.routine.position} steps.` : '';
-  const refused = answerCall(told, { status: 'skipped', text: `Not done: the person was asked, and ${how}.${progress}` });
+  const refused = answerCall(told, {
+    status: 'skipped',
+    text: `Not done: the person was asked, and ${how}.${progress}`,
+  });
   const skipped = skipCalls(refused, 'the person did not agree');
   return answer && !saysNo(answer) ? steerAgent(skipped, answer) : skipped;
 }

@@ -66,7 +66,12 @@ function startRoutine(task: AgentTask, call: AgentCall, routine: Routine | undef
     );
     try {
       const planned = planRoutine(routine, Object.fromEntries(values)).task;
-      const started = { ...task, routine: planned, confirmation: undefined, agreedRoutineRisk: task.confirmation?.risk };
+      const started = {
+        ...task,
+        routine: planned,
+        confirmation: undefined,
+        agreedRoutineRisk: task.confirmation?.risk,
+      };
       return (judged && holdBack(task, doubtAboutRoutine(planned))) || { status: 'continue', task: started };
     } catch (error) {
       if (error instanceof ProblemError) return settleCall(task, failed(wrongArguments, error.message));
@@ -105,7 +110,12 @@ async function continueRoutine(
   }
 }
 
-async function useBrowser(task: AgentTask, call: AgentCall, context: RunContext, judged: boolean): Promise<Progress<AgentTask>> {
+async function useBrowser(
+  task: AgentTask,
+  call: AgentCall,
+  context: RunContext,
+  judged: boolean,
+): Promise<Progress<AgentTask>> {
   const tools = await context.tools();
   if (!tools.some(({ name }) => name === call.name)) return settleCall(task, failed('There is no such tool.'));
 

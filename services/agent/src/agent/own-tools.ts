@@ -41,9 +41,7 @@ const schemas = {
   ),
 };
 
-export const ownTools: Tool[] = Object.entries(schemas).map(
-  ([name, schema]) => {
-    const { description = '', ...inputSchema } = z.toJSONSchema(schema);
-    return { name, description, inputSchema };
-  },
-);
+export const ownTools: Tool[] = Object.entries(schemas).map(([name, schema]) => {
+  const { description = '', ...inputSchema } = z.toJSONSchema(schema);
+  return { name, description, inputSchema };
+});

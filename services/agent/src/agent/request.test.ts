@@ -10,7 +10,14 @@ import { buildRequest, type Surroundings } from './request.ts';
 const page = { url: 'http://site.test/', title: 'Site' };
 
 function surroundings(snapshot: string, history: Surroundings['history'] = []): Surroundings {
-  return { demoImages: [], history, similar: [], browserTools: [], savedSecrets: [], observation: { page, tabs: [], snapshot } };
+  return {
+    demoImages: [],
+    history,
+    similar: [],
+    browserTools: [],
+    savedSecrets: [],
+    observation: { page, tabs: [], snapshot },
+  };
 }
 
 function turn(task: AgentTask, name: string, count = 1, text = '') {

@@ -178,13 +178,21 @@ export function buildRequest(task: AgentTask, surroundings: Surroundings): Model
   };
   return {
     instructions,
-    tools: [...browserTools.map(withDeclaration), ...ownTools, ...similar.map(({ routine, tool }) => routineTool(routine, tool))],
+    tools: [
+      ...browserTools.map(withDeclaration),
+      ...ownTools,
+      ...similar.map(({ routine, tool }) => routineTool(routine, tool)),
+    ],
     messages: [
       ...task.turns.flatMap(({ notices, ...reply }, index): Message[] => [
         leadUp(index, notices),
         { role: 'model', ...reply, calls: reply.calls.map(asMade) },
       ]),
-      endWith(leadUp(task.turns.length, task.notices), [...pageParts(observation, mark), ...secretParts(savedSecrets, observation), ...deadlineParts(task)]),
+      endWith(leadUp(task.turns.length, task.notices), [
+        ...pageParts(observation, mark),
+        ...secretParts(savedSecrets, observation),
+        ...deadlineParts(task),
+      ]),
     ],
   };
 }

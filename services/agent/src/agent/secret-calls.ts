@@ -16,7 +16,9 @@ function refuse(task: AgentTask, text: string): Progress<AgentTask> {
 
 async function fieldAt(reference: string, context: RunContext): Promise<Field | undefined> {
   const [intent] = await context.intents({ kind: 'tool', name: 'browser_hover', arguments: { target: reference } });
-  return intent?.element && intent.action.type === 'hover' ? { ...intent.element, target: intent.action.target } : undefined;
+  return intent?.element && intent.action.type === 'hover'
+    ? { ...intent.element, target: intent.action.target }
+    : undefined;
 }
 
 async function typeInto(
@@ -38,8 +40,12 @@ function lacking(name: string, origin: string, all: SavedSecret[]): string {
   const here = all.filter((secret) => secret.origin === origin).map((secret) => secret.name);
   const elsewhere = all.some((secret) => secret.name.toLowerCase() === name.toLowerCase());
   return [
-    elsewhere ? 'that secret belongs to another origin than this field, and is typed only there.' : 'there is no such saved secret.',
-    here.length > 0 ? `For this field's origin there are: ${here.join(', ')}.` : "There is none for this field's origin.",
+    elsewhere
+      ? 'that secret belongs to another origin than this field, and is typed only there.'
+      : 'there is no such saved secret.',
+    here.length > 0
+      ? `For this field's origin there are: ${here.join(', ')}.`
+      : "There is none for this field's origin.",
     'If the task needs one here, use ask_for_secret.',
   ].join(' ');
 }

@@ -100,7 +100,12 @@ async function aim(task: CommandTask, command: AimedCommand, context: RunContext
   return { status: 'continue', task: { ...looked, chosen: chooseAction(command, element) } };
 }
 
-async function aimSaved(task: CommandTask, name: string, element: PageElement, context: RunContext): Promise<CommandProgress> {
+async function aimSaved(
+  task: CommandTask,
+  name: string,
+  element: PageElement,
+  context: RunContext,
+): Promise<CommandProgress> {
   const { target, origin, handle } = element;
   const need = { name, origin, label: captionOf(target) ?? name, kind: kindFor(target) };
   const saved = savedByName(await context.savedSecrets(), need);
@@ -111,7 +116,10 @@ async function aimSaved(task: CommandTask, name: string, element: PageElement, c
   }
   const secret = { name: await context.handOver(saved, { secretFieldsOnly: false }), origin };
   const action: Action = { type: 'type', target, value: '', secret };
-  return { status: 'continue', task: { ...task, chosen: { action, summary: summarizeStep(action, saved.name), handle } } };
+  return {
+    status: 'continue',
+    task: { ...task, chosen: { action, summary: summarizeStep(action, saved.name), handle } },
+  };
 }
 
 async function lookFor(command: AimedCommand, waits: number[], context: RunContext): Promise<PageElement[]> {

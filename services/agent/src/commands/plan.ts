@@ -12,7 +12,11 @@ const openField =
   /\b(?:zip|postal|post|area|country|promo|coupon|discount|product|source)\s+code\b|\bname on (?:the )?card\b/gi;
 
 /** `secretValues` are secrets in whatever field they are typed. */
-export function planCommands(text: string, sites: Sites, secretValues: string[] = []): Planned<CommandTask> | undefined {
+export function planCommands(
+  text: string,
+  sites: Sites,
+  secretValues: string[] = [],
+): Planned<CommandTask> | undefined {
   const parsed = parseCommands(text, sites);
   if (!parsed) return undefined;
 

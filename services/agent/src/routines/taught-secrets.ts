@@ -15,7 +15,8 @@ export function withSavedNames(lesson: Lesson, choices: Choices): Lesson {
   const savable = lesson.parameters.flatMap(({ name, savedAs }) => (savedAs ? name : []));
   const wrong = choices.filter(({ parameter }) => !savable.includes(parameter)).map(({ parameter }) => parameter);
   if (wrong.length > 0) {
-    const known = savable.length > 0 ? `Those that can be saved are ${savable.join(', ')}.` : 'This routine has none to save.';
+    const known =
+      savable.length > 0 ? `Those that can be saved are ${savable.join(', ')}.` : 'This routine has none to save.';
     throw new ProblemError('invalid_arguments', `Cannot save ${wrong.join(', ')} as a secret. ${known}`);
   }
   const parameters = lesson.parameters.map((parameter) => {
@@ -44,7 +45,8 @@ export async function secretsToSave(
     if (!choices.some(({ parameter }) => parameter === name)) continue;
     const typed = await pod.taughtSecrets([taught.secret.name]);
     for (const [origin, value] of new Map(typed.map((secret) => [secret.origin, secret.value]))) {
-      if (origin && value && URL.canParse(origin)) requests.push({ name: savedAs, origin, value, kind: kindFor(taught.target) });
+      if (origin && value && URL.canParse(origin))
+        requests.push({ name: savedAs, origin, value, kind: kindFor(taught.target) });
     }
   }
   return requests;

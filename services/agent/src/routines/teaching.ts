@@ -105,9 +105,10 @@ export class Teaching {
     const [concealed] = await this.#concealed(ownerId, description === undefined ? [] : [description]);
     return {
       ...edit,
-      ...(concealed !== undefined && concealed !== description && {
-        description: concealed.replaceAll(secretMask, `{${only && !another ? only.name : 'secret'}}`),
-      }),
+      ...(concealed !== undefined &&
+        concealed !== description && {
+          description: concealed.replaceAll(secretMask, `{${only && !another ? only.name : 'secret'}}`),
+        }),
       ...(tags && { tags: await this.#concealed(ownerId, tags) }),
     };
   }

@@ -41,5 +41,9 @@ export async function planDiscreetly(
   if (!planned) return undefined;
   await refuseSecretValues(valuesOf(planned.task), conceal);
   const shownText = await conceal(planned.shownText);
-  return { ...planned, shownText, task: planned.task.kind === 'command' ? { ...planned.task, text: shownText } : planned.task };
+  return {
+    ...planned,
+    shownText,
+    task: planned.task.kind === 'command' ? { ...planned.task, text: shownText } : planned.task,
+  };
 }

@@ -7,7 +7,12 @@ import { hiddenSecret, type Planned } from './planned.ts';
 const mostChoices = 5;
 
 /** The cheapest way to answer a message, or nothing if it needs the agent. */
-export function planWithoutModel(text: string, routines: Routine[], sites: Sites, secretValues: string[] = []): Planned<Task> | undefined {
+export function planWithoutModel(
+  text: string,
+  routines: Routine[],
+  sites: Sites,
+  secretValues: string[] = [],
+): Planned<Task> | undefined {
   const commands = planCommands(text, sites, secretValues);
   const readings = matchRoutines(text, routines)
     .filter(

@@ -100,7 +100,8 @@ export class Runs {
   async resume(run: StoredRun, { text = '', save }: ResumeRequest): Promise<StoredRun> {
     if (save) await this.#saveAnswer(run, text);
     const session = await this.#options.sessionRecords.get(run.sessionKey);
-    const said = text.trim() && run.waitingFor?.reason === 'value' ? await this.#asValue(session, run, text) : undefined;
+    const said =
+      text.trim() && run.waitingFor?.reason === 'value' ? await this.#asValue(session, run, text) : undefined;
     const resumed =
       !isRunOver(run) &&
       (await (text.trim() && !said ? this.#steer(session, run, text, false) : this.#tell(session, run, said)));
@@ -228,13 +229,15 @@ export class Runs {
     const goesOn = meansGoOn(text) || meansDone(text);
     // A password can read as an address, or as a command of one word.
     const isSecret = run.waitingFor?.secret === true && !/\s/.test(text.trim());
-    const planned = goesOn || isSecret || answersTask(taskUnderWay(run.tasks), text) ? undefined : await this.#plan(session, text);
+    const planned =
+      goesOn || isSecret || answersTask(taskUnderWay(run.tasks), text) ? undefined : await this.#plan(session, text);
     if (planned && mayReplace && !run.ownsSession && supersedes(run, planned.task)) {
       await endings.stop(run, 'Left unfinished, for your next message.');
       return undefined;
     }
     if (planned) return this.#tell(session, run, planned);
-    if (run.waitingFor?.reason === 'value') return this.#tell(session, run, goesOn ? undefined : await this.#asValue(session, run, text));
+    if (run.waitingFor?.reason === 'value')
+      return this.#tell(session, run, goesOn ? undefined : await this.#asValue(session, run, text));
     return this.#tell(session, run, { shownText: await this.#withoutKnownSecrets(session, text) });
   }
 

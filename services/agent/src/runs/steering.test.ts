@@ -76,7 +76,11 @@ test('a new request replaces waiting work, unless it may be meant to help it on'
 
 test('a secret sent to the agent is typed without it', () => {
   const { task, shownText } = planWithoutModel('Type hunter2 into the password field', [], sites)!;
-  const { tasks } = steered([newAgentTask('Sign in')], { text: shownText, task, heldSecret: true, waitedFor: help }, true);
+  const { tasks } = steered(
+    [newAgentTask('Sign in')],
+    { text: shownText, task, heldSecret: true, waitedFor: help },
+    true,
+  );
   expect(tasks).toMatchObject([task, { kind: 'agent' }]);
   expect(JSON.stringify(tasks)).not.toContain('hunter2');
 });

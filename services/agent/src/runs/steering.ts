@@ -40,7 +40,11 @@ function resume(task: Task, resumption: Resumption): Task {
   }
 }
 
-function steerTheAgent(agent: AgentTask, { text, task: planned, waitedFor, heldSecret }: InboxItem, handSteps: Step[]): Task[] {
+function steerTheAgent(
+  agent: AgentTask,
+  { text, task: planned, waitedFor, heldSecret }: InboxItem,
+  handSteps: Step[],
+): Task[] {
   const told = (words?: string): Task => {
     if (waitedFor) return resumeAgent(agent, { waitedFor, text: words, handSteps });
     return words === undefined ? agent : steerAgent(agent, words);

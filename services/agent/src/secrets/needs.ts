@@ -31,7 +31,10 @@ export function takesNewPassword(field: Target): boolean {
   return /\b(?:new|confirm\w*|repeat|again|retype|choose|create)\b/.test(wordsOf(field));
 }
 
-export function savedByName(saved: SavedSecret[], { name, origin }: Pick<Need, 'name' | 'origin'>): SavedSecret | undefined {
+export function savedByName(
+  saved: SavedSecret[],
+  { name, origin }: Pick<Need, 'name' | 'origin'>,
+): SavedSecret | undefined {
   return saved.find((secret) => secret.origin === origin && secret.name.toLowerCase() === name.toLowerCase());
 }
 
@@ -51,7 +54,9 @@ export function askFor(need: Need, locked?: SavedSecret): WaitingFor {
   const { name, label, origin, kind } = need;
   const message = [
     ...(locked
-      ? [`Your saved secret ${quote(locked.name)} is locked: its key is missing from WL_ENCRYPTION_KEYS, and an administrator can put it back.`]
+      ? [
+          `Your saved secret ${quote(locked.name)} is locked: its key is missing from WL_ENCRYPTION_KEYS, and an administrator can put it back.`,
+        ]
       : []),
     `What should I type into ${quote(label)}${origin ? ` on ${origin}` : ''}?`,
     'Your answer is not shown, and is stored only if you choose to save it. You can also type it in Control and press Resume.',

@@ -18,9 +18,12 @@ test('a code that is about to change gives way to the next, which is not typed e
   expect(codes.at(-1)?.until).toBeGreaterThan(90_000);
 });
 
-test.each(['123456', 'ABCDEF', 'not base32 at all, 189!', `otpauth://hotp/a?secret=${seed}&counter=1`, 'otpauth://totp/a'])(
-  'refuses %j without quoting it',
-  (pasted) => {
-    expect(() => readSeed(pasted)).toThrow(/^value: is not the seed of time-based codes/);
-  },
-);
+test.each([
+  '123456',
+  'ABCDEF',
+  'not base32 at all, 189!',
+  `otpauth://hotp/a?secret=${seed}&counter=1`,
+  'otpauth://totp/a',
+])('refuses %j without quoting it', (pasted) => {
+  expect(() => readSeed(pasted)).toThrow(/^value: is not the seed of time-based codes/);
+});

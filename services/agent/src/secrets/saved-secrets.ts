@@ -130,7 +130,9 @@ export class SavedSecrets {
   }
 
   async #change(ownerId: string, id: string, change: (secret: StoredSecret) => StoredSecret): Promise<SavedSecret> {
-    const changed = await this.#stored.update(id, (secret) => (secret.ownerId === ownerId ? change(secret) : undefined));
+    const changed = await this.#stored.update(id, (secret) =>
+      secret.ownerId === ownerId ? change(secret) : undefined,
+    );
     if (!changed) throw notFound(id);
     return this.#shown(changed);
   }

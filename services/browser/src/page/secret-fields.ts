@@ -35,23 +35,25 @@ function isNamed(words: RegExp, input: HTMLInputElement): boolean {
 }
 
 function placeOf(input: HTMLInputElement): Place {
-  const caption = JSON.stringify([input.placeholder, input.ariaLabel, labelsOf(input).map(({ textContent }) => textContent.replace(/show|hide/gi, ''))]);
+  const caption = JSON.stringify([
+    input.placeholder,
+    input.ariaLabel,
+    labelsOf(input).map(({ textContent }) => textContent.replace(/show|hide/gi, '')),
+  ]);
   return { parent: input.parentElement, caption, x: input.offsetLeft, y: input.offsetTop };
 }
 
 /** A caption of its own, as the next question of a wizard has, makes it another field. */
 function isInPlaceOf(field: HTMLInputElement, input: HTMLInputElement): boolean {
   const [then, now] = [passwordPlaces.get(field), placeOf(input)];
-  return (
-    then?.parent === now.parent &&
-    then.caption === now.caption &&
-    Math.hypot(then.x - now.x, then.y - now.y) < 8
-  );
+  return then?.parent === now.parent && then.caption === now.caption && Math.hypot(then.x - now.x, then.y - now.y) < 8;
 }
 
 function standsInForPassword(input: HTMLInputElement): boolean {
   if (passwordNames.has(input.name) || passwordNames.has(input.id)) return true;
-  return passwordFields.some((field) => !isVisible(field) && (passwordValues.get(field) === input.value || isInPlaceOf(field, input)));
+  return passwordFields.some(
+    (field) => !isVisible(field) && (passwordValues.get(field) === input.value || isInPlaceOf(field, input)),
+  );
 }
 
 function rememberPassword(input: HTMLInputElement): void {

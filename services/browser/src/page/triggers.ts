@@ -42,7 +42,8 @@ function isSubmitButton(element: Element): boolean {
 }
 
 function buttonsForEnter(form: HTMLFormElement | undefined, scope: Element | undefined): Element[] {
-  const submit = form && [...form.getRootNode().childNodes].flatMap(submitButtonsIn).find((each) => formOf(each) === form);
+  const submit =
+    form && [...form.getRootNode().childNodes].flatMap(submitButtonsIn).find((each) => formOf(each) === form);
   if (submit) return [submit];
   const near = shownIn(scope, buttons);
   return near.length <= fewButtons ? near : [];
@@ -54,7 +55,8 @@ function submitButtonsIn(node: Node): Element[] {
 
 function kindOf(field: HTMLElement): Field['kind'] {
   if (isSecretField(field)) return isCardField(field) ? 'card' : 'secret';
-  if (field.matches('[type=search], [role=searchbox], [name=q]') || closest(field, 'search, [role=search]')) return 'search';
+  if (field.matches('[type=search], [role=searchbox], [name=q]') || closest(field, 'search, [role=search]'))
+    return 'search';
   if (field instanceof HTMLTextAreaElement && field.defaultValue.trim() && !field.value.trim()) return 'emptied';
   return field.matches('input') ? 'line' : 'text';
 }
@@ -62,7 +64,8 @@ function kindOf(field: HTMLElement): Field['kind'] {
 function readField(element: Element): Field[] {
   const { name, placeholder, attributes } = outline(element);
   const label = name ?? placeholder ?? attributes.name ?? '';
-  if (element instanceof HTMLSelectElement) return [{ label, kind: 'choice', value: selectedLabels(element).join(', ') }];
+  if (element instanceof HTMLSelectElement)
+    return [{ label, kind: 'choice', value: selectedLabels(element).join(', ') }];
   if (isToggle(element)) return isChecked(element) ? [{ label: '', kind: 'choice', value: label }] : [];
   if (!isField(element)) return [];
   const kind = kindOf(element);

@@ -8,14 +8,17 @@ import { type Held, nameOfHeld } from './worlds/elements.ts';
 async function triggerOf(action: Action, { world, handle }: Held): Promise<Trigger | undefined> {
   const key = action.type === 'press' ? action.key : '';
   // Typed key by key, a line break is Enter.
-  const enters = /(Enter|[\r\n])$/.test(key) || (action.type === 'type' && /[\r\n]/.test(action.value) && action.target.tag === 'input');
+  const enters =
+    /(Enter|[\r\n])$/.test(key) ||
+    (action.type === 'type' && /[\r\n]/.test(action.value) && action.target.tag === 'input');
   if (enters) return world.call('triggerOf', handle, 'enter');
   return action.type === 'click' || /(Space| )$/.test(key) ? world.call('triggerOf', handle, 'click') : undefined;
 }
 
 async function stepAsSeen(request: StepRequest, senses: Senses, player: Player): Promise<Seen> {
   const { action } = request.step;
-  if (action.type === 'dialog') return { action: { ...action, message: senses.tabs.dialog()?.message ?? action.message } };
+  if (action.type === 'dialog')
+    return { action: { ...action, message: senses.tabs.dialog()?.message ?? action.message } };
   if (action.type === 'press' && !action.target) return { action, held: await focusedSubject(senses) };
   const found = await player.find(request);
   return found && 'target' in action ? { action: { ...action, target: found.target }, held: found } : { action };
@@ -32,7 +35,10 @@ export async function intentsOf(request: PodAction, senses: Senses, player: Play
       const { held } = each;
       const action = vault.withoutSecret(each);
       if (!held) return { action, url };
-      const [state, trigger] = await Promise.all([held.world.call('stateOf', held.handle), triggerOf(each.action, held)]);
+      const [state, trigger] = await Promise.all([
+        held.world.call('stateOf', held.handle),
+        triggerOf(each.action, held),
+      ]);
       const element = { handle: nameOfHeld(held), origin: held.world.origin, secret: state?.secret ?? false };
       return { action, url, element, trigger };
     }),

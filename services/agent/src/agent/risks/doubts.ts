@@ -58,7 +58,8 @@ export function doubtAbout(intents: Intent[], { risk }: Declaration = {}): Doubt
     const found = findRisk(intent);
     return found ? [{ ...found, ...circumstancesOf(intent) }] : [];
   });
-  if (risk && !deeds.some((deed) => deed.risk === risk)) deeds.push({ risk, vague: risk === 'send', ...circumstancesOf(last) });
+  if (risk && !deeds.some((deed) => deed.risk === risk))
+    deeds.push({ risk, vague: risk === 'send', ...circumstancesOf(last) });
   if (deeds.length === 0) return undefined;
 
   const lines = [
@@ -77,6 +78,9 @@ export function doubtAboutRoutine({ use }: RoutineTask): Doubt | undefined {
   const deeds = [...new Set(clauses.flatMap(risksCalledFor))].map((risk) => ({ risk, subjects, caption: '' }));
   if (deeds.length === 0) return undefined;
   const values = Object.entries({ ...use.reused, ...use.arguments }).map(([name, value]) => `${name} ${quote(value)}`);
-  const lines = [`Run the routine taught as ${quote(use.description)}`, ...(values.length > 0 ? [`With: ${values.join(', ')}`] : [])];
+  const lines = [
+    `Run the routine taught as ${quote(use.description)}`,
+    ...(values.length > 0 ? [`With: ${values.join(', ')}`] : []),
+  ];
   return { deeds, lines, fingerprint: fingerprintOf(use) };
 }

@@ -14,14 +14,18 @@ export interface Deed extends Finding {
 }
 
 const negation = /\b(?:not|never|nothing|no (?:need|longer)|without|dont)\b|n['’]t\b/i;
-const otherNegation = /(?<!\p{L})(?:nichts?|kein\p{L}*|pas|rien|non|não|nada|niet|nie|не|no (?:borr|elimin|env|pag|compr)\p{L}*)(?!\p{L})|不|别|ない/iu;
-const question = /^(?:how|what|why|when|where|which|who|should|shall|is|are|did|does|do (?:i|you|they)|(?:can|could|may) (?:i|one|we)|wie|comment|cómo)\b/i;
+const otherNegation =
+  /(?<!\p{L})(?:nichts?|kein\p{L}*|pas|rien|non|não|nada|niet|nie|не|no (?:borr|elimin|env|pag|compr)\p{L}*)(?!\p{L})|不|别|ない/iu;
+const question =
+  /^(?:how|what|why|when|where|which|who|should|shall|is|are|did|does|do (?:i|you|they)|(?:can|could|may) (?:i|one|we)|wie|comment|cómo)\b/i;
 const pressing = /^(?:click|press|tap|hit|choose|select)(?: on)?(?: the)? /i;
-const writing = /^(?:e-?mail|mail|message|text|tell (?!me|us)|reply|respond|answer (?!me)|write to|forward|share|comment|submit|contact|notify)/i;
+const writing =
+  /^(?:e-?mail|mail|message|text|tell (?!me|us)|reply|respond|answer (?!me)|write to|forward|share|comment|submit|contact|notify)/i;
 const paying = /^(?:check ?out\b(?! \w)|complete (?:the )?checkout|reserve)/i;
 const making = wordSet('make write fill file register sign log enter update edit set rename upload request');
 /** Words that pick rows without naming them. */
-const picking = /\b(?:all|every\w*|each|both|first|second|third|last|latest|newest|oldest|top|cheapest|duplicates?|(?:it|them|this|that|these|those)(?: ones?)?\W*$)/i;
+const picking =
+  /\b(?:all|every\w*|each|both|first|second|third|last|latest|newest|oldest|top|cheapest|duplicates?|(?:it|them|this|that|these|those)(?: ones?)?\W*$)/i;
 const sweeping = /\b(?:all|every\w*|account)\b/i;
 
 /** A quotation is text to type or a name, unless it is the caption to click. */

@@ -57,7 +57,12 @@ function byTrigger(trigger: Trigger, byEnter: boolean): Finding | undefined {
 
 function byAddress(url: string): Risk | undefined {
   const address = URL.parse(url);
-  const parts = [...(address?.pathname.split('/') ?? []), ...[...(address?.searchParams ?? [])].flatMap(([name, value]) => (/^(?:q|query|search|s)$/.test(name) ? [] : [name, value]))];
+  const parts = [
+    ...(address?.pathname.split('/') ?? []),
+    ...[...(address?.searchParams ?? [])].flatMap(([name, value]) =>
+      /^(?:q|query|search|s)$/.test(name) ? [] : [name, value],
+    ),
+  ];
   return parts.some((part) => /^(?:delete|remove|destroy|purge)(?:\.\w+)?$/.test(part)) ? 'delete' : undefined;
 }
 

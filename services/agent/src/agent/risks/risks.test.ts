@@ -4,7 +4,15 @@ import { hasLeave } from './leave.ts';
 import { findRisk } from './on-page.ts';
 
 const target = { tag: 'button', attributes: {} };
-const blank: Trigger = { captions: [], hints: [], isLink: false, submits: false, inDialog: false, around: '', fields: [] };
+const blank: Trigger = {
+  captions: [],
+  hints: [],
+  isLink: false,
+  submits: false,
+  inDialog: false,
+  around: '',
+  fields: [],
+};
 const click = (caption: string, more: Partial<Trigger> = {}): Intent => ({
   action: { type: 'click', target },
   url: 'http://site.test/',
@@ -15,7 +23,9 @@ const enter = (caption: string, more: Partial<Trigger>): Intent => ({
   action: { type: 'press', key: 'Enter', target },
 });
 const accept = (message: string): Intent => ({ action: { type: 'dialog', accept: true, message }, url: '' });
-const field = (label: string, kind: Trigger['fields'][number]['kind'], value = 'x') => ({ fields: [{ label, kind, value }] });
+const field = (label: string, kind: Trigger['fields'][number]['kind'], value = 'x') => ({
+  fields: [{ label, kind, value }],
+});
 
 test.each<[Intent, Risk | undefined]>([
   [click('Pay $12 now'), 'pay'],
@@ -42,7 +52,13 @@ test.each<[Intent, Risk | undefined]>([
   [click('Buy', { isLink: true }), undefined],
   [click('Cancel', { inDialog: true, around: 'Delete this note?' }), undefined],
   [click('Save', { submits: true, ...field('Title', 'line') }), undefined],
-  [click('Submit', { submits: true, fields: [...field('User', 'line').fields, ...field('Password', 'secret').fields] }), undefined],
+  [
+    click('Submit', {
+      submits: true,
+      fields: [...field('User', 'line').fields, ...field('Password', 'secret').fields],
+    }),
+    undefined,
+  ],
   [enter('Go', field('Search', 'search')), undefined],
   [accept('Leave this page?'), undefined],
   [{ action: { type: 'navigate', url: 'http://site.test/?q=delete' }, url: '' }, undefined],

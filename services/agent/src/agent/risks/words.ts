@@ -30,7 +30,10 @@ const unspaced: Record<Risk, RegExp> = {
 
 function compile(verbs: Record<Risk, string>, opening: string): (text: string) => Risk[] {
   const patterns = new Map(
-    risks.map((risk) => [risk, new RegExp(`${opening}(?:${verbs[risk].replace(/\n */g, '')})(?![\\p{L}\\p{N}])`, 'iu')]),
+    risks.map((risk) => [
+      risk,
+      new RegExp(`${opening}(?:${verbs[risk].replace(/\n */g, '')})(?![\\p{L}\\p{N}])`, 'iu'),
+    ]),
   );
   return (text) => risks.filter((risk) => patterns.get(risk)?.test(text));
 }
@@ -57,7 +60,11 @@ export function riskSpokenOf(text: string): Risk | undefined {
   const byVerb = [...plain.matchAll(/(?<!\b(?:the|this|that|your|an?|new|in) )\b\w/gi)].flatMap(({ index }) =>
     opensWith(plain.slice(index, index + 80)),
   );
-  return byVerb[0] ?? inOtherLanguages(text)[0] ?? (/can(?:not|['’]t) be undone|irreversible/i.test(text) ? 'delete' : undefined);
+  return (
+    byVerb[0] ??
+    inOtherLanguages(text)[0] ??
+    (/can(?:not|['’]t) be undone|irreversible/i.test(text) ? 'delete' : undefined)
+  );
 }
 
 const hintWords: Record<Risk, RegExp> = {

@@ -58,7 +58,8 @@ export function recordingRoutes(api: Api, services: Services): void {
       const routine = await createOnce(services, request, async () => {
         const saved = await teaching.save(session, request.body);
         await services.audit.record(request, 'routine.created', saved.id);
-        if (request.body.saveSecrets?.length) await services.audit.record(request, 'secret.saved', undefined, { routine: saved.id });
+        if (request.body.saveSecrets?.length)
+          await services.audit.record(request, 'secret.saved', undefined, { routine: saved.id });
         return saved;
       });
       embedSoon();

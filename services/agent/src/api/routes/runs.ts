@@ -60,10 +60,8 @@ export function runRoutes(api: Api, services: Services): void {
       const routine = await library.visible(user.id, params.id);
       await services.profiles.checkRoom(user.id, body.profile);
       const values = Object.fromEntries(Object.entries(body.arguments).map(([name, value]) => [name, String(value)]));
-      const id = await createOnce(
-        services,
-        request,
-        async () => recordStart(request, await runs.runRoutine(user, routine, values, body.sessionId, body.profile)),
+      const id = await createOnce(services, request, async () =>
+        recordStart(request, await runs.runRoutine(user, routine, values, body.sessionId, body.profile)),
       );
       return reply.code(202).send(await runRecords.owned(user.id, id));
     },

@@ -300,7 +300,14 @@ describe('a secret', () => {
 
   it('is one required parameter with no example', () => {
     expect(lesson.description).toBe('Sign in as ann with {password}');
-    expect(lesson.parameters[1]).toEqual({ name: 'password', label: 'Password', secret: true, required: true, origin: 'http://site.test', savedAs: 'password' });
+    expect(lesson.parameters[1]).toEqual({
+      name: 'password',
+      label: 'Password',
+      secret: true,
+      required: true,
+      origin: 'http://site.test',
+      savedAs: 'password',
+    });
     expect(JSON.stringify(lesson)).not.toContain('held-1');
   });
 

@@ -60,7 +60,9 @@ export async function advanceRoutine(task: RoutineTask, context: RunContext): Pr
 export function comingStep(task: RoutineTask): Step | undefined {
   const taught = task.steps[task.position];
   const isLeftOut = task.leftOut.some(({ position }) => position === task.position);
-  return taught && !isLeftOut && !task.calledOff && lackingValues(task).length === 0 ? fillStep(taught, task) : undefined;
+  return taught && !isLeftOut && !task.calledOff && lackingValues(task).length === 0
+    ? fillStep(taught, task)
+    : undefined;
 }
 
 /** Whether the text says that the halted step is dealt with, and is no new request. */

@@ -28,7 +28,12 @@ export async function supplySecret(step: Step, task: RoutineTask, context: RunCo
   if (!parameter || action.type !== 'type') return { step };
 
   const origin = action.secret?.origin;
-  const need = { name: parameter.savedAs ?? parameter.name, label: parameter.label, origin, kind: kindFor(action.target) };
+  const need = {
+    name: parameter.savedAs ?? parameter.name,
+    label: parameter.label,
+    origin,
+    kind: kindFor(action.target),
+  };
   const all = await context.savedSecrets();
   const mayGuess = !takesNewPassword(action.target) && isOnlyOfItsKind(action, task.steps);
   const saved = savedByName(all, need) ?? (mayGuess ? savedByKind(all, need) : undefined);

@@ -34,7 +34,12 @@ export async function witness(
   const frame = pictures.at(Date.now()).catch(() => undefined);
   const seen = await stepsOf(request, senses);
   for (const { action, secret } of seen) if (secret && action.type === 'type') vault.know(action.value);
-  const failure = changeRefusal(request, seen) ?? (await copyRefusal(seen.map(({ action }) => action), senses));
+  const failure =
+    changeRefusal(request, seen) ??
+    (await copyRefusal(
+      seen.map(({ action }) => action),
+      senses,
+    ));
   if (failure) return { acted: false, failure, frame: await frame };
   await frame;
   const began = Date.now();

@@ -40,23 +40,38 @@ function takesNoKeys(name: string): ActionFailure {
 }
 
 /** Goes into this very document, or nowhere. The closing key is for pages that check a field only on one. */
-async function enterSecret(field: Located, value: string, byKeys: boolean, name: string, attempt: Attempt): Promise<void> {
+async function enterSecret(
+  field: Located,
+  value: string,
+  byKeys: boolean,
+  name: string,
+  attempt: Attempt,
+): Promise<void> {
   for (const piece of byKeys ? [...value] : [value]) {
     const handle = await current(field);
     commit(attempt);
-    if (handle === undefined || !(await field.world.call('insertSecret', handle, piece, byKeys))) throw takesNoKeys(name);
+    if (handle === undefined || !(await field.world.call('insertSecret', handle, piece, byKeys)))
+      throw takesNoKeys(name);
   }
   await attempt.page.keyboard.press('Shift');
 }
 
-async function fillBoxes({ world }: Located, boxes: number[], value: string, name: string, attempt: Attempt): Promise<void> {
+async function fillBoxes(
+  { world }: Located,
+  boxes: number[],
+  value: string,
+  name: string,
+  attempt: Attempt,
+): Promise<void> {
   const characters = [...value.replace(/[\s-]/g, '')];
   if (characters.length !== boxes.length) {
     throw new ActionFailure('invalid_action', `The code does not fit ${name}, which takes ${boxes.length} characters.`);
   }
   for (const [index, box] of boxes.entries()) {
     commit(attempt);
-    const entered = (await world.call('selectContent', box)) && (await world.call('insertSecret', box, characters[index] ?? '', true));
+    const entered =
+      (await world.call('selectContent', box)) &&
+      (await world.call('insertSecret', box, characters[index] ?? '', true));
     if (!entered) throw takesNoKeys(name);
   }
 }
@@ -110,7 +125,9 @@ export async function type(action: ActionOf<'type'>, attempt: Attempt): Promise<
   const { world, handle } = field;
   const state = await world.call('stateOf', handle);
   if (state?.value === undefined) throw new ActionFailure('invalid_action', `Nothing can be typed into ${name}.`);
-  const value = action.secret ? await secretFor(action.secret, { origin: world.origin, secret: state.secret }, attempt) : action.value;
+  const value = action.secret
+    ? await secretFor(action.secret, { origin: world.origin, secret: state.secret }, attempt)
+    : action.value;
   const secret = state.secret || action.secret !== undefined;
   if (secret) attempt.vault.know(value);
   attempt.done = { ...attempt.done, secret, action: { ...action, target: field.target, value } };

@@ -42,7 +42,10 @@ export class Pictures {
   readonly #vault: Vault;
   #sightings: Sighting[] = [];
 
-  constructor(screen: Screen, { tabs, worlds, layout, vault }: { tabs: Tabs; worlds: Worlds; layout: Layout; vault: Vault }) {
+  constructor(
+    screen: Screen,
+    { tabs, worlds, layout, vault }: { tabs: Tabs; worlds: Worlds; layout: Layout; vault: Vault },
+  ) {
     this.#tabs = tabs;
     this.#vault = vault;
     this.#screen = screen;
@@ -61,7 +64,10 @@ export class Pictures {
     const texts = this.#vault.isEmpty() ? undefined : await world.call('allTexts');
     if (!texts) return;
     const redact = this.#vault.redactor();
-    await world.call('hideTexts', texts.filter((text) => redact(text) !== text));
+    await world.call(
+      'hideTexts',
+      texts.filter((text) => redact(text) !== text),
+    );
   }
 
   /** In base64; nothing if a secret may show in it uncovered. `seen` is a document's layout at that time, which it may no longer be there to tell. */
