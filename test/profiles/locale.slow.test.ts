@@ -1,4 +1,5 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { startPod } from '../support/pod.ts';
 import { startProduct, type Product } from '../support/product.ts';
 import { startSite, type Site } from '../support/site.ts';
 
@@ -68,7 +69,9 @@ test("every page, frame and worker has its user's language and time zone from th
   await site.evaluate('/top', `open('/popup'); void open('${site.otherUrl('/tab')}', '', 'noopener')`);
   for (const name of ['top', ...pages, ...workers])
     await expect.poll(() => reports(name), { message: name }).toEqual([swiss]);
-  expect(Object.entries(acceptLanguages).filter(([, header]) => header !== 'de-CH,de;q=0.9')).toEqual([]);
+  // The request for a service worker's own script takes no notice of DevTools' overrides.
+  const others = Object.entries(acceptLanguages).filter(([path]) => path !== '/service.js');
+  expect(others.filter(([, header]) => header !== 'de-CH,de;q=0.9')).toEqual([]);
 
   await site.evaluate('/top', 'void setTimeout(() => location.reload())');
   for (const name of ['top', 'frame', 'worker'])
@@ -85,4 +88,18 @@ test("every page, frame and worker has its user's language and time zone from th
   await site.evaluate('/popup', `void (self.worker = new SharedWorker('/shared.js'))`);
   await expect.poll(() => reports('shared').length).toBeGreaterThan(before);
   expect(new Set(reports('shared'))).toEqual(new Set([swiss]));
+  await api.endSession(session.id);
+});
+
+test('a browser is set up once, and a repeat changes nothing', async () => {
+  const pod = await startPod();
+  onTestFinished(() => pod.stop());
+  const setUp = async (timeZone: string) =>
+    (await pod.request('POST', '/setup', { language: 'de-CH', timeZone })).status;
+  expect(await Promise.all([setUp('Asia/Tokyo'), setUp('Asia/Tokyo')])).toEqual([204, 204]);
+  expect(await setUp('Europe/Paris')).toBe(204);
+  serve('/once', 'Once');
+  const action = { kind: 'tool', name: 'browser_navigate', arguments: { url: site.url('/once') } };
+  await pod.request('POST', '/actions', { id: 'open', runId: 'run', epoch: 1, action });
+  expect(await site.evaluate('/once', findings)).toBe(swiss);
 });

@@ -1,5 +1,5 @@
 import type { ProfileChange, ProfileEntry } from '@watch-and-learn/contracts';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { bytesOf, fit, listSites, merge } from './merge.ts';
 

@@ -1,5 +1,5 @@
 import type { ProfileEntry } from '@watch-and-learn/contracts';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Ledger } from './ledger.ts';
 

@@ -21,14 +21,13 @@ function apply(channel: SideChannel, target: Target, locale: Locale): Promise<un
   const languages = new Set([locale.language, new Intl.Locale(locale.language).language]);
   // An empty user agent leaves Chromium's own, and its client hints, as they are.
   const override = { userAgent: '', acceptLanguage: [...languages].join() };
-  const domain = target.type.endsWith('worker') ? 'Network' : 'Emulation';
-  return [...claims, channel.to(target.sessionId)(`${domain}.setUserAgentOverride`, override)];
+  return [...claims, channel.to(target.sessionId)('Emulation.setUserAgentOverride', override)];
 }
 
 /** Gives every page, frame and worker, present and future, a language and a time zone. */
 export async function takeLocale(channel: SideChannel, locale: Locale): Promise<void> {
   // A target is refused if another in its process came first, which is as good.
-  channel.events.on('attached', (target) => void Promise.allSettled(apply(channel, target, locale)));
+  channel.events.on('starting', (target) => void Promise.allSettled(apply(channel, target, locale)));
 
   const claimAll = (): void =>
     void Promise.allSettled([...channel.targets.values()].flatMap((target) => claimProcess(channel, target, locale)));

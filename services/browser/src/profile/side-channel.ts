@@ -27,11 +27,12 @@ interface Call extends PromiseWithResolvers<unknown> {
 }
 
 /**
- * Speaks on Playwright's own DevTools sessions. A new target is paused until Playwright has heard of it, so a command
- * sent on `attached` comes before the target's first request and script. Playwright's API has no such moment.
+ * Speaks on Playwright's own DevTools sessions. A new target is paused until Playwright has prepared it, so a command
+ * sent on `starting` comes after Playwright's, and before the target's first request and script. Playwright's API has
+ * no such moment.
  */
 export class SideChannel {
-  readonly events = new EventEmitter<{ attached: [Target]; detached: [Target]; event: [DevToolsEvent] }>();
+  readonly events = new EventEmitter<{ starting: [Target]; detached: [Target]; event: [DevToolsEvent] }>();
   readonly targets = new Map<string, Target>();
   readonly #pipe: ConnectOverCDPTransport;
   readonly #calls = new Map<number, Call>();
@@ -44,6 +45,13 @@ export class SideChannel {
     pipe.onmessage = (message): void => {
       const isOurs = 'id' in message ? this.#settle(message as Reply) : this.#notice(message as DevToolsEvent);
       if (!isOurs) tellPlaywright?.(message);
+    };
+    const send = pipe.send.bind(pipe);
+    pipe.send = (message): void => {
+      const { method, sessionId = '' } = message as DevToolsEvent;
+      const target = this.targets.get(sessionId);
+      if (target && method === 'Runtime.runIfWaitingForDebugger') this.events.emit('starting', target);
+      send(message);
     };
   }
 
@@ -79,9 +87,7 @@ export class SideChannel {
     const types = parent ? ['iframe', 'worker'] : ['page', 'service_worker', 'shared_worker'];
     // The rest are further sessions with the same targets, or no part of any site.
     if (!types.includes(targetInfo.type) || (parent && !this.targets.has(parent))) return false;
-    const target = { sessionId, type: targetInfo.type };
-    this.targets.set(sessionId, target);
-    this.events.emit('attached', target);
+    this.targets.set(sessionId, { sessionId, type: targetInfo.type });
     // Playwright would detach from a shared worker, and so undo what was sent to it.
     return this.#resumeShared(sessionId);
   }
