@@ -6,8 +6,8 @@ export interface Codec {
    * Returns at once, since a transaction would not outlast a wait: the result is whole once `tally.pending` are done.
    * Throws if the value cannot be copied, or `tally.room` runs out.
    */
-  encode(value: unknown, tally: Tally): Encoded;
-  decode(encoded: Encoded): Promise<unknown>;
+  encode: (value: unknown, tally: Tally) => Encoded;
+  decode: (encoded: Encoded) => Promise<unknown>;
 }
 
 export interface Tally {
