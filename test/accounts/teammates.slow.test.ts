@@ -5,40 +5,45 @@ import { startSite } from '../support/site.ts';
 import { connectVnc } from '../support/vnc-client.ts';
 import { startInstallation } from './installation.ts';
 
-const orders: string[] = [];
 const shop = await startSite({
-  '/': '<form action="/order"><label>Item <input name="item"></label> <button>Order</button></form>',
-  '/order': (request, response) => {
-    orders.push(new URLSearchParams(request.url!.split('?')[1]).get('item')!);
-    response.writeHead(200, { 'content-type': 'text/html' }).end('<h1>Thank you</h1>');
-  },
+  '/': `<form method="post" action="/order">
+    <label>Item <input name="item"></label> <label>Password <input name="password" type="password"></label>
+    <button>Order</button></form>`,
+  '/order': '<h1>Thank you</h1>',
 });
+const orders = () => shop.requestsTo('/order').map(({ body }) => [...new URLSearchParams(body).values()].join(' by '));
 const site = await startInstallation(openSqliteStore(':memory:'));
 afterAll(() => Promise.all([site.stop(), shop.stop()]));
 
-test("a shared routine runs in the runner's own session, and disabling the runner ends all of it", async () => {
+test("a shared routine runs in the runner's session with their secret, and disabling the runner ends all of it", async () => {
   const [ann, bob] = [await site.addUser('ann'), await site.addUser('bob')];
   const [hers, his] = await Promise.all([ann.api.startSession(), bob.api.startSession()]);
   await ann.api.say(hers.id, `Go to ${shop.url('/')}`);
   await ann.api.call('POST', `/sessions/${hers.id}/recording`);
-  await ann.api.say(hers.id, 'Type "apples" into the item field and click the Order button');
+  await ann.api.say(
+    hers.id,
+    'Type "apples" into the item field and type "anns-password" into the password field and click the Order button',
+  );
   const { id } = await ann.api.call('POST', `/sessions/${hers.id}/recording/save`, {
     description: 'Order apples from the corner shop',
   });
   await ann.api.endSession(hers.id);
   await ann.api.call('PATCH', `/routines/${id}`, { visibility: 'team' });
 
+  await ann.api.call('POST', '/secrets', { name: 'password', origin: shop.url('/'), value: 'anns-password' });
+  await bob.api.call('POST', '/secrets', { name: 'password', origin: shop.url('/'), value: 'bobs-password' });
+
   const asked = await bob.api.say(his.id, 'Order pears from the corner shop');
   expect(asked).toMatchObject({ status: 'waiting', waitingFor: { message: expect.stringContaining(ann.email) } });
-  expect(orders).toEqual(['apples']);
-  expect(await bob.api.resume(asked, '1')).toMatchObject({ status: 'succeeded', sessionId: his.id, routine: { id } });
+  expect(orders()).toEqual(['apples by anns-password']);
+  expect(await bob.api.resume(asked, 'yes')).toMatchObject({ status: 'succeeded', sessionId: his.id, routine: { id } });
   expect(await bob.api.say(his.id, 'Order plums from the corner shop')).toMatchObject({ status: 'succeeded' });
   const byId = await bob.api.call<Run>('POST', `/routines/${id}/runs`, {
     arguments: { item: 'figs' },
     sessionId: his.id,
   });
   expect(await bob.api.settled(byId)).toMatchObject({ status: 'succeeded' });
-  expect(orders).toEqual(['apples', 'pears', 'plums', 'figs']);
+  expect(orders().slice(1)).toEqual(['pears', 'plums', 'figs'].map((item) => `${item} by bobs-password`));
   expect((await ann.api.call('GET', `/runs?routineId=${id}`)).items).toEqual([]);
   expect((await site.admin.call('GET', `/admin/audit?subject=${byId.id}`)).items).toMatchObject([
     { action: 'run.started', actorId: bob.id, details: { routineId: id, sessionId: his.id } },

@@ -11,6 +11,7 @@ import {
   type User,
 } from '@watch-and-learn/contracts';
 import type { FastifyRequest } from 'fastify';
+import { disabledProblem } from '../../accounts/passwords.ts';
 import { welcome } from '../caller.ts';
 import { createOnce } from '../idempotency.ts';
 import type { Api, Services } from '../services.ts';
@@ -28,6 +29,7 @@ export function passwordRoutes(api: Api, services: Services): void {
   async function invitee({ email, role }: InviteRequest): Promise<User> {
     const user = await users.withEmail(email);
     if (!user) return users.create(email, role ?? 'user');
+    if (user.disabled) throw disabledProblem();
     if (user.lastSignedInAt) throw new ProblemError('email_taken', `${email} already has an account.`);
     return membership.change(user, { role });
   }
