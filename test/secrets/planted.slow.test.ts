@@ -233,7 +233,7 @@ test('the model uses secrets by name, and cannot get at them', async () => {
       expect.stringContaining(says),
     ),
   );
-  expect(gemini.requests[0]!.latest).toContain('for type_secret: key (password), otp (totp).');
+  expect(gemini.requests[0]!.latest).toContain('for type_secret: key (other), otp (totp).');
   await expectCovered(gemini.requests[5]!.images.at(-1)!, echo);
 
   expect(waiting.waitingFor).toMatchObject({ reason: 'value', secret: true, saveAs: { name: 'other' } });

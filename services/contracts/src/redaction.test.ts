@@ -6,6 +6,7 @@ test('hides a secret as written, in an address and in a form', () => {
   fc.assert(
     fc.property(fc.string({ minLength: 8, unit: 'grapheme' }), (secret) => {
       const form = new URLSearchParams({ p: secret }).toString();
+      fc.pre(secret === secret.trim());
       const hidden = redactor([secret])(`<${secret}> ?q=${encodeURIComponent(secret)}&${form}`);
       expect(hidden).toBe('<[secret]> ?q=[secret]&p=[secret]');
     }),
@@ -35,6 +36,17 @@ test('a short number is hidden where it is called a secret, and is an ordinary n
 test('hides a card number however it is grouped, and a secret in base64', () => {
   expect(redactor(['4111111111111111'])('4111 1111 1111 1111 or 4111-1111-1111-1111')).toBe('[secret] or [secret]');
   expect(redactor(['größer-7'])(Buffer.from('größer-7').toString('base64url'))).toBe('[secret]');
+});
+
+test('hides a secret that is partly or twice encoded, or escaped', () => {
+  const secret = `a&b "c" ü\\'d`;
+  const spellings = [
+    `a%26b "c" %c3%bc\\'d`,
+    encodeURIComponent(encodeURIComponent(secret)),
+    JSON.stringify(secret).slice(1, -1),
+    `a&amp;b &quot;c&quot; ü\\''d`,
+  ];
+  expect(spellings.map(redactor([secret]))).toEqual(Array(4).fill('[secret]'));
 });
 
 test('leniently, a password that is an everyday word is just that word', () => {

@@ -7,6 +7,7 @@ export type Redact = (text: string) => string;
 
 /** A shorter secret is also part of ordinary words, so it is hidden only where it stands alone. */
 const distinctive = 6;
+const longestSpelled = 1000;
 const shortNumber = /^(?:[\d/ -]{1,5}|\d\d ?\/ ?\d{2,4})$/;
 const ordinaryWord = /^(?:[a-z]{1,5}|password|secret|administrator)$/i;
 const plainWord = /^[a-z]{1,10}$/;
@@ -22,32 +23,56 @@ const afterSecretNoun = `(?<=(?<!\\p{L})(?:${secretNouns.join('|')})(?: is| was)
 /** A field's line in a snapshot, up to its value. With a placeholder, the value has a line of its own. */
 const afterField = `(?<=(?:- '?(?:textbox|spinbutton|searchbox|combobox)\\b[^\\n]{0,400}|/placeholder: [^\\n]{0,400}\\n *- text): "?)`;
 
-function spellingsOf(value: string): string[] {
-  const wellFormed = value.toWellFormed();
-  const inUrl = encodeURIComponent(wellFormed);
-  const inForm = inUrl
-    .replaceAll('%20', '+')
-    .replace(/[!'()~]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
-  const inJson = JSON.stringify(value).slice(1, -1);
-  const escaped = [inUrl, encodeURI(wellFormed), inForm, inJson, value.replaceAll("'", "''")];
-  const inBase64 = btoa(String.fromCharCode(...new TextEncoder().encode(value.slice(0, 10_000)))).replace(/=+$/, '');
-  const tidied = value.replace(/\s+/g, ' ').trim() || value;
-  return [...new Set([value, tidied, ...escaped, ...(value.length >= distinctive ? [inBase64] : [])])];
+const entities = new Map(Object.entries({ '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' }));
+
+function bytesOf(text: string): number[] {
+  return [...new TextEncoder().encode(text)];
+}
+
+/** Also encoded more than once, as in an address inside an address. */
+function percentEncoded(character: string): string {
+  const digits = (byte: number): string =>
+    byte
+      .toString(16)
+      .padStart(2, '0')
+      .replace(/[a-f]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
+  return bytesOf(character)
+    .map((byte) => `%(?:25)*${digits(byte)}`)
+    .join('');
+}
+
+function waysToWrite(run: string): string {
+  if (/^\s/.test(run)) return `(?:${[...new Set(` ${run}`)].map(percentEncoded).join('|')}|[\\s+]|\\\\[nrt])+`;
+  const [character = ''] = run;
+  const ways = [percentEncoded(character), entities.get(character), RegExp.escape(character)].filter(Boolean).join('|');
+  if (character === '"') return `(?:${ways}|\\\\")`;
+  // JSON doubles a backslash, and YAML an apostrophe.
+  return /['\\]/.test(character) ? `(?:${ways}){${run.length},${2 * run.length}}` : `(?:${ways})`;
+}
+
+/** Character by character, since a browser shows an address with some escapes undone and others not. */
+function patternOf(value: string): string {
+  // A page groups a card's digits in its own way.
+  if (cardNumber.test(value)) return value.match(/\d/g)?.join('[ +\\-]?') ?? '';
+  return value.length > longestSpelled ? RegExp.escape(value) : value.replace(/\s+|'+|\\+|[^A-Za-z\d]/gu, waysToWrite);
+}
+
+function inBase64(value: string): string {
+  return btoa(String.fromCharCode(...bytesOf(value))).replace(/=+$/, '');
 }
 
 function alone(pattern: string): string {
   return `(?<![\\p{L}\\p{N}])${pattern}(?![\\p{L}\\p{N}])`;
 }
 
-function anywhere(spelling: string): string {
-  // A page groups a card's digits in its own way.
-  if (cardNumber.test(spelling)) return spelling.match(/\d/g)?.join('[ +\\-]?') ?? '';
-  return spelling.length >= distinctive ? RegExp.escape(spelling) : alone(RegExp.escape(spelling));
+function anywhere(value: string): string[] {
+  if (value.length < distinctive) return [alone(patternOf(value))];
+  return [patternOf(value), ...(value.length > longestSpelled ? [] : [patternOf(inBase64(value))])];
 }
 
 /** A CVV of 123 is also a quantity and a page number, so it is hidden only in a field, or where it is called one. */
-function whereMeant(spelling: string): string {
-  const pattern = RegExp.escape(spelling);
+function whereMeant(value: string): string {
+  const pattern = patternOf(value);
   return `(?=${pattern})(?:${afterField}${pattern}(?="?$)|${afterSecretNoun}${alone(pattern)})`;
 }
 
@@ -59,10 +84,10 @@ function masker(values: string[], lenient: boolean): Redact {
   const isCommon = (value: string): boolean =>
     value.length < 3 || shortNumber.test(value) || (lenient && ordinaryWord.test(value));
   const patterns = values
+    .map((value) => value.trim())
     .filter(Boolean)
-    .flatMap((value) => spellingsOf(value).map((spelling) => ({ spelling, common: isCommon(value) })))
-    .sort((one, other) => longestFirst(one.spelling, other.spelling))
-    .map(({ spelling, common }) => (common ? whereMeant(spelling) : anywhere(spelling)));
+    .sort(longestFirst)
+    .flatMap((value) => (isCommon(value) ? whereMeant(value) : anywhere(value)));
   if (patterns.length === 0) return (text) => text;
   // The mask comes first so that a secret such as "secret" leaves it whole.
   const pattern = new RegExp([RegExp.escape(secretMask), ...patterns].join('|'), 'gmu');
