@@ -106,6 +106,7 @@ export async function connectVnc(url: string, headers: Record<string, string> = 
   return {
     width: init.readUInt16BE(0),
     height: init.readUInt16BE(2),
+    socket,
     closed,
     send,
     read,

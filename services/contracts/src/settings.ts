@@ -75,7 +75,8 @@ export const Settings = z.object({
   WL_MAIL_FROM: z.email().optional().meta({ expects: 'an email address', description: 'The sender of that mail.' }),
   WL_OIDC_ISSUER: HttpUrl.optional().meta({
     expects: 'an http or https address',
-    description: 'Turns on sign-in through this OpenID Connect provider. It needs `WL_OIDC_CLIENT_ID` and `WL_PUBLIC_URL`.',
+    description:
+      'Turns on sign-in through this OpenID Connect provider. It needs `WL_OIDC_CLIENT_ID` and `WL_PUBLIC_URL`.',
   }),
   WL_OIDC_CLIENT_ID: z
     .string()

@@ -5,9 +5,10 @@ import type { BrowserTabs } from '../tabs/browser-tabs.ts';
 import type { TabRefusal } from '../tabs/tab-limit.ts';
 
 /** What an action needs of the tab in front. Leaving it is the way out of a page that hangs or has crashed. */
-function needOf(action: PodAction): 'page' | 'leave' | 'new-tab' | 'nothing' {
+function needOf(action: PodAction): 'page' | 'read' | 'leave' | 'new-tab' | 'nothing' {
   if (action.kind === 'tool') {
     if (action.name === 'browser_tabs') return action.arguments.action === 'new' ? 'new-tab' : 'nothing';
+    if (action.name === 'browser_snapshot' || action.name === 'browser_find') return 'read';
     return action.name.startsWith('browser_navigate') ? 'leave' : 'page';
   }
   const { action: step } = action.step;
@@ -32,9 +33,11 @@ export async function watchPageFor(
     return undefined;
   }
   const fault = await tab.pulse.fault();
-  if (fault) return fault;
+  // Reading a very large page keeps it busy too.
+  if (fault || need === 'read') return fault;
   void tab.pulse.nextFault(over).then((later) => later && halt(later));
-  const onRefused = ({ failure, openerId }: TabRefusal): void => void (openerId && openerId === tab.id && halt(failure));
+  const onRefused = ({ failure, openerId }: TabRefusal): void =>
+    void (openerId && openerId === tab.id && halt(failure));
   tabs.limit.events.on('refused', onRefused);
   addAbortListener(over, () => tabs.limit.events.off('refused', onRefused));
   return undefined;

@@ -31,12 +31,20 @@ function failureOf(error: unknown): Failure {
   return { code: 'internal', message: `The browser process failed: ${String(error).split('\n')[0]}` };
 }
 
-async function attempt(action: PodAction, signal: AbortSignal, halt: AbortController, parts: Performers): Promise<Performed> {
+async function attempt(
+  action: PodAction,
+  signal: AbortSignal,
+  halt: AbortController,
+  parts: Performers,
+): Promise<Performed> {
   const { tabs, screen, steps, tools } = parts;
   await Promise.all([tabs.refresh(), screen.catchUp()]);
   const dialog = tabs.dialog();
   if (dialog && !answersDialog(action)) return { acted: false, failure: failureOf(dialogInTheWay(dialog)) };
-  const obstacle = await unlessAborted(signal, watchPageFor(action, tabs, (fault) => halt.abort(fault), signal)).catch(() => undefined);
+  const obstacle = await unlessAborted(
+    signal,
+    watchPageFor(action, tabs, (fault) => halt.abort(fault), signal),
+  ).catch(() => undefined);
   if (obstacle) return { acted: false, failure: failureOf(obstacle) };
   if (signal.aborted) return { acted: false, failure: failureOf(signal.reason) };
   if (action.kind === 'step') return steps.perform(action, signal);

@@ -31,7 +31,10 @@ export async function launchChromium(programs: Programs, options: LaunchOptions)
   const profile = join(programs.folder, 'profile');
   await mkdir(join(profile, 'Default'), { recursive: true });
   const certificates = { ca_certificates: options.authorities.map(({ raw }) => raw.toString('base64')) };
-  await writeFile(join(profile, 'Default', 'Preferences'), JSON.stringify({ ...preferences, ...lockedPreferences, certificates }));
+  await writeFile(
+    join(profile, 'Default', 'Preferences'),
+    JSON.stringify({ ...preferences, ...lockedPreferences, certificates }),
+  );
   const env = { ...options.env, ...(await lockDown(profile)) };
   const sharedMemory = await statfs('/dev/shm').then(
     ({ bavail, bsize }) => bavail * bsize,

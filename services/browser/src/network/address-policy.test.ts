@@ -36,8 +36,17 @@ test.each(['10.1.2.3', '172.16.0.1', '192.168.1.6', '100.64.0.1', 'fd12::1', '::
 
 test("a service's port is closed on every address of its machine, and on no other", () => {
   const isClosed = (address: string, port: number) => refusalOf(address, port, open) === 'own-service';
-  expect(['::1', '127.0.0.9', '192.168.1.5', '10.0.0.7'].map((each) => isClosed(each, 6379))).toEqual([true, true, true, false]);
-  expect(['10.0.0.7', '::ffff:10.0.0.7', '127.0.0.1'].map((each) => isClosed(each, 27017))).toEqual([true, true, false]);
+  expect(['::1', '127.0.0.9', '192.168.1.5', '10.0.0.7'].map((each) => isClosed(each, 6379))).toEqual([
+    true,
+    true,
+    true,
+    false,
+  ]);
+  expect(['10.0.0.7', '::ffff:10.0.0.7', '127.0.0.1'].map((each) => isClosed(each, 27017))).toEqual([
+    true,
+    true,
+    false,
+  ]);
 });
 
 test('allowed networks open just themselves', () => {

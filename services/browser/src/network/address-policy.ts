@@ -49,7 +49,9 @@ export function refusalOf(resolved: string, port: number, policy: AddressPolicy)
   if (address.range() === 'linkLocal' || isAmong(address, metadataNetworks)) return 'link-local';
 
   const machine = machineAt(resolved, policy);
-  const isService = policy.closedServices.some((each) => each.port === port && machineAt(each.address, policy) === machine);
+  const isService = policy.closedServices.some(
+    (each) => each.port === port && machineAt(each.address, policy) === machine,
+  );
   if (isService || (machine === 'this' && policy.closedPorts.includes(port))) return 'own-service';
 
   const isOpen =

@@ -34,14 +34,24 @@ describe('lists of domains', () => {
     ['10.0.0.0/8', 'ten.example'],
   ])('%s does not cover %s', (entry, host) => expect(isListed(host, listOf(entry))).toBe(false));
 
-  test.each(['https://example.com', 'example.com:443', 'example.com/path', '*', 'a*.example.com', '.', 'a@b', '1.2.3.999'])(
-    '%s is refused as a setting',
-    (entry) => expect(() => parseSettings(Settings, { WL_DENIED_DOMAINS: entry })).toThrow('Expected domains'),
+  test.each([
+    'https://example.com',
+    'example.com:443',
+    'example.com/path',
+    '*',
+    'a*.example.com',
+    '.',
+    'a@b',
+    '1.2.3.999',
+  ])('%s is refused as a setting', (entry) =>
+    expect(() => parseSettings(Settings, { WL_DENIED_DOMAINS: entry })).toThrow('Expected domains'),
   );
 
   test('denied wins, and a list of allowed domains closes addresses too', () => {
     const policy = { allowedDomains: ['example.com'], deniedDomains: ['hr.example.com'] };
-    const verdicts = ['example.com', 'a.hr.example.com', 'example.org', '93.184.216.34'].map((host) => domainRefusalOf(host, policy));
+    const verdicts = ['example.com', 'a.hr.example.com', 'example.org', '93.184.216.34'].map((host) =>
+      domainRefusalOf(host, policy),
+    );
     expect(verdicts).toEqual([undefined, 'denied', 'not-allowed', 'not-allowed']);
     expect(domainRefusalOf('example.org', { ...policy, allowedDomains: [] })).toBeUndefined();
   });
@@ -54,7 +64,8 @@ describe('routes', () => {
   };
   const proxied = { ...direct, proxy: { except: ['corp.example', '10.1.2.0/24'] } };
   const [outside, inside] = ['93.184.216.34', '10.9.9.9'];
-  const route = (policy: RoutePolicy, addresses: string[], host = 'site.example') => routeOf({ host, port: 443 }, addresses, policy);
+  const route = (policy: RoutePolicy, addresses: string[], host = 'site.example') =>
+    routeOf({ host, port: 443 }, addresses, policy);
 
   test('a direct connection goes only to the addresses that pass', () => {
     expect(route(direct, [inside, outside])).toEqual({ way: 'direct', addresses: [outside] });
@@ -79,6 +90,8 @@ describe('routes', () => {
   });
 });
 
-test("a wrong proxy address is not repeated, since it may hold a password", () => {
-  expect(() => parseSettings(Settings, { WL_OUTBOUND_PROXY: 'socks5://ann:hunter2@proxy' })).toThrow(/^WL_OUTBOUND_PROXY is wrong\./);
+test('a wrong proxy address is not repeated, since it may hold a password', () => {
+  expect(() => parseSettings(Settings, { WL_OUTBOUND_PROXY: 'socks5://ann:hunter2@proxy' })).toThrow(
+    /^WL_OUTBOUND_PROXY is wrong\./,
+  );
 });

@@ -1,7 +1,7 @@
 import type { Target } from '@watch-and-learn/contracts';
 import { computeAccessibleName, getRole } from 'dom-accessibility-api';
 import { controlSelector, isField, isShown, labelsOf } from './controls.ts';
-import { allElements, boundsOf, lineage, pathOf } from './dom.ts';
+import { allElements, boundsOf, type Counted, lineage, pathOf } from './dom.ts';
 import { iconOf, tellingMarks } from './marks.ts';
 import { wordingsOf } from './matching/conditions.ts';
 import { tidy, withoutNumbers } from './matching/words.ts';
@@ -81,7 +81,7 @@ function shadowHostsOf(element: Element): string[] {
 }
 
 /** Adds where the element stands. `twins` are all elements with its look, itself among them. */
-export function situate(element: Element, outlined: Target, twins: Element[]): Target {
+export function situate(element: Element, outlined: Target, twins: Element[], counted?: Counted): Target {
   const index = twins.indexOf(element);
   const row = rowAround(element, nearest(twins, index));
   const shadowHosts = shadowHostsOf(element);
@@ -94,7 +94,7 @@ export function situate(element: Element, outlined: Target, twins: Element[]): T
     },
     row: row && { ...readRow(row), cell: cellOf(row, element) },
     position: { index, count: twins.length },
-    path: pathOf(element),
+    path: pathOf(element, counted),
     shadowHosts: shadowHosts.length > 0 ? shadowHosts : undefined,
     bounds: boundsOf(element),
   };

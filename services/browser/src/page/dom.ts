@@ -63,14 +63,20 @@ export function boundsOf(element: Element): Bounds {
   return { x, y, width, height };
 }
 
+/** Each element's number among its like. Kept for one pass, it spares counting a long table from the top for every row. */
+export type Counted = Map<Element, number>;
+
 /** By position alone, since ids and classes are kept apart. */
-export function pathOf(element: Element): string {
+export function pathOf(element: Element, counted: Counted = new Map()): string {
   const parts: string[] = [];
   for (let next: Element | null = element; next && next !== document.documentElement; next = next.parentElement) {
     let index = 1;
     for (let sibling = next.previousElementSibling; sibling; sibling = sibling.previousElementSibling) {
-      if (sibling.localName === next.localName) index += 1;
+      if (sibling.localName !== next.localName) continue;
+      index += counted.get(sibling) ?? 1;
+      if (counted.has(sibling)) break;
     }
+    counted.set(next, index);
     parts.unshift(CSS.escape(next.localName) + (index > 1 ? `:nth-of-type(${index})` : ''));
   }
   return parts.join(' > ');

@@ -10,7 +10,7 @@ import {
   looksClickable,
 } from './controls.ts';
 import { nearest, outline, outlineAll, situate } from './describe.ts';
-import { allElements, focusedElement, lineage } from './dom.ts';
+import { allElements, type Counted, focusedElement, lineage } from './dom.ts';
 import { handleOf } from './handles.ts';
 import { rank } from './matching/choose.ts';
 import { isInRow, mayBe, rowConditions, type Sought, wordingsOf } from './matching/conditions.ts';
@@ -36,13 +36,14 @@ function poolFor(target: Target): Element[] {
 /** The best few that could be the target. The choice is made outside, among those of all frames. */
 export function findCandidates(sought: Sought): Found[] {
   const needsRow = rowConditions(sought).length > 0;
+  const counted: Counted = new Map();
   const candidates = outlineAll(poolFor(sought.target))
     .filter(({ target }) => mayBe(sought, target) && (agreement(sought, target) ?? isRenumbered(sought.target, target)))
     .filter(({ element, twins }) => {
       const row = needsRow && rowAround(element, nearest(twins, twins.indexOf(element)));
       return !needsRow || (row && isInRow(sought, readRow(row)));
     })
-    .map(({ element, target, twins }) => ({ element, target: situate(element, target, twins) }));
+    .map(({ element, target, twins }) => ({ element, target: situate(element, target, twins, counted) }));
   return rank(sought, candidates)
     .slice(0, 5)
     .map(({ candidate }) => ({ handle: handleOf(candidate.element), target: candidate.target }));
@@ -76,10 +77,11 @@ export function listElements(): Listed[] {
   const isUsable = (element: Element): boolean =>
     element.matches(controlSelector) || isField(element) || (looksClickable(element) && !controlAround(element));
   const focused = focusedElement();
+  const counted: Counted = new Map();
   return outlineAll(allElements().filter((element) => isShown(element) && isUsable(element))).map(
     ({ element, target, twins }) => ({
       handle: handleOf(element),
-      target: situate(element, target, twins),
+      target: situate(element, target, twins, counted),
       editable: isEditable(element),
       disabled: isDisabled(element),
       focused: element === focused,

@@ -4,7 +4,11 @@ import { TabCount } from './tab-count.ts';
 /** A mail tab, with a document and an advertisement that it opened. */
 function full() {
   const count = new TabCount(3);
-  const verdicts = [count.opened('mail', undefined, 0), count.opened('document', 'mail', 0), count.opened('ad', 'mail', 0)];
+  const verdicts = [
+    count.opened('mail', undefined, 0),
+    count.opened('document', 'mail', 0),
+    count.opened('ad', 'mail', 0),
+  ];
   expect(verdicts.flatMap(({ close }) => close)).toEqual([]);
   return count;
 }

@@ -52,7 +52,9 @@ export class TabCount {
       each.refusals = now - each.refusedAt > forgetMilliseconds ? 1 : each.refusals + 1;
       each.refusedAt = now;
     }
-    const flooder = openers.findLast((each) => each.refusals >= (each === tab.opener ? floodOf.opener : floodOf.ancestor));
+    const flooder = openers.findLast(
+      (each) => each.refusals >= (each === tab.opener ? floodOf.opener : floodOf.ancestor),
+    );
     if (!flooder) return { close: [id], flood: false };
     flooder.isFlooding = true;
     const family = [...this.#staying].filter((each) => lineOf(each).includes(flooder));

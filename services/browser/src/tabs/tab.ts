@@ -32,7 +32,11 @@ export class Tab {
       ({ targetId }) => (this.id = targetId),
       () => undefined,
     );
-    this.pulse = new Pulse(page, this.#attached.then(({ session }) => session), dialogIsOpen);
+    this.pulse = new Pulse(
+      page,
+      this.#attached.then(({ session }) => session),
+      dialogIsOpen,
+    );
   }
 
   get info(): PageInfo {
