@@ -63,7 +63,11 @@ const operator: Target = {
   inputs: [...sharedInputs, 'operator/src/**'],
   output: 'operator/dist/main.js',
   build: () =>
-    bundle({ ...nodeBundle, entryPoints: ['operator/src/main.ts', 'operator/src/install.ts'], outdir: 'operator/dist' }),
+    bundle({
+      ...nodeBundle,
+      entryPoints: ['operator/src/main.ts', 'operator/src/install.ts'],
+      outdir: 'operator/dist',
+    }),
 };
 
 /** Holds its packages too, so that the web image needs none of the agent service's others. */

@@ -61,7 +61,10 @@ test('a deleted browser pod fails its session and its run, with the reason', asy
   const { status, error } = await api.settled(run);
   const session = await api.call<Session>('GET', `/sessions/${id}`);
   expect(session).toMatchObject({ status: 'failed', reason: 'BrowserLost', detail: expect.any(String) });
-  expect({ status, error }).toMatchObject({ status: 'failed', error: { code: 'browser_lost', message: session.detail } });
+  expect({ status, error }).toMatchObject({
+    status: 'failed',
+    error: { code: 'browser_lost', message: session.detail },
+  });
   expect((await get('bs', id)).status).toMatchObject({ phase: 'Failed', reason: 'BrowserLost', pod: { name: pod } });
 });
 

@@ -18,7 +18,9 @@ export function processesIn(pod: string) {
     const { readdirSync, readFileSync } = require('node:fs') as typeof import('node:fs');
     return readdirSync('/proc').flatMap((entry) => {
       try {
-        const [, name, state, parent] = /\((.*)\) (.) (\d+)/s.exec(readFileSync(`/proc/${Number(entry)}/stat`, 'utf8'))!;
+        const [, name, state, parent] = /\((.*)\) (.) (\d+)/s.exec(
+          readFileSync(`/proc/${Number(entry)}/stat`, 'utf8'),
+        )!;
         const command = readFileSync(`/proc/${entry}/cmdline`, 'utf8');
         return { pid: Number(entry), name, state, parent: Number(parent), command };
       } catch {
