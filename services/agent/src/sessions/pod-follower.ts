@@ -7,6 +7,7 @@ import type { Bus } from '../bus/bus.ts';
 import { withLease } from '../bus/lease.ts';
 import { topics } from '../bus/topics.ts';
 import { summarizeStep } from '../routines/step-summary.ts';
+import type { SavedSecrets } from '../secrets/saved-secrets.ts';
 import type { Store } from '../store/store.ts';
 import type { EventLog } from './event-log.ts';
 import { logAddress, type SessionRecords } from './session-records.ts';
@@ -19,6 +20,7 @@ export interface PodFollowerOptions {
   events: EventLog;
   records: SessionRecords;
   pod: (session: StoredSession) => Promise<PodClient>;
+  secrets: SavedSecrets;
   log: Logger;
 }
 
@@ -55,14 +57,20 @@ export class PodFollower {
 
   async #copyEvents(key: string, signal: AbortSignal): Promise<void> {
     const session = await this.#options.records.get(key);
-    const socket = await (await this.#options.pod(session)).socket(`/events?after=${session.podSeq}`);
+    const pod = await this.#options.pod(session);
+    const socket = await pod.socket(`/events?after=${session.podSeq}`);
     // Ending a socket that is still connecting is reported as an error, after the loop has stopped listening.
     socket.on('error', () => undefined);
     try {
       for await (const [data] of on(socket, 'message', { signal, close: ['close'] })) {
         const event = PodEvent.safeParse(JSON.parse(String(data)));
-        if (event.success) await this.#copy(session, event.data);
-        else this.#options.log.warn({ err: event.error }, 'Skipped a browser event that this release cannot read.');
+        if (!event.success) {
+          this.#options.log.warn({ err: event.error }, 'Skipped a browser event that this release cannot read.');
+          continue;
+        }
+        const known = await this.#options.secrets.known(session.ownerId);
+        await known.pointOut(pod, event.data);
+        await this.#copy(session, known.conceal(event.data));
       }
     } finally {
       socket.terminate();
@@ -71,12 +79,15 @@ export class PodFollower {
 
   async #copy(session: StoredSession, event: PodEvent): Promise<void> {
     const { events, records, bus } = this.#options;
+    // For a moment after Redis has lost the lease, two replicas follow.
+    const isCopied = ({ podSeq }: StoredSession): boolean => podSeq >= event.seq;
+    if (isCopied(await records.get(session.id))) return;
     if (event.type === 'step') await this.#copyStep(session, event);
     if (event.type === 'step-withdrawn') {
       await events.append(logAddress(session), { type: 'step.withdrawn', stepId: event.stepId });
     }
     await records.update(session.id, (current) =>
-      isSessionOver(current)
+      isSessionOver(current) || isCopied(current)
         ? undefined
         : {
             podSeq: event.seq,

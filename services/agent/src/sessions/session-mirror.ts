@@ -6,6 +6,8 @@ import { topics } from '../bus/topics.ts';
 import type { SessionRecords } from './session-records.ts';
 import type { SetupOutcome } from './session-setup.ts';
 
+const endedHere = ['Deleted', 'SetupFailed'];
+
 export interface SessionMirrorOptions {
   records: SessionRecords;
   host: BrowserHost;
@@ -45,8 +47,8 @@ export class SessionMirror {
     if (!stored) return;
     const { status, reason, detail } = hosted;
     if (isSessionOver(hosted)) return this.finish(stored.id, { status, reason, detail });
-    // It was ended here, and the host was not reached.
-    if (isSessionOver(stored)) return host.remove(hosted);
+    // Either it was ended here and the host was not reached, or this report is stale and the host has a reason to show.
+    if (isSessionOver(stored)) return endedHere.includes(stored.reason ?? '') ? host.remove(hosted) : undefined;
     const { route } = hosted;
     if (route && status === 'ready' && stored.status === 'starting') {
       // If this fails, the next round of `reconcile` tries again.
