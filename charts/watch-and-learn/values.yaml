@@ -38,7 +38,7 @@ images:
   mongodb:
     # The image's name, with its registry.
     repository: mongo
-    # It may end in @sha256:….
+    # 8 can move to a series that does not open your volume. In production, pin the one that mongod --version shows in the pod, in quotes, such as "8.0". It may end in @sha256:….
     tag: "8"
     # IfNotPresent, Always or Never.
     pullPolicy: IfNotPresent
@@ -85,6 +85,8 @@ httpRoute:
   parentRefs: []
   # WL_PUBLIC_URL is https:// and the first of these, unless it is set.
   hostnames: []
+  # How long the agent service may take to answer; 0s is no limit. Empty leaves the field out, as GKE's Gateway needs.
+  requestTimeout: 0s
   # The HTTPRoute's annotations.
   annotations: {}
 
@@ -422,7 +424,7 @@ networkPolicy:
       podSelector:
         matchLabels:
           k8s-app: kube-dns
-  # Rules that reach the Kubernetes API.
+  # Rules by which the agent service, the operator and the jobs reach the Kubernetes API. The default opens these ports at every address, link-local included, since on Cilium no ipBlock matches a node by default. Add to to narrow it.
   apiServerEgress:
     - ports:
         - port: 443

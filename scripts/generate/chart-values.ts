@@ -33,13 +33,13 @@ const object = (description: string, fallback: KubernetesObject = {}): z.ZodType
 const objects = (description: string, fallback: KubernetesObject[] = []): z.ZodType =>
   z.array(KubernetesObject).default(fallback).describe(description);
 
-function image(description: string, repository: string, tag = ''): z.ZodType {
+function image(description: string, repository: string, tag = '', tagAdvice = ''): z.ZodType {
   return group(description, {
     repository: z.string().min(1).default(repository).describe("The image's name, with its registry."),
     tag: z
       .union([z.string(), z.int()])
       .default(tag)
-      .describe(tag ? 'It may end in `@sha256:…`.' : "By default the chart's `appVersion`. It may end in `@sha256:…`."),
+      .describe(`${tag ? tagAdvice : "By default the chart's `appVersion`."} It may end in \`@sha256:…\`.`.trim()),
     pullPolicy: choice(['IfNotPresent', 'Always', 'Never'], '`IfNotPresent`, `Always` or `Never`.'),
   });
 }
@@ -158,9 +158,10 @@ const networkPolicy = group("Closes the release's pods to all traffic but what t
       podSelector: { matchLabels: { 'k8s-app': 'kube-dns' } },
     },
   ]),
-  apiServerEgress: objects('Rules that reach the Kubernetes API.', [
-    { ports: [{ port: 443 }, { port: 6443 }, { port: 8443 }] },
-  ]),
+  apiServerEgress: objects(
+    'Rules by which the agent service, the operator and the jobs reach the Kubernetes API. The default opens these ports at every address, link-local included, since on Cilium no `ipBlock` matches a node by default. Add `to` to narrow it.',
+    [{ ports: [{ port: 443 }, { port: 6443 }, { port: 8443 }] }],
+  ),
   agentEgress: objects('Rules by which the agent service reaches models, mail, sign-in and outside databases.', [
     {
       to: [
@@ -182,7 +183,12 @@ export const ChartValues = z.strictObject({
     browser: image('Browser pods.', 'watch-and-learn/browser'),
     operator: image("The operator, and the chart's jobs.", 'watch-and-learn/operator'),
     web: image('The UI.', 'watch-and-learn/web'),
-    mongodb: image('MongoDB.', 'mongo', '8'),
+    mongodb: image(
+      'MongoDB.',
+      'mongo',
+      '8',
+      '`8` can move to a series that does not open your volume. In production, pin the one that `mongod --version` shows in the pod, in quotes, such as `"8.0"`.',
+    ),
     redis: image('Redis.', 'redis', '8'),
   }),
   imagePullSecrets: z
@@ -207,6 +213,13 @@ export const ChartValues = z.strictObject({
     enabled: flag(false, 'Makes the HTTPRoute.'),
     parentRefs: objects('The Gateways that it attaches to.'),
     hostnames: texts('`WL_PUBLIC_URL` is `https://` and the first of these, unless it is set.'),
+    requestTimeout: z
+      .string()
+      .regex(/^(\d{1,5}(h|m|s|ms)){0,4}$/)
+      .default('0s')
+      .describe(
+        "How long the agent service may take to answer; `0s` is no limit. Empty leaves the field out, as GKE's Gateway needs.",
+      ),
     annotations: textMap("The HTTPRoute's annotations."),
   }),
   agent,

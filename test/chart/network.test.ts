@@ -36,12 +36,14 @@ function permits(
   );
 }
 
-const browserReaches = (chart: Rendered, address: string, port = 80) =>
-  permits(chart, 'browser', 'egress', port, ({ ipBlock }) =>
+const reaches = (chart: Rendered, component: string, address: string, port: number) =>
+  permits(chart, component, 'egress', port, ({ ipBlock }) =>
     Boolean(
       ipBlock && contains(ipBlock.cidr, address) && !ipBlock.except?.some((cidr: string) => contains(cidr, address)),
     ),
   );
+
+const browserReaches = (chart: Rendered, address: string, port = 80) => reaches(chart, 'browser', address, port);
 
 /** Which of the release's pods can connect to this one. */
 function callersOf(chart: Rendered, target: string, port: number) {
@@ -70,6 +72,24 @@ describe.runIf(hasPrograms("The chart's network", 'helm'))('the chart', () => {
     expect(callersOf(plain, 'redis', 6379)).toEqual(['agent']);
     expect(callersOf(plain, 'agent', 3000)).not.toContain('browser');
     expect(callersOf(plain, 'operator', 9090)).toEqual([]);
+  });
+
+  test('confines the install job by its own policy alone, so that an upgrade can turn policies off', () => {
+    const { podSelector } = plain.one('NetworkPolicy', 'default-deny').spec;
+    const spared = Object.keys(plain.pods).filter((name) => !selects(podSelector, plain.pods[name].metadata.labels));
+    expect(spared).toEqual(['install']);
+    expect([6443, 80].filter((port) => reaches(plain, 'install', '10.0.0.10', port))).toEqual([6443]);
+    expect(callersOf(plain, 'install', 443)).toEqual([]);
+  });
+
+  test("opens the API's ports at every address, until the rule is narrowed", async () => {
+    const apiServerEgress = [{ to: [{ ipBlock: { cidr: '10.0.0.10/32' } }], ports: [{ port: 6443 }] }];
+    const narrow = await render({ networkPolicy: { apiServerEgress } });
+    const addresses = ['10.0.0.10', '169.254.0.1', 'fe80::1'];
+    for (const component of ['agent', 'operator', 'install', 'test']) {
+      expect(addresses.filter((address) => reaches(plain, component, address, 6443))).toEqual(addresses);
+      expect(addresses.filter((address) => reaches(narrow, component, address, 6443))).toEqual(['10.0.0.10']);
+    }
   });
 
   test("has the browser itself close each of the release's Services", () => {
@@ -165,6 +185,17 @@ describe.runIf(hasPrograms("The chart's network", 'helm'))('the chart', () => {
     expect(Object.fromEntries(routed)).toEqual(paths);
     expect(spec).toMatchObject({ parentRefs: httpRoute.parentRefs, hostnames: httpRoute.hostnames });
     expect(chart.one('ConfigMap', 'defaults').data.WL_PUBLIC_URL).toBe('https://watch.example.com');
+  });
+
+  test.for([
+    [{}, { request: '0s' }],
+    [{ requestTimeout: '1h30m' }, { request: '1h30m' }],
+    [{ requestTimeout: '' }, undefined],
+  ] as const)("an HTTPRoute with %j gives the agent's paths the timeouts %j", async ([values, timeouts]) => {
+    const chart = await render({ httpRoute: { enabled: true, parentRefs: [{ name: 'edge' }], ...values } });
+    expect(chart.one('HTTPRoute', 'route').spec.rules.map((rule: any) => rule.timeouts)).toEqual(
+      Object.values(paths).map((component) => (component === 'agent' ? timeouts : undefined)),
+    );
   });
 
   test('has a ServiceMonitor find both metrics Services, which its own pods still cannot reach', async () => {

@@ -1,4 +1,6 @@
 import { execFile } from 'node:child_process';
+import { cp, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { parseAllDocuments } from 'yaml';
@@ -31,6 +33,19 @@ export async function render(values: object = {}, args = ['wl', 'charts/watch-an
   const env = (component: string) =>
     Object.fromEntries(pods[component].spec.containers[0].env.map(({ name, value }: any) => [name, value]));
   return { text, objects, all, one, pods, env };
+}
+
+/** `helm template` prints no notes, so a copy of the chart includes them in a manifest. */
+export async function notes(values: object): Promise<string> {
+  const copy = await mkdtemp(join(tmpdir(), 'chart-'));
+  try {
+    await cp(join(root, 'charts/watch-and-learn'), copy, { recursive: true });
+    const manifest = 'notes: {{ include (print .Template.BasePath "/NOTES.txt") . | toJson }}';
+    await writeFile(join(copy, 'templates/shown.yaml'), manifest);
+    return await helm(['template', 'wl', copy, '--show-only=templates/shown.yaml'], values);
+  } finally {
+    await rm(copy, { recursive: true });
+  }
 }
 
 export type Rendered = Awaited<ReturnType<typeof render>>;

@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { readTemplate } from '../../operator/src/pods/template.ts';
 import { labels } from '../../operator/src/pods/labels.ts';
 import { hasPrograms } from '../support/programs.ts';
-import { containersOf, everything, helm, render, type Rendered } from './render.ts';
+import { containersOf, everything, helm, notes, render, type Rendered } from './render.ts';
 
 describe.runIf(hasPrograms("The chart's workloads", 'helm'))('the chart', () => {
   let plain: Rendered;
@@ -82,6 +82,21 @@ describe.runIf(hasPrograms("The chart's workloads", 'helm'))('the chart', () => 
     ]);
   });
 
+  test('keeps a failed install job for its log, but neither its rights nor a job that succeeded', () => {
+    const deletedOn = (kind: string) => plain.one(kind, 'install').metadata.annotations['helm.sh/hook-delete-policy'];
+    expect(deletedOn('Job')).toBe('before-hook-creation,hook-succeeded');
+    expect(plain.one('Job', 'install').spec.ttlSecondsAfterFinished).toBe(24 * 3600);
+    for (const kind of ['ServiceAccount', 'Role', 'RoleBinding', 'NetworkPolicy']) {
+      expect(deletedOn(kind)).toBe('before-hook-creation,hook-succeeded,hook-failed');
+    }
+  });
+
+  test("advises pinning MongoDB's series until it is pinned", async () => {
+    const [floating, pinned] = await Promise.all([notes({}), notes({ images: { mongodb: { tag: '8.0' } } })]);
+    expect(floating).toContain('exec statefulset/wl-watch-and-learn-mongodb -- mongod --version');
+    expect(pinned).not.toContain('mongod --version');
+  });
+
   test('writes a pod template that the operator accepts', () => {
     const { spec } = readTemplate(full.one('ConfigMap', 'operator'), 'a2V5');
     expect(spec.volumes).toContainEqual({ name: 'shm', emptyDir: { medium: 'Memory', sizeLimit: '512Mi' } });
@@ -118,6 +133,7 @@ describe.runIf(hasPrograms("The chart's workloads", 'helm'))('the chart', () => 
 
   test.for([
     [{ settings: { GEMINI_MODEL: 'other' } }, ['agent']],
+    [{ settings: { WL_MAIL_FROM: 'a@example.com', WL_OIDC_SIGN_UP: '*', WL_KEEP_RUNS_DAYS: 0 } }, ['agent']],
     [{ settings: { WL_IDLE_SECONDS: 5 } }, ['agent', 'operator']],
     [{ ingress: { enabled: true, host: 'a.example.com' } }, ['agent', 'operator']],
     [{ browser: { sandbox: 'required' } }, ['browser']],
@@ -167,9 +183,11 @@ describe.runIf(hasPrograms("The chart's workloads", 'helm'))('the chart', () => 
     [{ browser: { sandbox: 'maybe' } }, 'sandbox'],
     [{ settings: { GEMINI_API_KEY: 'k' } }, 'GEMINI_API_KEY is a secret'],
     [{ browser: { settings: { WL_SECRET: 'k' } } }, 'WL_SECRET is a secret'],
+    [{ settings: { WL_SMTP_URL: 'smtp://mail' } }, 'WL_SMTP_URL is a secret'],
     [{ settings: { WL_PORT: 80 } }, 'The chart sets WL_PORT itself'],
     [{ mongodb: { enabled: false } }, 'a Secret that has MONGODB_URI'],
     [{ httpRoute: { enabled: true } }, 'must name a Gateway'],
+    [{ httpRoute: { requestTimeout: 'never' } }, 'requestTimeout'],
     [{ browser: { allowedNetworks: ['10.0.0.0'] } }, '"10.0.0.0" is not a CIDR'],
     [{ browser: { allowedNetworks: ['10.0.0.300/8'] } }, 'is not a CIDR'],
     [{ browser: { allowedNetworks: ['fd00::/129'] } }, 'is not a CIDR'],

@@ -6,6 +6,8 @@ metadata: {{- include "wl.metadata" (list $ "default-deny") | nindent 2 }}
 spec:
   podSelector:
     matchLabels: {{- include "wl.releaseSelector" $ | nindent 6 }}
+    # The install job brings its own policy. It must also run, with none, in the upgrade that removes this one.
+    matchExpressions: [{ key: app.kubernetes.io/component, operator: NotIn, values: [install] }]
   policyTypes: [Ingress, Egress]
 ---
 {{- $closed := printf "%s %s" (include "wl.alwaysClosed" $) (join " " .Values.networkPolicy.closedNetworks) }}

@@ -1,7 +1,12 @@
 {{- /* Secrets are made in the cluster and never by a template, so that rendering gives the same output each time. */}}
 {{- define "wl.installHook" -}}
 helm.sh/hook: pre-install,pre-upgrade,pre-rollback
-helm.sh/hook-weight: {{ quote . }}
+{{- end }}
+
+{{/* The job's rights and its policy come before it, and go however it ends. */}}
+{{- define "wl.installSupportHook" -}}
+{{ include "wl.installHook" . }}
+helm.sh/hook-weight: "-1"
 helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded,hook-failed
 {{- end }}
 
@@ -28,14 +33,14 @@ helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded,hook-failed
 {{- fail (printf "With %s.enabled=false, existingSecret must name a Secret that has %s." $component $setting) }}
 {{- end }}
 {{- end }}
-{{ include "wl.account" (list $ (include "wl.installRules" $) (include "wl.installHook" -1) "install") }}
+{{ include "wl.account" (list $ (include "wl.installRules" $) (include "wl.installSupportHook" $) "install") }}
 {{- if .Values.networkPolicy.enabled }}
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
   {{- include "wl.metadata" $this | nindent 2 }}
-  annotations: {{- include "wl.installHook" -1 | nindent 4 }}
+  annotations: {{- include "wl.installSupportHook" $ | nindent 4 }}
 spec:
   podSelector:
     matchLabels: {{- include "wl.selector" $this | nindent 6 }}
@@ -48,12 +53,15 @@ kind: Job
 metadata:
   {{- include "wl.metadata" $this | nindent 2 }}
   annotations:
-    {{- include "wl.installHook" 0 | nindent 4 }}
+    {{- include "wl.installHook" $ | nindent 4 }}
+    helm.sh/hook-weight: "0"
+    # A failed job stays, since its log says what is wrong.
+    helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded
     helm.sh/hook-output-log-policy: hook-failed
 spec:
   backoffLimit: 3
   activeDeadlineSeconds: 600
-  ttlSecondsAfterFinished: 600
+  ttlSecondsAfterFinished: 86400
   # A wrong setting stays wrong, so it is reported at once.
   podFailurePolicy:
     rules:

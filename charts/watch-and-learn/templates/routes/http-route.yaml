@@ -19,9 +19,9 @@ spec:
         - path: { type: PathPrefix, value: {{ .prefix }} }
       backendRefs:
         - { name: {{ include "wl.name" (list $ .component) }}, port: 3000 }
-      {{- if eq .component "agent" }}
+      {{- if and (eq .component "agent") $route.requestTimeout }}
       # Some gateways give up after 15 s, which is less than a request may wait.
-      timeouts: { request: 0s }
+      timeouts: { request: {{ quote $route.requestTimeout }} }
       {{- end }}
     {{- end }}
 {{- end }}
