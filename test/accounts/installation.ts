@@ -120,6 +120,12 @@ export async function startInstallation(store: Store, given: Record<string, stri
       return { id, email, tokenId: tokenId as string, token: token as string, api: new Api(url, token) };
     },
 
+    /** By a reset link, which also signs in. */
+    async setPassword(userId: string) {
+      const { url: link } = await admin.call('POST', `/users/${userId}/password-reset`);
+      await new Visitor(url).call('POST', '/password-links/use', { token: tokenOf(link), password });
+    },
+
     /** The record of a session whose browser has yet to come, which is all that its sockets need to stay open. */
     async addSession(ownerId: string, fields: Partial<StoredSession> = {}) {
       const name = `s-${randomUUID()}`;

@@ -77,6 +77,7 @@ export const SignInError = openEnum([
   'account_disabled',
   'sign_up_closed',
   'email_not_verified',
+  'other_identity',
   'provider_failed',
 ]);
 export type SignInError = z.infer<typeof SignInError>;

@@ -5,7 +5,6 @@ import { adminToken, type Api } from '../../support/product.ts';
 import {
   type Installation,
   type OpenStore,
-  password,
   startInstallation,
   statusOfMe,
   trySocket,
@@ -66,7 +65,7 @@ export function administrationSuite(openStore: OpenStore) {
     const [one, two] = [await watch(first, session), await watch(second, session)];
     await first.call('POST', '/sign-out');
     expect([await one.closed, two.socket.readyState]).toEqual([closeCodes.signedOut, two.socket.OPEN]);
-    await ann.api.call('PUT', '/me/password', { password });
+    await site.setPassword(ann.id);
     expect(await two.closed).toBe(closeCodes.signedOut);
   });
 
@@ -80,7 +79,7 @@ export function administrationSuite(openStore: OpenStore) {
 
   test('a disabled user has no way in and no live session, until enabled', async () => {
     const ann = await site.addUser();
-    await ann.api.call('PUT', '/me/password', { password });
+    await site.setPassword(ann.id);
     const browser = site.visitor();
     await browser.signIn(ann.email);
     const session = await site.addSession(ann.id);
@@ -103,7 +102,7 @@ export function administrationSuite(openStore: OpenStore) {
 
   test('deleting a user leaves only the audit log, and frees the address', async () => {
     const ann = await site.addUser();
-    await ann.api.call('PUT', '/me/password', { password });
+    await site.setPassword(ann.id);
     const routine = await site.addRoutine(ann.id, 'Pay {name}');
     const { closed } = await watch(ann.api, await site.addSession(ann.id), 'stream');
     await site.admin.call('DELETE', `/users/${ann.id}`);
@@ -114,6 +113,7 @@ export function administrationSuite(openStore: OpenStore) {
     for (const collection of [routines, sessions, tokens]) expect(await collection.count({ ownerId: ann.id })).toBe(0);
     expect(await frames.read(ann.id, routine.steps[0]!.frameId!)).toBeUndefined();
     expect((await site.admin.call('GET', `/admin/audit?actorId=${ann.id}`)).items).toMatchObject([
+      { actorEmail: ann.email },
       { actorEmail: ann.email },
     ]);
     await site.admin.call('POST', '/users', { email: ann.email });
@@ -161,6 +161,19 @@ export function administrationSuite(openStore: OpenStore) {
     expect(await listed()).not.toContainEqual(expect.objectContaining({ id: session.name }));
   });
 
+  test('deleting a run takes the title that it gave out of the session and its history', async () => {
+    const ann = await site.addUser();
+    const { id: sessionKey, name } = await site.addSession(ann.id);
+    await site.services.sessionRecords.update(sessionKey, () => ({ title: 'Find my pay' }));
+    const run = { id: `run-${name}`, ownerId: ann.id, sessionKey, status: 'succeeded', text: 'Find my pay slip' };
+    await site.store.runs.insert(run as never);
+    const stored = async () =>
+      JSON.stringify([await site.store.sessions.get(sessionKey), await site.services.events.after(sessionKey, 0, 100)]);
+    expect((await stored()).match(/Find my pay/g)).toHaveLength(2);
+    await ann.api.call('DELETE', `/runs/${run.id}`);
+    expect(await stored()).not.toContain('Find my pay');
+  });
+
   test('model use is summed per user over the days asked for', async () => {
     const [ann, bob] = [await site.addUser(), await site.addUser()];
     const use = { modelCalls: 1, inputTokens: 100, outputTokens: 10 };
@@ -176,7 +189,7 @@ export function administrationSuite(openStore: OpenStore) {
 
   test('the audit log says who did what from where, in pages, with no secret or wording', async () => {
     const ann = await site.addUser();
-    await ann.api.call('PUT', '/me/password', { password });
+    await site.setPassword(ann.id);
     const browser = site.visitor('192.0.2.1, 198.51.100.20');
     await browser.signIn(ann.email, 'a mistyped password');
     await browser.signIn(ann.email);
@@ -187,7 +200,7 @@ export function administrationSuite(openStore: OpenStore) {
     await watch(browser, session, 'vnc');
 
     const log = (query: string) => site.admin.call('GET', `/admin/audit?${query}`);
-    await expect.poll(async () => (await log(`actorId=${ann.id}`)).items).toHaveLength(6);
+    await expect.poll(async () => (await log(`actorId=${ann.id}`)).items).toHaveLength(7);
     const first = await log(`actorId=${ann.id}&limit=4`);
     const entries = [...first.items, ...(await log(`actorId=${ann.id}&cursor=${first.next}`)).items];
     expect(entries.map(({ action, subject }) => [action, subject])).toEqual([
@@ -197,11 +210,12 @@ export function administrationSuite(openStore: OpenStore) {
       ['routine.changed', id],
       ['user.signed_in', ann.id],
       ['user.password_set', ann.id],
+      ['user.signed_in', ann.id],
     ]);
     expect((await log(`action=user.sign_in_failed&subject=${ann.id}`)).items).toMatchObject([
       { address: '198.51.100.20' },
     ]);
-    expect((await log(`actorId=${ann.id}&before=${entries[4].at}`)).items).toEqual([entries[5]]);
+    expect((await log(`actorId=${ann.id}&before=${entries[4].at}`)).items).toEqual(entries.slice(5));
     expect(JSON.stringify(await log('limit=200'))).not.toMatch(/mistyped|horse|confidential|Pay |wl_/);
   });
 

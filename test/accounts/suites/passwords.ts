@@ -58,7 +58,7 @@ export function passwordsSuite(openStore: OpenStore) {
 
   async function member() {
     const user = await site.addUser();
-    await user.api.call('PUT', '/me/password', { password });
+    await site.setPassword(user.id);
     return user;
   }
 
@@ -90,6 +90,50 @@ export function passwordsSuite(openStore: OpenStore) {
     expect((await use(`${site.url}/?token=${(await site.addUser()).token}`)).status).toBe(410);
     skipAhead(7 * 24 * 60 + 1);
     expect(await (await use(url)).json()).toMatchObject({ status: 410, code: 'link_expired' });
+  });
+
+  test('inviting again changes the role, but never of someone who has used their account', async () => {
+    const { userId } = await invite('dora@example.com', 'admin');
+    await invite('dora@example.com', 'user');
+    expect(await site.admin.call('GET', `/users/${userId}`)).toMatchObject({ role: 'user' });
+    const script = await site.addUser();
+    await script.api.call('GET', '/me');
+    for (const email of [script.email, site.services.administrator.email]) {
+      const reply = await site.admin.fetch('POST', '/invitations', { email, role: 'user' });
+      expect(await reply.json()).toMatchObject({ code: 'email_taken' });
+    }
+  });
+
+  test('an API token sets no first password, itself or through a cookie', async () => {
+    const ann = await site.addUser();
+    const browser = site.visitor();
+    await browser.call('POST', '/sign-in', { token: ann.token });
+    for (const api of [ann.api, browser]) {
+      const reply = await api.fetch('PUT', '/me/password', { password });
+      expect(await reply.json()).toMatchObject({ status: 403, detail: expect.stringContaining('reset link') });
+    }
+    expect(await ann.api.call('GET', '/me')).toMatchObject({ hasPassword: false });
+  });
+
+  test("the first administrator's printed links end with a password, and all ways in with a new address", async () => {
+    const { tokens, administrator } = site.services;
+    const follow = async (token: string, visitor = site.visitor()) =>
+      (await visitor.open(`/api/v1/sign-in?token=${token}`)).headers.get('location');
+    const [older, newer] = [await tokens.issueLink(administrator.id), await tokens.issueLink(administrator.id)];
+    const expired = '/sign-in/?error=link_expired';
+    expect(await follow(older)).toBe('/');
+    await site.admin.call('PUT', '/me/password', { password });
+    expect([await follow(older), await follow(newer)]).toEqual([expired, expired]);
+
+    const [link, browser] = [await tokens.issueLink(administrator.id), site.visitor()];
+    await follow(link, browser);
+    const reset = await site.admin.call('POST', `/users/${administrator.id}/password-reset`);
+    await expect(site.addReplica({ WL_ADMIN_EMAIL: (await site.addUser()).email })).rejects.toThrow('no other user');
+    await site.addReplica();
+    expect(await statusOfMe(browser)).toBe(200);
+    await site.addReplica({ WL_ADMIN_EMAIL: 'successor@example.com' });
+    expect([await statusOfMe(browser), await follow(link), (await use(reset.url)).status]).toEqual([401, expired, 410]);
+    expect(await site.admin.call('GET', '/me')).toMatchObject({ email: 'successor@example.com', hasPassword: false });
   });
 
   test('a wrong password and an unknown address get one answer, and nobody can sign up', async () => {
@@ -182,6 +226,16 @@ export function passwordsSuite(openStore: OpenStore) {
     expect([(await travelling.signIn(email)).status, (await usual.signIn(email)).status]).toEqual([429, 200]);
     await use((await site.admin.call('POST', `/users/${id}/password-reset`)).url, password, travelling);
     expect((await travelling.signIn(email)).status).toBe(200);
+  });
+
+  test('attempts that one limit refuses use up no other', async () => {
+    const guess = (address: string) =>
+      site.services.attempts.guessPassword(address, 'eve@example.com', () => Promise.reject('wrong'));
+    for (let index = 0; index < 50; index++) await expect(guess(`203.0.113.${index}`)).rejects.toBe('wrong');
+    skipAhead(10);
+    for (let index = 0; index < 10; index++) await expect(guess('192.0.2.77')).rejects.toThrow('Too many');
+    vi.setSystemTime(Date.now() + 6 * 60_000);
+    await expect(guess('192.0.2.77')).rejects.toBe('wrong');
   });
 
   test('guesses at links, and requests for them, are limited per IPv6 network', async () => {

@@ -83,6 +83,15 @@ export function providerSuite(openStore: OpenStore) {
     expect(await signIn(site.url, 'ann', email, true)).toMatchObject(refused('account_disabled'));
   });
 
+  test("a second identity with the same address is refused, until an administrator's reset link is used", async () => {
+    const { id, email } = await site.addUser();
+    expect(await signIn(site.url, 'fay', email, true)).toMatchObject({ me: { id } });
+    expect(await signIn(site.url, 'new-fay', email, true)).toMatchObject(refused('other_identity'));
+    await site.setPassword(id);
+    expect(await signIn(site.url, 'new-fay', email, true)).toMatchObject({ me: { id } });
+    expect(await signIn(site.url, 'fay', email, true)).toMatchObject(refused('other_identity'));
+  });
+
   test.each([false, undefined])(
     'an address with email_verified %s neither takes nor makes an account',
     async (claim) => {

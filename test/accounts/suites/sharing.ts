@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { loadSites } from '../../../services/agent/src/commands/index.ts';
 import { createMessagePlanner } from '../../../services/agent/src/routines/message-planner.ts';
 import { planWithoutModel } from '../../../services/agent/src/runs/routing.ts';
@@ -26,6 +26,13 @@ export function sharingSuite(openStore: OpenStore) {
   // No word of this is in any routine, so only an embedding can bring one up.
   const similar = async (userId: string) =>
     idsOf(await site.services.retrieval.similar(userId, 'zebra', new AbortController().signal));
+
+  async function plannerFor(userId: string) {
+    const planMessage = createMessagePlanner(site.services.library, site.store.runs);
+    const sites = await loadSites(undefined);
+    return async (text: string) =>
+      (await planMessage(userId, text, async (routines) => planWithoutModel(text, routines, sites)))?.task;
+  }
 
   test('a shared routine can be read and found, without its pictures, and only its owner changes it', async () => {
     const [ann, bob] = await team();
@@ -72,10 +79,7 @@ export function sharingSuite(openStore: OpenStore) {
 
   test("a teammate's wording takes no message from a routine or a command, and asks before it runs", async () => {
     const [ann, bob] = await team();
-    const planMessage = createMessagePlanner(site.services.library, site.store.runs);
-    const sites = await loadSites(undefined);
-    const plan = async (text: string) =>
-      (await planMessage(bob.id, text, async (routines) => planWithoutModel(text, routines, sites)))?.task;
+    const plan = await plannerFor(bob.id);
     const own = await site.addRoutine(bob.id, 'Pay the invoice of {name}');
     for (const wording of [
       'Pay the invoice of {name}',
@@ -110,6 +114,37 @@ export function sharingSuite(openStore: OpenStore) {
     expect(await bob.api.call('PATCH', `/routines/${routine.id}`, { tags: ['mine'] })).toMatchObject({
       ownerId: bob.id,
     });
+  });
+
+  test('a routine that was handed over yields to commands and asks first, until it is edited', async () => {
+    const [ann, bob] = await team();
+    const plan = await plannerFor(bob.id);
+    await site.addRoutine(ann.id, 'Go to github.com and search for {name}');
+    const { id } = await site.addRoutine(ann.id, 'Order flowers for {name}');
+    await site.admin.call('POST', `/users/${ann.id}/hand-over`, { toUserId: bob.id });
+    expect(await plan('Go to github.com and search for cats')).toMatchObject({ kind: 'command' });
+    expect(await plan('Order flowers for Grace')).toMatchObject({ question: expect.stringContaining('handed over') });
+    const run = { id, ownerId: bob.id, routineId: id, via: 'routine', routine: { version: 1 } };
+    await site.store.runs.insert(run as never);
+    expect(await plan('Order flowers for Grace')).toMatchObject({ kind: 'routine' });
+    await site.store.runs.remove({ id });
+    await bob.api.call('PATCH', `/routines/${id}`, { tags: ['mine'] });
+    expect(await plan('Order flowers for Grace')).toMatchObject({ kind: 'routine' });
+  });
+
+  test('a save or a deletion that fails leaves no picture without its routine', async () => {
+    const [ann] = await team();
+    const { routines, frames } = site.store;
+    const pictures = async () => (await frames.page('', 1000)).filter(({ ownerId }) => ownerId === ann.id);
+    vi.spyOn(routines, 'insert').mockRejectedValueOnce(new Error('No room.'));
+    await expect(site.addRoutine(ann.id, 'Greet {name}')).rejects.toThrow('No room.');
+    expect(await pictures()).toEqual([]);
+
+    const { id } = await site.addRoutine(ann.id, 'Greet {name}');
+    vi.spyOn(frames, 'removeOf').mockRejectedValueOnce(new Error('Away.'));
+    await expect(site.services.library.remove(ann.id, id)).rejects.toThrow('Away.');
+    await ann.api.call('DELETE', `/routines/${id}`);
+    expect([await pictures(), await listed(ann.api)]).toEqual([[], []]);
   });
 
   test('of two edits from one reading, the second is refused and the first is kept', async () => {

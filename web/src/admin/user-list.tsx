@@ -61,7 +61,7 @@ export function UserList(): ReactNode {
 function InviteDialog(props: { onInvited: (link: CreatedPasswordLink) => void; onClose: () => void }): ReactNode {
   const [email, setEmail] = useState('');
   const [admin, setAdmin] = useState(false);
-  const role = admin ? 'admin' : undefined;
+  const role = admin ? 'admin' : 'user';
   return (
     <FormDialog
       title="Invite someone"

@@ -20,6 +20,8 @@ const errors: Record<SignInError, string> = {
   account_disabled: 'Your account is disabled. An administrator can enable it.',
   sign_up_closed: 'You have no account here yet. Ask an administrator to invite you.',
   email_not_verified: 'Your identity provider has not verified your email address.',
+  other_identity:
+    'The account with your address belongs to another identity at your provider. If it is yours, ask an administrator for a reset link.',
   provider_failed: 'Signing in with your identity provider did not work. Try again, or tell an administrator.',
 };
 

@@ -64,16 +64,13 @@ export class Attempts {
     const network = networkOf(address);
     const account = email.toLowerCase();
     const shared: Counter[] = [['passwordsFromNetwork', network]];
-    await this.take(['passwordsForAccountFromNetwork', account, network]);
     if (!isCurrent(await this.#attempts.get(this.#id('familiar', account, network)))) {
       shared.push(['passwordsForAccount', account]);
     }
-    for (const counter of shared) await this.take(counter);
+    await this.#takeAll([['passwordsForAccountFromNetwork', account, network], ...shared]);
 
     const result = await check();
-    for (const counter of shared) {
-      await this.#attempts.update(this.#id(...counter), (doc) => ({ ...doc, count: Math.max(0, doc.count - 1) }));
-    }
+    await this.#giveBack(shared);
     await this.noteOwnerAt(address, email);
     return result;
   }
@@ -107,6 +104,22 @@ export class Attempts {
     await this.requireRoom(counter);
     const tried = { id: this.#id('tried', ...counter, value), count: 1, expiresAt: inFuture(windowMilliseconds) };
     if (await this.#attempts.insert(tried)) await this.take(counter);
+  }
+
+  /** All or none: an attempt that one counter refuses costs nothing on the others. */
+  async #takeAll(counters: Counter[]): Promise<void> {
+    for (const [index, counter] of counters.entries()) {
+      await this.take(counter).catch(async (error: unknown) => {
+        await this.#giveBack(counters.slice(0, index));
+        throw error;
+      });
+    }
+  }
+
+  async #giveBack(counters: Counter[]): Promise<void> {
+    for (const counter of counters) {
+      await this.#attempts.update(this.#id(...counter), (doc) => ({ ...doc, count: Math.max(0, doc.count - 1) }));
+    }
   }
 
   #id(...parts: string[]): string {

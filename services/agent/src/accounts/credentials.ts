@@ -107,6 +107,11 @@ export class Credentials {
     bus.notify(topics.credentials(userId));
   }
 
+  /** An API token, or a sign-in that was got with one. `WL_ADMIN_TOKEN` is neither. */
+  restsOnApiToken({ tokenId }: Credential): boolean {
+    return tokenId !== undefined && tokenId !== this.#idOf(this.#options.administrator.token);
+  }
+
   /** True once the credential no longer holds; false if `signal` aborts first. */
   async whenEnded(credential: Credential, signal: AbortSignal): Promise<boolean> {
     const topic = topics.credentials(credential.userId);
@@ -123,9 +128,9 @@ export class Credentials {
     return (await users.get(credential.userId))?.disabled === false && this.#tokenHolds(credential);
   }
 
-  async #tokenHolds({ tokenId }: Credential): Promise<boolean> {
-    const { tokens, administrator } = this.#options;
-    return !tokenId || tokenId === this.#idOf(administrator.token) || (await tokens.get(tokenId)) !== undefined;
+  async #tokenHolds(credential: Credential): Promise<boolean> {
+    const { tokenId = '' } = credential;
+    return !this.restsOnApiToken(credential) || (await this.#options.tokens.get(tokenId)) !== undefined;
   }
 
   /** The one token that a person chooses. While an address may not guess, a short one is not even compared. */

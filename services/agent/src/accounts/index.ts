@@ -36,10 +36,10 @@ export async function createAccounts(
   const auth = betterAuth(options);
   const records = (await auth.$context).internalAdapter;
   const users = new Users(auth, records);
-  const administrator = await new InTurn(bus, 'first-administrator').do(() =>
-    users.firstAdministrator(settings.WL_ADMIN_EMAIL),
-  );
   const tokens = new Tokens(store.tokens);
+  const administrator = await new InTurn(bus, 'first-administrator').do(() =>
+    users.firstAdministrator(settings.WL_ADMIN_EMAIL, tokens),
+  );
   const attempts = new Attempts(store.attempts, secret);
   const parts = { auth, records, users, tokens, attempts };
   const credentials = new Credentials({
@@ -57,6 +57,6 @@ export async function createAccounts(
     credentials,
     passwords,
     passwordLinks: new PasswordLinks({ users, tokens, passwords, attempts, mail, background }),
-    provider: createProvider(settings, options),
+    provider: createProvider(settings, options, users),
   };
 }

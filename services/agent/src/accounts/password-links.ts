@@ -40,7 +40,7 @@ export class PasswordLinks {
     const { tokens, mail } = this.#options;
     if (user.disabled) throw disabledProblem();
     await tokens.removeLinks(user.id, passwordLinkKinds);
-    const { link, path } = await this.#make(user, kind, hoursValid[kind]);
+    const { link, path } = await this.#make(user, kind);
     const outcome = mail ? ((await mail(link, path)) ? 'sent' : 'failed') : 'off';
     return { ...link, userId: user.id, url: origin + path, mail: outcome };
   }
@@ -61,12 +61,12 @@ export class PasswordLinks {
         throw error;
       }
       // Earlier links stay, or a stranger could cancel the one that the owner is about to open.
-      const { link, path } = await this.#make(user, 'reset', hoursValid.forgotten);
+      const { link, path } = await this.#make(user, 'forgotten');
       await mail(link, path);
     });
   }
 
-  async check(token: string, address: string): Promise<PasswordLink & { id: string; userId: string }> {
+  async check(token: string, address: string): Promise<PasswordLink & { id: string; userId: string; purpose: string }> {
     const { users, tokens, attempts } = this.#options;
     const found = await tokens.find(token, passwordLinkKinds);
     const user = found && (await users.get(found.ownerId));
@@ -75,21 +75,24 @@ export class PasswordLinks {
       throw expiredProblem();
     }
     const kind = found.kind === 'invitation' ? 'invitation' : 'reset';
-    return { id: found.id, userId: user.id, kind, email: user.email, expiresAt: found.expiresAt };
+    return { id: found.id, userId: user.id, purpose: found.name, kind, email: user.email, expiresAt: found.expiresAt };
   }
 
   /** Returns the user's id. */
   async use(token: string, password: string, address: string): Promise<string> {
-    const { tokens, passwords, attempts } = this.#options;
-    const { id, userId, email } = await this.check(token, address);
+    const { users, tokens, passwords, attempts } = this.#options;
+    const { id, userId, email, purpose } = await this.check(token, address);
     if (!(await tokens.useUp(id))) throw expiredProblem();
+    // How an administrator lets in someone whom the provider has made anew.
+    if (purpose === 'reset') await users.unlinkProviders(userId);
     await passwords.set(userId, password);
     await attempts.noteOwnerAt(address, email);
     return userId;
   }
 
-  async #make(user: User, kind: PasswordLink['kind'], hours: number): Promise<{ link: PasswordLink; path: string }> {
-    const { token, expiresAt } = await this.#options.tokens.issueExpiring(user.id, kind, hours);
+  async #make(user: User, purpose: keyof typeof hoursValid): Promise<{ link: PasswordLink; path: string }> {
+    const kind = purpose === 'forgotten' ? 'reset' : purpose;
+    const { token, expiresAt } = await this.#options.tokens.issueExpiring(user.id, kind, hoursValid[purpose], purpose);
     return { link: { kind, email: user.email, expiresAt }, path: `${pages[kind]}?token=${token}` };
   }
 }

@@ -3,7 +3,7 @@ import { isAPIError } from 'better-auth/api';
 import type { Attempts } from './attempts.ts';
 import type { Auth, Records } from './auth.ts';
 import type { Caller, Credentials } from './credentials.ts';
-import type { Tokens } from './tokens.ts';
+import { linkKinds, type Tokens } from './tokens.ts';
 import type { Users } from './users.ts';
 
 export const passwordLinkKinds = ['invitation', 'reset'] as const;
@@ -57,7 +57,7 @@ export class Passwords {
   }
 
   async change({ user, credential }: Caller, request: SetPasswordRequest, address: string): Promise<void> {
-    const { auth, attempts } = this.#options;
+    const { auth, attempts, credentials } = this.#options;
     const hash = await this.#hashOf(user.id);
     if (hash) {
       const password = request.currentPassword;
@@ -66,17 +66,22 @@ export class Passwords {
         if (await (await auth.$context).password.verify({ hash, password })) return;
         throw new ProblemError('wrong_password', 'The current password is wrong.');
       });
+    } else if (credentials.restsOnApiToken(credential)) {
+      throw new ProblemError(
+        'forbidden',
+        'A first password cannot be set with an API token, since it would outlive the token. Ask an administrator for a reset link.',
+      );
     }
     await this.set(user.id, request.password, credential.signIn);
   }
 
-  /** Ends the user's open invitations and resets, and every sign-in but `keptSignIn`. */
+  /** Ends the user's open links, and every sign-in but `keptSignIn`. */
   async set(userId: string, password: string, keptSignIn?: string): Promise<void> {
     const { auth, records, tokens, credentials } = this.#options;
     const hash = await (await auth.$context).password.hash(password);
     if (await records.findCredentialAccount(userId)) await records.updatePassword(userId, hash);
     else await records.createAccount({ userId, accountId: userId, providerId: 'credential', password: hash });
-    await tokens.removeLinks(userId, passwordLinkKinds);
+    await tokens.removeLinks(userId, linkKinds);
     await credentials.endSignIns(userId, keptSignIn);
   }
 

@@ -3,6 +3,7 @@ import { type Settings, SettingsError, type SignInError } from '@watch-and-learn
 import { betterAuth, type BetterAuthOptions } from 'better-auth';
 import { genericOAuth } from 'better-auth/plugins/generic-oauth';
 import type { AuthOptions } from './auth.ts';
+import type { Users } from './users.ts';
 
 const callbackPath = '/api/v1/sign-in/oidc/callback';
 const failurePath = '/sign-in/failed';
@@ -12,6 +13,7 @@ const refusals = new Map<string | null, SignInError>([
   ['sign_up_closed', 'sign_up_closed'],
   ['email_not_verified', 'email_not_verified'],
   ['account_not_linked', 'email_not_verified'],
+  ['other_identity', 'other_identity'],
   ['BANNED_USER', 'account_disabled'],
 ]);
 
@@ -40,7 +42,7 @@ function legOf({ headers }: Response): Leg {
 }
 
 /** OpenID Connect. It has an instance of the library to itself, so a provider that hangs holds up no other sign-in. */
-export function createProvider(settings: Settings, shared: AuthOptions): Provider | undefined {
+export function createProvider(settings: Settings, shared: AuthOptions, users: Users): Provider | undefined {
   const { WL_OIDC_ISSUER: issuer, WL_OIDC_CLIENT_ID: clientId, WL_OIDC_CLIENT_SECRET: clientSecret } = settings;
   if (!issuer) return undefined;
   if (!clientId || !settings.WL_PUBLIC_URL) {
@@ -75,7 +77,12 @@ export function createProvider(settings: Settings, shared: AuthOptions): Provide
     },
     user: {
       ...shared.user,
-      validateUserInfo({ user: { email = '', emailVerified = false }, source }): { error: string } | undefined {
+      async validateUserInfo({ user, source }): Promise<{ error: SignInError } | undefined> {
+        const { id = '', email = '', emailVerified = false } = user;
+        // An address can pass to a new colleague, who must not get the account with it.
+        if (source.action === 'link-account' && (await users.isLinkedTo(providerId, id))) {
+          return { error: 'other_identity' };
+        }
         const error = source.action === 'create-user' && signUpRefusal(email, emailVerified, settings.WL_OIDC_SIGN_UP);
         return error ? { error } : undefined;
       },

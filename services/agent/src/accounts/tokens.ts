@@ -12,6 +12,8 @@ import type { Collection } from '../store/store.ts';
 
 type LinkKind = Exclude<StoredToken['kind'], 'api'>;
 
+export const linkKinds = ['link', 'invitation', 'reset'] as const;
+
 const signInLinkHours = 24;
 const lastUsedMilliseconds = 60_000;
 
@@ -32,10 +34,15 @@ export class Tokens {
     return (await this.issueExpiring(ownerId, 'link', signInLinkHours)).token;
   }
 
-  async issueExpiring(ownerId: string, kind: LinkKind, hours: number): Promise<{ token: string; expiresAt: string }> {
+  async issueExpiring(
+    ownerId: string,
+    kind: LinkKind,
+    hours: number,
+    name: string = kind,
+  ): Promise<{ token: string; expiresAt: string }> {
     await this.#tokens.remove({ kind, expiresAt: { before: new Date().toISOString() } });
     const expiresAt = new Date(Date.now() + hours * 3600_000).toISOString();
-    return { token: (await this.#insert({ ownerId, name: kind, kind, expiresAt })).token, expiresAt };
+    return { token: (await this.#insert({ ownerId, name, kind, expiresAt })).token, expiresAt };
   }
 
   async find(token: string, kinds: readonly StoredToken['kind'][]): Promise<StoredToken | undefined> {
@@ -49,6 +56,10 @@ export class Tokens {
 
   list(ownerId: string, query: ListQuery): Promise<List<StoredToken>> {
     return listOwned(this.#tokens, ownerId, query, { kind: 'api' });
+  }
+
+  async anyUsed(ownerId: string): Promise<boolean> {
+    return (await this.#tokens.find({ where: { ownerId, kind: 'api' } })).some(({ lastUsedAt }) => lastUsedAt);
   }
 
   /** Not on every request, which would make each read a write, nor on a full disk, where reads must go on. */

@@ -1,5 +1,6 @@
 import { type List, type ListQuery, ProblemError, SettingsError, type User } from '@watch-and-learn/contracts';
 import type { Auth, Records } from './auth.ts';
+import { linkKinds, type Tokens } from './tokens.ts';
 
 interface LibraryUser {
   id: string;
@@ -83,8 +84,18 @@ export class Users {
     return this.#records.deleteUser(id);
   }
 
+  async isLinkedTo(provider: string, id: string): Promise<boolean> {
+    return (await this.#records.findAccounts(id)).some(({ providerId }) => providerId === provider);
+  }
+
+  async unlinkProviders(userId: string): Promise<void> {
+    for (const { id, providerId } of await this.#records.findAccounts(userId)) {
+      if (providerId !== 'credential') await this.#records.deleteAccount(id);
+    }
+  }
+
   /** The same account for good: a changed address renames it, so that its routines stay with it. */
-  async firstAdministrator(email: string): Promise<User> {
+  async firstAdministrator(email: string, tokens: Tokens): Promise<User> {
     const [first] = await this.#records.listUsers(1, 0, { field: 'createdAt', direction: 'asc' }, [
       { field: 'role', value: 'admin' },
     ]);
@@ -93,10 +104,10 @@ export class Users {
     if (await this.withEmail(email)) {
       throw new SettingsError(`WL_ADMIN_EMAIL is "${email}". Expected an address that no other user has.`);
     }
-    // A provider vouched for the old address, which may be somebody else's.
-    for (const { id, providerId } of await this.#records.findAccounts(first.id)) {
-      if (providerId !== 'credential') await this.#records.deleteAccount(id);
-    }
+    // The new address may be another person's. The rename comes last, so a start that is cut short does this again.
+    await tokens.removeLinks(first.id, linkKinds);
+    await this.#records.deleteAccounts(first.id);
+    await this.#records.deleteUserSessions(first.id);
     return publicUser(await this.#records.updateUser(first.id, { email: email.toLowerCase() }));
   }
 }

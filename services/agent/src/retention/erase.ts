@@ -8,6 +8,12 @@ export async function eraseRun(store: Store, { id }: Pick<StoredRun, 'id'>): Pro
   await store.runs.remove({ id });
 }
 
+export async function eraseRoutine(store: Store, id: string): Promise<void> {
+  await store.frames.removeOf(id);
+  await store.embeddings.remove(id);
+  await store.routines.remove({ id });
+}
+
 export async function erasePicturesOfSession(store: Store, sessionKey: string): Promise<void> {
   for (const run of await store.runs.find({ where: { sessionKey } })) await store.frames.removeOf(run.id);
   await store.frames.removeOf(sessionKey);

@@ -10,6 +10,7 @@ import {
 import { v7 as uuid } from 'uuid';
 import type { Users } from '../accounts/users.ts';
 import { firstPage } from '../list-pages.ts';
+import { eraseRoutine } from '../retention/erase.ts';
 import type { RoutineSource } from '../retrieval/index.ts';
 import type { Embedding, Query, Store } from '../store/store.ts';
 import { redescribeRoutine } from './learning/index.ts';
@@ -50,7 +51,7 @@ export class Library implements RoutineSource {
     return routine;
   }
 
-  list(userId: string): Promise<Routine[]> {
+  list(userId: string): Promise<(Routine & Pick<StoredRoutine, 'handedOver'>)[]> {
     return this.#find(userId, undefined, {});
   }
 
@@ -70,15 +71,7 @@ export class Library implements RoutineSource {
     frames: Map<string, string | undefined>,
   ): Promise<Routine> {
     const id = uuid();
-    const steps = await Promise.all(
-      lesson.steps.map(async (step) => {
-        const frame = frames.get(step.id);
-        if (!frame) return step;
-        const frameId = `${id}.${step.id}`;
-        await this.#store.frames.put({ id: frameId, ownerId, parentId: id, jpeg: Buffer.from(frame, 'base64') });
-        return { ...step, frameId };
-      }),
-    );
+    const steps = lesson.steps.map((step) => (frames.get(step.id) ? { ...step, frameId: `${id}.${step.id}` } : step));
     const now = new Date().toISOString();
     const routine: Routine = {
       ...lesson,
@@ -91,7 +84,18 @@ export class Library implements RoutineSource {
       createdAt: now,
       updatedAt: now,
     };
-    await this.#store.routines.insert({ ...routine, embeddedWith: null });
+    try {
+      for (const { id: stepId, frameId } of steps) {
+        const frame = frames.get(stepId);
+        if (!frame || !frameId) continue;
+        await this.#store.frames.put({ id: frameId, ownerId, parentId: id, jpeg: Buffer.from(frame, 'base64') });
+      }
+      await this.#store.routines.insert({ ...routine, embeddedWith: null });
+    } catch (error) {
+      // The first failure is the one that says why.
+      await eraseRoutine(this.#store, id).catch(() => undefined);
+      throw error;
+    }
     return routine;
   }
 
@@ -109,6 +113,7 @@ export class Library implements RoutineSource {
         version: routine.version + (reworded ? 1 : 0),
         updatedAt: nextUpdatedAt(routine),
         embeddedWith: null,
+        handedOver: undefined,
       };
     });
     if (!edited) throw missing(id);
@@ -116,14 +121,15 @@ export class Library implements RoutineSource {
   }
 
   async remove(ownerId: string, id: string, ifMatch?: string): Promise<void> {
-    // Each further turn lost a race with an edit.
-    do {
-      const routine = await this.owned(ownerId, id);
+    await this.owned(ownerId, id);
+    // Settles a race with an edit before any picture goes.
+    const claimed = await this.#store.routines.update(id, (routine) => {
+      if (routine.ownerId !== ownerId) return undefined;
       requireUnchanged(routine, ifMatch);
-      await this.#store.routines.remove({ id, updatedAt: routine.updatedAt });
-    } while (await this.#store.routines.get(id));
-    await this.#store.embeddings.remove(id);
-    await this.#store.frames.removeOf(id);
+      return { ...routine, updatedAt: nextUpdatedAt(routine) };
+    });
+    if (!claimed) throw missing(id);
+    await eraseRoutine(this.#store, id);
   }
 
   /** Returns how many. Each routine follows its pictures, so one that is cut short can be repeated. */
@@ -141,6 +147,7 @@ export class Library implements RoutineSource {
         ownerId: to,
         updatedAt: nextUpdatedAt(routine),
         embeddedWith: null,
+        handedOver: true,
       }));
     }
     return owned.length;

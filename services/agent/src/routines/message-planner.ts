@@ -21,19 +21,20 @@ function askFirst(planned: Planned<Task> | undefined, routines: Routine[]): Plan
   const options = task?.kind === 'routine' ? [task] : task?.kind === 'choice' ? task.options : [];
   if (!planned || options.length === 0) return planned;
   const lines = options.map((option, index) => {
-    const owner = routines.find(({ id }) => id === option.use.id)?.ownerEmail ?? 'a teammate';
+    const owner = routines.find(({ id }) => id === option.use.id)?.ownerEmail;
+    const source = owner ? `shared by ${owner}` : 'handed over to you';
     const values = Object.entries(option.use.arguments).map(([name, value]) => `${name} “${value}”`);
-    return `${index + 1}. “${option.use.description}”, shared by ${owner}, on ${startOrigin(option) ?? 'this page'} with ${values.join(', ') || 'no values'}`;
+    return `${index + 1}. “${option.use.description}”, ${source}, on ${startOrigin(option) ?? 'this page'} with ${values.join(', ') || 'no values'}`;
   });
   const opening =
-    'That fits a shared routine that is new to you, or has changed. Answer with its number to run it, or “no”.';
+    'That fits a teammate’s routine that is new to you, or has changed. Answer with its number to run it, or “no”.';
   return { ...planned, task: { kind: 'choice', question: [opening, '', ...lines].join('\n'), options } };
 }
 
 /**
  * Anyone can share any wording, and a routine acts in the runner's signed-in browser. So a message goes to the user's
  * own routines first, then to shared ones that they have chosen to run before, then to commands, and to any other
- * shared routine only after a question.
+ * shared routine only after a question. One that was handed over counts as shared until its new owner edits it.
  */
 export function createMessagePlanner(library: Library, runs: Collection<StoredRun>): PlanMessage {
   async function hasChosen(ownerId: string, { id, version }: Routine): Promise<boolean> {
@@ -44,13 +45,13 @@ export function createMessagePlanner(library: Library, runs: Collection<StoredRu
 
   return async (userId, text, planWith) => {
     const all = await library.list(userId);
-    const own = all.filter(({ ownerId }) => ownerId === userId);
+    const own = all.filter(({ ownerId, handedOver }) => ownerId === userId && !handedOver);
     const ownPlan = await planWith(own);
     if (isRoutine(ownPlan)) return ownPlan;
 
     const chosen: Routine[] = [];
     const unknown: Routine[] = [];
-    for (const routine of all.filter(({ ownerId }) => ownerId !== userId)) {
+    for (const routine of all.filter(({ ownerId, handedOver }) => ownerId !== userId || handedOver)) {
       const [match] = matchRoutines(text, [routine]);
       if (match && (await hasChosen(userId, routine))) chosen.push(routine);
       // A wording such as `Find {thing}` would put its question before half of everyone's messages.

@@ -113,7 +113,7 @@ export class RunRecords {
 
   /** With its pictures, and its part of the session's history. */
   async erase(run: StoredRun): Promise<void> {
-    if (!isRunOver(run)) throw new ProblemError('run_not_over', 'This run has not ended. Stop it first.');
+    await this.#events.eraseTitle(run.sessionKey, run.text);
     await this.#events.eraseRun(run, run.id);
     await eraseRun(this.#store, run);
   }

@@ -7,6 +7,7 @@ import {
   ProblemError,
   type ResumeRequest,
   type Routine,
+  type SavedSecret,
   type StoredRun,
   type StoredSession,
   type Task,
@@ -18,7 +19,7 @@ import type { Sites } from '../commands/index.ts';
 import type { PlanMessage } from '../routines/message-planner.ts';
 import { planRoutine } from '../routines/replay/index.ts';
 import type { SavedSecrets } from '../secrets/saved-secrets.ts';
-import type { EventLog } from '../sessions/event-log.ts';
+import { type EventLog, isTitleOf } from '../sessions/event-log.ts';
 import type { SessionRecords } from '../sessions/session-records.ts';
 import { sessionOverProblem, type Sessions } from '../sessions/sessions.ts';
 import { type Conceal, planDiscreetly, refuseSecretValues } from './person-input.ts';
@@ -97,8 +98,7 @@ export class Runs {
   }
 
   /** Unlike a message, its text is taken as the value that the run waits for, whatever it says. */
-  async resume(run: StoredRun, { text = '', save }: ResumeRequest): Promise<StoredRun> {
-    if (save) await this.#saveAnswer(run, text);
+  async resume(run: StoredRun, { text = '' }: ResumeRequest): Promise<StoredRun> {
     const session = await this.#options.sessionRecords.get(run.sessionKey);
     const said =
       text.trim() && run.waitingFor?.reason === 'value' ? await this.#asValue(session, run, text) : undefined;
@@ -107,6 +107,26 @@ export class Runs {
       (await (text.trim() && !said ? this.#steer(session, run, text, false) : this.#tell(session, run, said)));
     if (!resumed) throw new ProblemError('run_not_waiting', 'This run has ended. Send a new message instead.');
     return resumed;
+  }
+
+  /** Keeps the secret that a run waits for. */
+  async saveAnswer({ ownerId, waitingFor }: StoredRun, value = ''): Promise<SavedSecret> {
+    const { saveAs, origin } = waitingFor ?? {};
+    if (!saveAs || !origin || !value.trim() || value.length > limits.secretCharacters) {
+      const detail = `save: needs a run whose waitingFor has saveAs, and a text of up to ${limits.secretCharacters} characters.`;
+      throw new ProblemError('invalid_request', detail);
+    }
+    return this.#options.secrets.createOrReplace(ownerId, { ...saveAs, origin, value });
+  }
+
+  /** The run goes last, so that an erasure which is cut short can be repeated. */
+  async erase(run: StoredRun): Promise<void> {
+    const { records, sessionRecords } = this.#options;
+    if (!isRunOver(run)) throw new ProblemError('run_not_over', 'This run has not ended. Stop it first.');
+    await sessionRecords.update(run.sessionKey, (session) =>
+      isTitleOf(run.text, session) ? { title: undefined } : undefined,
+    );
+    await records.erase(run);
   }
 
   async giveControlsBack(sessionKey: string): Promise<void> {
@@ -158,15 +178,6 @@ export class Runs {
     }
     const name = randomUUID();
     return { shownText: hiddenSecret, answer: name, secrets: [{ name, value: text, origin: waitingFor.origin }] };
-  }
-
-  async #saveAnswer({ ownerId, waitingFor }: StoredRun, value: string): Promise<void> {
-    const { saveAs, origin } = waitingFor ?? {};
-    if (!saveAs || !origin || !value.trim() || value.length > limits.secretCharacters) {
-      const detail = `save: needs a run whose waitingFor has saveAs, and a text of up to ${limits.secretCharacters} characters.`;
-      throw new ProblemError('invalid_request', detail);
-    }
-    await this.#options.secrets.createOrReplace(ownerId, { ...saveAs, origin, value });
   }
 
   async #prepareBrowser(session: StoredSession, secrets: PodSecret[]): Promise<void> {

@@ -1,4 +1,13 @@
-import type { AgentTask, InboxItem, Step, StoredRun, Task, WaitingFor } from '@watch-and-learn/contracts';
+import {
+  type AgentTask,
+  type InboxItem,
+  isRunOver,
+  type RoutineTask,
+  type Step,
+  type StoredRun,
+  type Task,
+  type WaitingFor,
+} from '@watch-and-learn/contracts';
 import { newAgentTask, resumeAgent, steerAgent } from '../agent/index.ts';
 import { resumeCommands } from '../commands/index.ts';
 import { resumeRoutine } from '../routines/replay/index.ts';
@@ -91,4 +100,14 @@ export function steer(
     'I paused, because that message is neither a routine nor a plain command and no model key is set. ' +
     'Resume to go on as before, or stop.';
   return { tasks: resumed(), waitingFor: { reason: 'control', message } };
+}
+
+/** The id of the routine that the message which a run has just been given will start, if any. */
+export function routineSteeredTo(run: StoredRun): string | undefined {
+  const item = run.inbox.at(-1);
+  if (!item || isRunOver(run)) return undefined;
+  const routinesIn = (tasks: Task[]): RoutineTask[] => tasks.filter((task) => task.kind === 'routine');
+  const before = routinesIn(run.tasks).map(({ id }) => id);
+  const { tasks } = steer(run, item, { handSteps: [], hasModel: false });
+  return routinesIn(tasks).find(({ id }) => !before.includes(id))?.use.id;
 }

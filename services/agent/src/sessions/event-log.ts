@@ -1,4 +1,4 @@
-import type { EventBody, SessionEvent } from '@watch-and-learn/contracts';
+import type { EventBody, Session, SessionEvent } from '@watch-and-learn/contracts';
 import type { Bus } from '../bus/bus.ts';
 import { topics } from '../bus/topics.ts';
 import type { Store } from '../store/store.ts';
@@ -10,6 +10,11 @@ export interface LogAddress {
 
 function eventId(sessionKey: string, seq: number): string {
   return `${sessionKey}:${String(seq).padStart(16, '0')}`;
+}
+
+/** A session is titled after the start of its first message. */
+export function isTitleOf(text: string, { title }: Pick<Session, 'title'>): boolean {
+  return title !== undefined && text.startsWith(title);
 }
 
 /** Each session's numbered events. The number is in the id, so two writers cannot both take one. */
@@ -60,6 +65,15 @@ export class EventLog {
       }));
     }
     await this.append(address, deleted);
+  }
+
+  /** Takes a title that was made from `text` out of the log. */
+  async eraseTitle(sessionKey: string, text: string): Promise<void> {
+    for (const { id, event } of await this.#store.events.find({ where: { sessionKey, type: 'session.updated' } })) {
+      if (event.type !== 'session.updated' || !isTitleOf(text, event.session)) continue;
+      const untitled = { ...event, session: { ...event.session, title: undefined } };
+      await this.#store.events.update(id, (stored) => ({ ...stored, event: untitled }));
+    }
   }
 
   async lastSeq(sessionKey: string): Promise<number> {

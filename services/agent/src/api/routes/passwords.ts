@@ -18,19 +18,22 @@ import type { Api, Services } from '../services.ts';
 import { IdParams, NoContent } from './schemas.ts';
 
 export function passwordRoutes(api: Api, services: Services): void {
-  const { users, credentials, passwords, passwordLinks, membership, audit, publicUrl } = services;
+  const { administrator, users, tokens, credentials, passwords, passwordLinks, membership, audit, publicUrl } =
+    services;
 
   /** With no public address, the link that an administrator copies leads to where they are themselves. */
   function originFor({ headers, protocol, host }: FastifyRequest): string {
     return URL.parse(publicUrl ?? headers.origin ?? `${protocol}://${host}`)?.origin ?? '';
   }
 
-  /** An account that nobody has signed in to can be invited again. */
+  /** An account that nobody has used can be invited again, with another role. */
   async function invitee({ email, role }: InviteRequest): Promise<User> {
     const user = await users.withEmail(email);
     if (!user) return users.create(email, role ?? 'user');
     if (user.disabled) throw disabledProblem();
-    if (user.lastSignedInAt) throw new ProblemError('email_taken', `${email} already has an account.`);
+    if (user.lastSignedInAt || user.id === administrator.id || (await tokens.anyUsed(user.id))) {
+      throw new ProblemError('email_taken', `${email} already has an account.`);
+    }
     return membership.change(user, { role });
   }
 

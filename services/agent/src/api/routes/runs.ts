@@ -11,6 +11,7 @@ import {
 } from '@watch-and-learn/contracts';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
+import { routineSteeredTo } from '../../runs/steering.ts';
 import { createOnce } from '../idempotency.ts';
 import type { Api, Services } from '../services.ts';
 import { waitSignal } from '../waiting.ts';
@@ -19,8 +20,17 @@ import { IdParams, NoContent } from './schemas.ts';
 export function runRoutes(api: Api, services: Services): void {
   const { runs, runRecords, endings, sessionRecords, library, settings, audit } = services;
 
-  async function recordStart(request: FastifyRequest, { id, sessionId, via, routineId }: StoredRun): Promise<string> {
+  async function recordStart(request: FastifyRequest, run: StoredRun): Promise<string> {
+    const { id, sessionId, via, routineId } = run;
+    if (run.ownsSession) await audit.record(request, 'session.started', sessionId);
     await audit.record(request, 'run.started', id, { sessionId, via, ...(routineId && { routineId }) });
+    return id;
+  }
+
+  async function recordSteering(request: FastifyRequest, run: StoredRun): Promise<string> {
+    const { id, sessionId } = run;
+    const routineId = routineSteeredTo(run);
+    if (routineId) await audit.record(request, 'run.started', id, { sessionId, via: 'routine', routineId });
     return id;
   }
 
@@ -46,7 +56,7 @@ export function runRoutes(api: Api, services: Services): void {
       checkLength(body.text);
       const id = await createOnce(services, request, async () => {
         const run = await runs.send(session.id, body.text);
-        return run.id === session.activeRunId ? run.id : recordStart(request, run);
+        return run.id === session.activeRunId ? recordSteering(request, run) : recordStart(request, run);
       });
       return reply.code(202).send(await runRecords.owned(user.id, id));
     },
@@ -98,12 +108,8 @@ export function runRoutes(api: Api, services: Services): void {
     },
     async (request, reply) => {
       const run = await runRecords.owned(request.user.id, request.params.id);
-      await runRecords.erase(run);
+      await runs.erase(run);
       await audit.record(request, 'run.deleted', run.id);
-      // A session is titled after its first message.
-      await sessionRecords.update(run.sessionKey, ({ title }) =>
-        title && run.text.startsWith(title) ? { title: undefined } : undefined,
-      );
       return reply.code(204).send();
     },
   );
@@ -127,7 +133,11 @@ export function runRoutes(api: Api, services: Services): void {
     async (request) => {
       const run = await runRecords.owned(request.user.id, request.params.id);
       checkLength(request.body.text);
-      await createOnce(services, request, async () => (await runs.resume(run, request.body)).id);
+      await createOnce(services, request, async () => {
+        const { save, text } = request.body;
+        if (save) await audit.record(request, 'secret.saved', (await runs.saveAnswer(run, text)).id);
+        return recordSteering(request, await runs.resume(run, request.body));
+      });
       return runRecords.owned(run.ownerId, run.id);
     },
   );

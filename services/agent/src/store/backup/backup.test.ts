@@ -20,9 +20,12 @@ async function open(place: Place, format?: Format) {
 }
 
 async function fill(store: Store) {
-  const { user } = await (await createTestAuth(store)).api.signUpEmail({ body: ann });
+  const auth = await createTestAuth(store, { emailAndPassword: { enabled: true, autoSignIn: false } });
+  const { user } = await auth.api.signUpEmail({ body: ann });
   const ownerId = user.id;
-  await Promise.all(collectionNames.map((name) => store[name].insert({ id: name, ownerId, text } as never)));
+  await Promise.all(
+    collectionNames.map((name) => store[name].insert({ id: name, ownerId, text, kind: 'api' } as never)),
+  );
   const jpeg = (index: number) => Uint8Array.from({ length: index === 29 ? 70_000 : 10 }, (_, at) => at * index);
   await Promise.all(
     Array.from({ length: 30 }, (_, index) =>
@@ -102,6 +105,17 @@ describe.each(kinds)('$name', { timeout: 60_000 }, ({ name, newPlace }) => {
     await store.sessions.update('mine', (session) => ({ ...session, status: 'ended' }));
     await restoreInto(store, sample, { replace: true });
     expect(await store.sessions.find({ where: {} })).toMatchObject([{ id: 'sessions' }]);
+  });
+
+  test('brings back API tokens, but no sign-in or link', async () => {
+    const [from, to] = [await open(newPlace()), await open(newPlace())];
+    await fill(from);
+    const lasting = await contentsOf(from);
+    await (await createTestAuth(from)).api.signInEmail({ body: ann });
+    for (const kind of ['link', 'invitation', 'reset']) await from.tokens.insert({ id: kind, kind } as never);
+    expect(await contentsOf(from)).toHaveLength(lasting.length + 4);
+    await restoreInto(to, await archiveOf(from));
+    expect(await contentsOf(to)).toEqual(lasting);
   });
 
   test('migrates the documents of an older backup', async () => {

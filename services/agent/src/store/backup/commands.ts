@@ -65,7 +65,11 @@ async function restoreCommand(settings: Settings, file: string, replace: boolean
   const folder = settings.MONGODB_URI ? undefined : new DataFolder(settings);
   try {
     const count = await withStore(settings, (store) => restore(store, accountsSchema, input, { replace }));
-    return `Restored ${count} records. Now ${folder ? 'start the service' : 'restart every replica'}, with the backup's own ${keys}.`;
+    return [
+      `Restored a backup of ${count} records. Now ${folder ? 'start the service' : 'restart every replica'}, with the backup's own ${keys}.`,
+      'Sign-ins, invitations and reset links are left out, so everyone signs in again.',
+      'Accounts are as they were then: repeat any later token revocations, password changes and disablings.',
+    ].join('\n');
   } finally {
     folder?.release();
   }

@@ -31,6 +31,14 @@ async function refuseLiveSessions(store: Store): Promise<void> {
   if (live > 0) throw new BackupError(`This store has live sessions (${live}). End them, then restore.`);
 }
 
+/** Sign-ins and links may have ended since the backup, and are easily got again. API tokens are not. */
+function isLeftOut(entry: Entry): boolean {
+  if (entry.type === 'account') return entry.model === 'session';
+  return (
+    entry.type === 'document' && entry.collection === 'tokens' && !('kind' in entry.doc && entry.doc.kind === 'api')
+  );
+}
+
 async function writerOf(
   contents: Contents,
   schema: BetterAuthOptions,
@@ -62,7 +70,7 @@ async function writerOf(
   };
 }
 
-/** Changes nothing unless all of the archive is read and written. Returns the number of entries. */
+/** Changes nothing unless all of the archive is read and written. Returns the number of entries read. */
 export async function restore(
   store: Store,
   schema: BetterAuthOptions,
@@ -89,6 +97,7 @@ export async function restore(
     };
     for await (const entry of archive.entries) {
       count++;
+      if (isLeftOut(entry)) continue;
       // Accounts refer to one another, so they keep their order.
       if (batch.push(entry) === writesAtOnce || entry.type === 'account') await flush();
     }
