@@ -84,4 +84,15 @@ test('a run whose replica hangs during a payment is finished by another, and pay
   await background.stop();
   expect(await store.runs.get(run.id)).toEqual(finished);
   expect([site.requestsTo('/pay').length, site.requestsTo('/receipt').length]).toEqual([1, 1]);
+
+  // As if a replica had died just after saving the end of a run.
+  const finishedAt = new Date(Date.now() - 60_000).toISOString();
+  await store.runs.insert({ ...finished, id: 'cut-short', finishedAt });
+  await second.sessionRecords.update(session.id, () => ({ activeRunId: 'cut-short' }));
+  await second.runs.reconcile();
+  expect(await second.events.latest(session.id, ['message', 'run.updated'], 2)).toMatchObject([
+    { role: 'assistant', runId: 'cut-short' },
+    { run: { id: 'cut-short', status: 'succeeded' } },
+  ]);
+  expect((await second.sessionRecords.get(session.id)).activeRunId).toBeUndefined();
 });

@@ -25,6 +25,14 @@ test.each([
   expect(await snapshot()).toContain('Got new.');
 });
 
+test("a text area's line breaks and indents are in the snapshot", async () => {
+  const texts = ['Title\n  * one\n  * two', '- key: "a\\b"\n\n# note'];
+  await show(`<textarea>${texts[0]}</textarea><textarea aria-label="Notes" placeholder="Write">${texts[1]}</textarea>`);
+  for (const shown of [(await pod.tool('snapshot')).text, await snapshot()]) {
+    for (const text of texts) expect(shown).toContain(JSON.stringify(text));
+  }
+});
+
 test('a form that fails after its first field says that it acted', async () => {
   await show('<input>');
   const fields = ['input', 'e999'].map((target) => ({ target, name: 'Text', type: 'textbox', value: 'a' }));

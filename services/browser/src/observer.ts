@@ -4,6 +4,7 @@ import type { Steps } from './parts.ts';
 import type { LiveScreen } from './screen/live-screen.ts';
 import type { BrowserTabs } from './tabs/browser-tabs.ts';
 import { capped } from './tools/capped.ts';
+import { withLineBreaks } from './tools/line-breaks.ts';
 import { tidySnapshot } from './tools/tidy-snapshot.ts';
 
 const snapshotMilliseconds = 20_000;
@@ -89,9 +90,10 @@ export class Observer {
   async #snapshot(): Promise<string> {
     let snapshot = '';
     const read = async (): Promise<void> => {
-      snapshot = await this.#tabs
-        .current()
+      const page = this.#tabs.current();
+      snapshot = await page
         .ariaSnapshot({ mode: 'ai', timeout: snapshotMilliseconds })
+        .then((flat) => withLineBreaks(flat, page))
         .catch(() => '[The page cannot be read: it is still loading, or too large.]');
     };
     const dialog = this.#tabs.dialog() ?? (await this.#tabs.untilDialog(read()));

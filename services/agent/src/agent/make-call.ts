@@ -130,7 +130,9 @@ async function useBrowser(
   }
   const result = await context.act(callKey(task, call), call.summary, { ...action, handles });
   if (result.failure?.code === 'browser_lost') return { status: 'failed', error: result.failure };
-  return settleCall(task, describeResult(call, result));
+  const described = describeResult(call, result);
+  const agreed = task.confirmation?.stage === 'checked' ? 'The person was asked, and agreed. ' : '';
+  return settleCall(task, { ...described, text: agreed + described.text });
 }
 
 /** Makes the model's next call, or takes one step of the routine that it called. */

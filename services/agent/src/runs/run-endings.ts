@@ -11,6 +11,8 @@ import { failed, stopped } from './transitions.ts';
 const unattendedWaitMinutes = 60;
 /** A run is stored a moment before it becomes its session's; one that never does was cut off by a crash. */
 const claimMilliseconds = 30_000;
+/** Until then, whoever ended a run may still be tidying up. */
+const tidyingMilliseconds = 3000;
 
 export interface RunEndingsOptions {
   records: RunRecords;
@@ -83,6 +85,17 @@ export class RunEndings {
       activeRunId === run.id ? { activeRunId: undefined } : undefined,
     );
     if (session && run.ownsSession) await sessions.end(session);
+  }
+
+  /** A crash or a store fault can come between saving a run's end and all that follows from it. */
+  async tidyUpMissed(unfinishedIds: Set<string>): Promise<void> {
+    const { records, sessionRecords } = this.#options;
+    for (const { activeRunId } of await sessionRecords.live()) {
+      const run = activeRunId && !unfinishedIds.has(activeRunId) ? await records.get(activeRunId) : undefined;
+      if (!run?.finishedAt || Date.now() - Date.parse(run.finishedAt) < tidyingMilliseconds) continue;
+      await records.announceEnd(run);
+      await this.tidyUp(run);
+    }
   }
 
   async #end(id: string, ending: RunChange): Promise<StoredRun | undefined> {

@@ -111,6 +111,13 @@ export class RunRecords {
     return run;
   }
 
+  /** Unless its session's log has it already. */
+  async announceEnd(run: StoredRun): Promise<void> {
+    const [last] = await this.#events.latest(run.sessionKey, ['run.updated'], 1);
+    if (last?.type === 'run.updated' && last.run.id === run.id && last.run.finishedAt) return;
+    await this.#events.append(run, ...eventsBetween({ ...run, status: 'running' }, run));
+  }
+
   /** With its pictures, and its part of the session's history. */
   async erase(run: StoredRun): Promise<void> {
     await this.#events.eraseTitle(run.sessionKey, run.text);

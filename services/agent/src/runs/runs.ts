@@ -138,9 +138,11 @@ export class Runs {
   /** Picks up runs that a crashed replica left, and ends those that cannot go on. */
   async reconcile(): Promise<void> {
     const { records, endings, execute } = this.#options;
-    for (const run of await records.unfinished()) {
+    const unfinished = await records.unfinished();
+    for (const run of unfinished) {
       if ((await endings.mayGoOn(run)) && run.status !== 'waiting') execute(run.id);
     }
+    await endings.tidyUpMissed(new Set(unfinished.map(({ id }) => id)));
   }
 
   async #current(sessionKey: string): Promise<{ session: StoredSession; active?: StoredRun }> {

@@ -6,6 +6,7 @@ import type { Tool } from '@watch-and-learn/contracts';
 import type { Page } from 'playwright-core';
 import type { Tabs } from '../parts.ts';
 import { allowedTools } from './allowed.ts';
+import { withLineBreaks } from './line-breaks.ts';
 import { adaptTab, cancelWith, timeouts } from './mcp-tab.ts';
 
 /** One lasting connection to Playwright MCP, in this process, always on the tab in front. */
@@ -67,7 +68,8 @@ export class PlaywrightMcp {
     }
     signal.throwIfAborted();
     cancelWith(page, signal);
-    return this.#send(name, given);
+    const answer = await this.#send(name, given);
+    return name === 'browser_snapshot' ? { ...answer, text: await withLineBreaks(answer.text, page) } : answer;
   }
 
   async #send(name: string, given: Record<string, unknown>): Promise<{ text: string; isError: boolean }> {
