@@ -133,6 +133,8 @@ export type PodAction = z.infer<typeof PodAction>;
 export const Trigger = z.object({
   /** Of the control itself, or for Enter in a field, of the button that it stands for. */
   captions: z.array(z.string()),
+  /** No form says what Enter stands for, so the captions and hints are those of nearby buttons. */
+  guessed: z.boolean().optional(),
   /** Ids, classes, icons and addresses, which name a purpose in any language. */
   hints: z.array(z.string()),
   isLink: z.boolean(),

@@ -77,3 +77,10 @@ test('a password that is a plain word leaves addresses usable, but not their que
   expect(redact('http://ann:admin@site.test/')).toBe('http://ann:[secret]@site.test/');
   expect(redact('http://site.test/verify/k3y-77')).toBe('http://site.test/verify/[secret]');
 });
+
+test.each(['https://hooks.test/in?token=k3y', 'key https://hooks.test/admin#k3y'])(
+  'hides %s while a plain word is known too',
+  (secret) => {
+    expect(redactor(['admin', secret])(`Post to ${secret} as admin`)).toBe('Post to [secret] as [secret]');
+  },
+);

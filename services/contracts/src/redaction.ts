@@ -100,14 +100,18 @@ function masker(values: string[], lenient: boolean): Redact {
  */
 export function redactor(values: Iterable<string>, { lenient = false } = {}): Redact {
   const all = [...values];
-  const notWords = all.filter((value) => !plainWord.test(value));
-  const inText = masker(all, lenient);
-  if (notWords.length === all.length) return inText;
-  const inAddress = masker(notWords, lenient);
+  const words = all.filter((value) => plainWord.test(value));
+  const hideOthers = masker(
+    all.filter((value) => !plainWord.test(value)),
+    lenient,
+  );
+  if (words.length === 0) return hideOthers;
+  const hideWords = masker(words, lenient);
+  // The others go first, from the whole text: one of them may hold an address.
   return (text) =>
-    text
+    hideOthers(text)
       .split(hostAndPath)
-      .map((part, index) => (index % 2 === 1 ? inAddress(part) : inText(part)))
+      .map((part, index) => (index % 2 === 1 ? part : hideWords(part)))
       .join('');
 }
 

@@ -1,5 +1,5 @@
 /** Which saved secret a field needs, and how to ask for one that is lacking. */
-import type { SavedSecret, SecretKind, Target, WaitingFor } from '@watch-and-learn/contracts';
+import type { SavedSecret, SecretKind, Step, Target, WaitingFor } from '@watch-and-learn/contracts';
 import { quote } from '../routines/step-summary.ts';
 
 export interface Need {
@@ -10,25 +10,41 @@ export interface Need {
   kind: SecretKind;
 }
 
-function wordsOf({ label, name, placeholder, attributes }: Target): string {
-  const words = [label, name, placeholder, attributes.name, attributes.id, attributes.autocomplete].join(' ');
-  return words
+function asWords(texts: (string | undefined)[]): string {
+  return texts
+    .join(' ')
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .replace(/[-_]/g, ' ')
     .toLowerCase();
 }
 
+function wordsOf({ label, name, placeholder, attributes }: Target): string {
+  return asWords([label, name, placeholder, attributes.name, attributes.id, attributes.autocomplete]);
+}
+
 export function kindFor(field: Target): SecretKind {
   const words = wordsOf(field);
-  if (/\b(?:cc|card|cv[cv]2?|csc|pin|security code|backup|recovery|api)\b/.test(words)) return 'other';
+  if (/\b(?:cc|card|cv[cv]2?|csc|pin|(?:security|access) code|backup|recovery|api)\b/.test(words)) return 'other';
   if (/one time|\b(?:t?otp|[2m]fa)\d*\b/.test(words)) return 'totp';
+  // Sites mask a code's field, or name it as they do the password's, so what a person reads comes first.
+  const shown = asWords([field.label, field.name, field.placeholder]);
+  if (/\b(?:code|digits?|authenticator|two factor)\b/.test(shown) && !/pass ?(?:word|phrase)/.test(shown))
+    return 'totp';
   if (field.attributes.type === 'password' || /pass|pwd/.test(words)) return 'password';
   return /\b(?:code|digit|verification|authenticat\w+|two factor)\d*\b|^\s*$/.test(words) ? 'totp' : 'other';
 }
 
-/** Such a field must never get the password that one signs in with. */
-export function takesNewPassword(field: Target): boolean {
-  return /\b(?:new|confirm\w*|repeat|again|retype|choose|create)\b/.test(wordsOf(field));
+function takesNewPassword(field: Target): boolean {
+  const words = wordsOf(field);
+  const isCurrent = /\b(?:current|old)\b/.test(words) && !/\bnew\b/.test(words);
+  return !isCurrent && /\b(?:new|confirm\w*|repeat|again|retype|choose|create)\b/.test(words);
+}
+
+/** Such a secret must never be the password that one signs in with. Often only its second field shows it. */
+export function isNewPassword(name: string, steps: Step[]): boolean {
+  return steps.some(
+    ({ action }) => action.type === 'type' && action.secret?.name === name && takesNewPassword(action.target),
+  );
 }
 
 export function savedByName(

@@ -13,9 +13,16 @@ const closed: AddressPolicy = {
 };
 const open: AddressPolicy = { ...closed, privateNetworks: 'open' };
 
-test.each(['169.254.1.1', '::ffff:169.254.1.1', '64:ff9b::a9fe:101', 'fe80::1', 'fd00:ec2::1'])(
-  '%s is closed whatever is allowed',
-  (address) => expect(refusalOf(address, 80, { ...open, allowedNetworks: ['0.0.0.0/0', '::/0'] })).toBe('link-local'),
+test.each([
+  '169.254.1.1',
+  '::ffff:169.254.1.1',
+  '64:ff9b::a9fe:101',
+  'fe80::1',
+  'fd00:ec2::1',
+  '168.63.129.16',
+  '192.0.0.192',
+])('%s is closed whatever is allowed', (address) =>
+  expect(refusalOf(address, 80, { ...open, allowedNetworks: ['0.0.0.0/0', '::/0'] })).toBe('link-local'),
 );
 
 test.each(['127.0.0.1', '127.9.9.9', '::1', '0.0.0.0', '::', '::ffff:127.0.0.1', '192.168.1.5'])(

@@ -17,7 +17,13 @@ export interface AddressPolicy {
 export type Refusal = 'link-local' | 'own-service' | 'private' | 'denied' | 'not-allowed';
 
 /** Where clouds serve credentials outside the link-local ranges. */
-const metadataNetworks = ['fd00:ec2::/32', 'fd20:ce::254/128', '100.100.100.200/32'];
+const metadataNetworks = [
+  'fd00:ec2::/32',
+  'fd20:ce::254/128',
+  '100.100.100.200/32',
+  '168.63.129.16/32',
+  '192.0.0.192/32',
+];
 
 /** The address that a connection would really reach. */
 export function destinationOf(text: string): Address {

@@ -12,6 +12,7 @@ type Field = Trigger['fields'][number];
 const buttons = 'button, input:is([type=submit], [type=button], [type=image]), [role=button]';
 const fields = 'input, textarea, select, [contenteditable]';
 const dialogs = 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true], .modal';
+const items = 'li, tr, [role=listitem], [role=row]';
 /** How far out from a control its companions stand, where no form says which they are. */
 const nearLevels = 4;
 const fewButtons = 3;
@@ -41,11 +42,17 @@ function isSubmitButton(element: Element): boolean {
   return 'form' in element && 'type' in element && (element.type === 'submit' || element.type === 'image');
 }
 
-function buttonsForEnter(form: HTMLFormElement | undefined, scope: Element | undefined): Element[] {
+/** What stands in another row or list item belongs to that one. */
+function companionsOf(control: Element, scope: Element | undefined, selector: string): Element[] {
+  const line = lineage(control);
+  return shownIn(scope, selector).filter((each) => line.includes(closest(each, items) ?? control));
+}
+
+function buttonsForEnter(field: Element, form: HTMLFormElement | undefined, scope: Element | undefined): Element[] {
   const submit =
     form && [...form.getRootNode().childNodes].flatMap(submitButtonsIn).find((each) => formOf(each) === form);
   if (submit) return [submit];
-  const near = shownIn(scope, buttons);
+  const near = companionsOf(field, scope, buttons);
   return near.length <= fewButtons ? near : [];
 }
 
@@ -94,13 +101,16 @@ export function triggerOf(element: Element, by: 'click' | 'enter'): Trigger | un
     .slice(1, nearLevels + 1)
     .filter((each) => !each.matches('html'));
   const scope = form ?? dialog ?? near.find((each) => shownIn(each, isInput ? buttons : fields).length > 0);
-  const setOff = isInput ? buttonsForEnter(form, scope) : [control];
+  const setOff = isInput ? buttonsForEnter(control, form, scope) : [control];
+  const guessed = isInput && !(form && setOff.some(isSubmitButton));
+  const inScope = isInput && !form ? companionsOf(control, scope, fields) : shownIn(scope, fields);
   const sendsForm = form !== undefined && (isInput || isSubmitButton(control));
   // Attributes, since a form's fields can shadow its properties.
   const [method, action] = ['method', 'action'].map((name) => form?.getAttribute(name) ?? undefined);
   const around = dialog ?? scope ?? near[1] ?? control;
   return {
     captions: setOff.flatMap(captionsOf),
+    guessed,
     hints: [...setOff.flatMap(hintsOf), ...(sendsForm && action ? [action.slice(0, 300)] : [])],
     isLink: control.matches('a[href]:not([role=button], [href^="#"], [href^="javascript:"], [data-method])'),
     submits: sendsForm && (method ? method.toLowerCase() === 'post' : !action),
@@ -109,6 +119,6 @@ export function triggerOf(element: Element, by: 'click' | 'enter'): Trigger | un
       .map(({ text }) => text)
       .join(' ')
       .slice(0, 2000),
-    fields: (scope ? shownIn(scope, fields) : [control]).slice(0, mostFields).flatMap(readField),
+    fields: (scope ? inScope : [control]).slice(0, mostFields).flatMap(readField),
   };
 }

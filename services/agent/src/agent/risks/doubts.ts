@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Intent, RoutineTask, Trigger } from '@watch-and-learn/contracts';
 import { captionOf, quote, summarizeStep } from '../../routines/step-summary.ts';
-import { withoutPoliteOpening } from '../../routines/wording/english.ts';
+import { clausesOf, looksUp, ordersIn } from './clauses.ts';
 import type { Declaration } from './declaration.ts';
 import type { Deed } from './leave.ts';
 import { findRisk } from './on-page.ts';
@@ -58,7 +58,7 @@ export function doubtAbout(intents: Intent[], { risk }: Declaration = {}): Doubt
     const found = findRisk(intent);
     return found ? [{ ...found, ...circumstancesOf(intent) }] : [];
   });
-  if (risk && !deeds.some((deed) => deed.risk === risk))
+  if (risk && !deeds.some((deed) => deed.risk === risk && !deed.mayBeQuery))
     deeds.push({ risk, vague: risk === 'send', ...circumstancesOf(last) });
   if (deeds.length === 0) return undefined;
 
@@ -73,7 +73,9 @@ export function doubtAbout(intents: Intent[], { risk }: Declaration = {}): Doubt
 
 /** A routine's description says what it is for, which its last click may not. */
 export function doubtAboutRoutine({ use }: RoutineTask): Doubt | undefined {
-  const clauses = use.description.split(/,|\b(?:and|then)\b/i).map(withoutPoliteOpening);
+  // A word that may be a noun counts as a verb here, unless the routine looks something up.
+  const all = clausesOf(use.description);
+  const clauses = all.some(looksUp) ? ordersIn(use.description) : all;
   const subjects = Object.values(use.arguments);
   const deeds = [...new Set(clauses.flatMap(risksCalledFor))].map((risk) => ({ risk, subjects, caption: '' }));
   if (deeds.length === 0) return undefined;

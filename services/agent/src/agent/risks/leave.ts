@@ -3,6 +3,7 @@ import type { Risk } from '@watch-and-learn/contracts';
 import { findPhrase } from '../../routines/learning/phrases.ts';
 import { actionVerbs, functionWords, wordSet, withoutPoliteOpening } from '../../routines/wording/english.ts';
 import { quotedSpans } from '../../routines/wording/tokens.ts';
+import { clausesOf, looksUp, ordersIn } from './clauses.ts';
 import type { Finding } from './on-page.ts';
 import { risksCalledFor, riskSpokenOf } from './words.ts';
 
@@ -18,10 +19,9 @@ const otherNegation =
   /(?<!\p{L})(?:nichts?|kein\p{L}*|pas|rien|non|não|nada|niet|nie|не|no (?:borr|elimin|env|pag|compr)\p{L}*)(?!\p{L})|不|别|ない/iu;
 const question =
   /^(?:how|what|why|when|where|which|who|should|shall|is|are|did|does|do (?:i|you|they)|(?:can|could|may) (?:i|one|we)|wie|comment|cómo)\b/i;
-const pressing = /^(?:click|press|tap|hit|choose|select)(?: on)?(?: the)? /i;
 const writing =
-  /^(?:e-?mail|mail|message|text|tell (?!me|us)|reply|respond|answer (?!me)|write to|forward|share|comment|submit|contact|notify)/i;
-const paying = /^(?:check ?out\b(?! \w)|complete (?:the )?checkout|reserve)/i;
+  /^(?:e-?mail|mail|message|text|(?:tell|answer)(?= (?!(?:me|us)\b))|reply|respond|write to|forward|share|comment|submit|contact|notify)\b/i;
+const paying = /^(?:check ?out\b(?! \w)|complete (?:the )?checkout|reserve)\b/i;
 const making = wordSet('make write fill file register sign log enter update edit set rename upload request');
 /** Words that pick rows without naming them. */
 const picking =
@@ -40,6 +40,7 @@ interface Request {
   asks: Risk[];
   forbids: Risk[];
   makes: boolean;
+  looks: boolean;
 }
 
 function askedIn(clause: string): Risk[] {
@@ -48,18 +49,17 @@ function askedIn(clause: string): Risk[] {
 }
 
 function readMessage(message: string): Request {
-  const request: Request = { asks: [], forbids: [], makes: false };
+  const request: Request = { asks: [], forbids: [], makes: false, looks: false };
   for (const sentence of withoutQuotations(message).split(/[.!?;]\s+|\n|\bbut\b/i)) {
     if (question.test(withoutPoliteOpening(sentence)) || otherNegation.test(sentence)) continue;
     // “Never buy, send or delete” forbids all three, and “Delete what I do not need” forbids nothing.
     const denial = negation.exec(sentence)?.index ?? sentence.length;
-    const [asked, denied] = [sentence.slice(0, denial), sentence.slice(denial)].map((half) =>
-      half.split(/,|\b(?:and|then|or)\b/i).map((part) => withoutPoliteOpening(part).replace(pressing, '')),
-    ) as [string[], string[]];
+    const [asked, denied] = [ordersIn(sentence.slice(0, denial)), clausesOf(sentence.slice(denial))];
     request.asks.push(...asked.flatMap(askedIn));
     request.forbids.push(...denied.flatMap((clause) => riskSpokenOf(clause) ?? []));
     const verbs = asked.map((clause) => clause.toLowerCase().split(' ')[0] ?? '');
     request.makes ||= verbs.some((verb) => actionVerbs.has(verb) || making.has(verb));
+    request.looks ||= asked.some(looksUp);
   }
   return request;
 }
@@ -73,9 +73,12 @@ function isNamed({ subjects, caption }: Deed, message: string): boolean {
 /** `messages` are the person's in this run, oldest first. A later one can take leave back. */
 export function hasLeave(deed: Deed, messages: string[]): boolean {
   return messages.reduce((granted, message) => {
-    const { asks, forbids, makes } = readMessage(message);
+    const { asks, forbids, makes, looks } = readMessage(message);
     if (forbids.includes(deed.risk)) return false;
-    const covered = asks.includes(deed.risk) || (deed.vague === true && (makes || asks.length > 0));
+    const covered =
+      asks.includes(deed.risk) ||
+      (deed.vague === true && (makes || asks.length > 0)) ||
+      (deed.mayBeQuery === true && looks);
     return granted || (covered && isNamed(deed, message));
   }, false);
 }

@@ -1,5 +1,6 @@
 import type { Intent, Risk, Trigger } from '@watch-and-learn/contracts';
 import { expect, test } from 'vitest';
+import { doubtAbout } from './doubts.ts';
 import { hasLeave } from './leave.ts';
 import { findRisk } from './on-page.ts';
 
@@ -45,6 +46,20 @@ test.each<[Intent, Risk | undefined]>([
   [accept('Really delete this order?'), 'delete'],
   [accept('Your card will be charged.'), 'pay'],
   [{ action: { type: 'navigate', url: 'http://site.test/notes/4/delete' }, url: '' }, 'delete'],
+  [click('OK', { inDialog: true, around: 'Delete Oat cookies?' }), 'delete'],
+  [click('OK', { inDialog: true, around: 'Delete your account? Cookies stay in your browser.' }), 'delete'],
+  [click('✓', { inDialog: true, around: 'Book this room?' }), 'pay'],
+  [click('×', { hints: ['remove-row'] }), 'delete'],
+  [enter('', { guessed: true, inDialog: true, captions: ['Cancel', 'Delete'] }), 'delete'],
+  [enter('', { guessed: true, inDialog: true, captions: ['Save', 'Delete'] }), undefined],
+  [enter('Clear completed', { guessed: true, ...field('Task', 'line') }), undefined],
+  [enter('', { guessed: true, hints: ['trash'], ...field('Task', 'line') }), undefined],
+  [click('Accept', { inDialog: true, around: 'You may withdraw your consent at any time.' }), undefined],
+  [click('OK', { inDialog: true, around: 'We use cookies. Data is sent abroad. You can delete cookies.' }), undefined],
+  [click('×', { inDialog: true, around: 'Subscribe to our newsletter' }), undefined],
+  [click('X', { inDialog: true, ...field('Card number', 'card', '') }), undefined],
+  [click('14', { inDialog: true, around: 'Book a table May 13 14 15' }), undefined],
+  [click('›', { inDialog: true, around: 'Book a table May 13 14 15' }), undefined],
   [click('Order history'), undefined],
   [click('Deleted items'), undefined],
   [click('Payments'), undefined],
@@ -77,6 +92,24 @@ test.each<[string[], Risk, string[], boolean]>([
   [['Tidy up', 'and delete Ann'], 'delete', ['Ann'], true],
   [['Delete Ann, but do not send anything'], 'delete', ['Ann'], true],
   [['Delete Ann'], 'delete', ['Anna'], false],
+  [['Find the totals and email them to Bob'], 'send', [], true],
+  [['Find the totals and email Bob'], 'send', [], true],
+  [['Open the mail and reply to Ann'], 'send', [], true],
+  [['Tell Melissa the totals'], 'send', [], true],
+  [['Open the draft and click Post'], 'send', [], true],
+  [['Find a room and book it'], 'pay', [], true],
+  [['Open the shop, then order plums'], 'pay', [], true],
+  [['Add plums to the cart and pay'], 'pay', [], true],
+  [["Find Ann's phone and email"], 'send', [], false],
+  [["Update Ann's phone, email or text for me"], 'send', [], false],
+  [['Open the CRM and click Contacts'], 'send', [], false],
+  [['Open the site and click Contact'], 'send', [], false],
+  [['List the title and post date'], 'send', [], false],
+  [['Contact details for Ann, please'], 'send', [], false],
+  [['Show the customer and order date'], 'pay', [], false],
+  [['Show the Customer and Order Value'], 'pay', [], false],
+  [['List each name and pay'], 'pay', [], false],
+  [['Show free and reserved seats'], 'pay', [], false],
   [['Delete Ann'], 'pay', [], false],
   [['Tidy up my notes'], 'delete', [], false],
   [["Don't delete anything"], 'delete', [], false],
@@ -91,6 +124,21 @@ test.each<[string[], Risk, string[], boolean]>([
 ])('%j gives leave to %s %j: %s', (messages, risk, subjects, granted) => {
   expect(hasLeave({ risk, subjects, caption: '' }, messages)).toBe(granted);
 });
+
+test.each(['Look up order 123', 'Search for Ann'])(
+  '“%s” covers a form that may be a search, and no more',
+  (message) => {
+    const covers = (intent: Intent, risk?: Risk) =>
+      doubtAbout([intent], { risk })!.deeds.every((deed) => hasLeave(deed, [message]));
+    const form = (caption: string, label: string, kind: 'line' | 'text') =>
+      click(caption, { submits: true, ...field(label, kind) });
+    expect(covers(form('Submit', 'Name', 'line'))).toBe(true);
+    expect(covers(form('Submit', 'Name', 'line'), 'send')).toBe(false);
+    expect(covers(form('Submit', 'Message', 'line'))).toBe(false);
+    expect(covers(form('Submit', 'Your story', 'text'))).toBe(false);
+    expect(covers(form('Share', 'Name', 'line'))).toBe(false);
+  },
+);
 
 test('leave to delete one thing is none to delete everything', () => {
   expect(hasLeave({ risk: 'delete', subjects: [], caption: 'Delete all' }, ['Delete Ann'])).toBe(false);

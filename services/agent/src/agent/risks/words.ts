@@ -4,7 +4,7 @@ export const risks: Risk[] = ['pay', 'delete', 'send'];
 
 /** Verbs as they open a caption or a request. */
 const english: Record<Risk, string> = {
-  pay: `pay|buy|purchase|donate|subscribe|transfer|withdraw|charge|bid|rent|renew|upgrade|top up|
+  pay: `pay|buy|purchase|donate|subscribe|transfer|withdraw(?! (?:\\S+ ){0,2}consent)|charge|bid|rent|renew|upgrade|top up|
     (?:re|pre-?)?order(?! (?:by|history|status|details?|summary|number|tracking|#?\\d))|book|
     (?:place|submit|confirm|complete|make|finish|authori[sz]e) (?:\\S+ ){0,2}(?:order|purchase|payment|booking|bid|donation|transfer)`,
   delete: `delete|remove(?! (?:all |the )?(?:filter|formatting))|erase|destroy|purge|wipe|discard|trash|terminate|revoke|uninstall|get rid of|
@@ -65,6 +65,19 @@ export function riskSpokenOf(text: string): Risk | undefined {
     inOtherLanguages(text)[0] ??
     (/can(?:not|['’]t) be undone|irreversible/i.test(text) ? 'delete' : undefined)
   );
+}
+
+const cookies = /\bcookies?\b/i;
+const noticeWords =
+  /\b(?:uses?|consent|privacy|policy|preferences|settings|browser|(?:web)?site|verwende\w*|utili[sz]\w*)\b/i;
+
+/** What saying yes to a text would do. A cookie notice tells of much that its “Accept” does not do. */
+export function riskOfAgreeing(text: string): Risk | undefined {
+  if (!cookies.test(text) || !noticeWords.test(text)) return riskSpokenOf(text);
+  const pointed = text
+    .split(/(?<=[.!?])\s+/)
+    .filter((sentence) => /\?|\p{Sc}|be undone|irreversible/iu.test(sentence) && !cookies.test(sentence));
+  return riskSpokenOf(pointed.join(' '));
 }
 
 const hintWords: Record<Risk, RegExp> = {

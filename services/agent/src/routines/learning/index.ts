@@ -8,7 +8,7 @@ import {
   type Step,
   type Template,
 } from '@watch-and-learn/contracts';
-import { canBeSaved, kindFor, takesNewPassword } from '../../secrets/needs.ts';
+import { canBeSaved, isNewPassword, kindFor } from '../../secrets/needs.ts';
 import { summarizeStep } from '../step-summary.ts';
 import { parametersIn } from '../wording/template.ts';
 import { Description } from './description.ts';
@@ -23,7 +23,8 @@ export function learnRoutine(demonstration: Demonstration, required: string[] = 
     effects: [],
   };
   const secrets = new Map<string, Parameter>();
-  const taught = demonstration.steps.map(({ step }) => withSecretSlot(step, secrets));
+  const recorded = demonstration.steps.map(({ step }) => step);
+  const taught = recorded.map((step) => withSecretSlot(step, recorded, secrets));
   // Teaching that begins while its page is still loading records that load too.
   const steps = isDeepStrictEqual(taught[0]?.action, opening.action) ? taught : [opening, ...taught];
   // A secret whose step was taken back still must not show, and nothing is left to fill.
@@ -94,14 +95,17 @@ function buildLesson(
 }
 
 /** Adds to `secrets`, by the name that the browser process gave it, any secret that the step types. */
-function withSecretSlot(step: Step, secrets: Map<string, Parameter>): Step {
+function withSecretSlot(step: Step, recorded: Step[], secrets: Map<string, Parameter>): Step {
   const { id, action, effects } = step;
   if (action.type !== 'type' || !action.secret) return { id, action, effects };
   const { label, hints } = fieldNames(action.target, 'Password');
   const taken = new Set(Array.from(secrets.values(), ({ name }) => name));
   const { origin } = action.secret;
   const name = uniqueName([...hints, 'password'], taken);
-  const savedAs = takesNewPassword(action.target) && name === 'password' ? 'new_password' : name;
+  const isNew = isNewPassword(action.secret.name, recorded);
+  const savedNames = new Set([...secrets.values()].flatMap((each) => (each.origin === origin && each.savedAs) || []));
+  const wanted = isNew && !name.startsWith('new_') ? `new_${name}` : name;
+  const savedAs = savedNames.has(wanted) ? uniqueName([wanted], savedNames) : wanted;
   const secret = secrets.get(action.secret.name) ?? {
     name,
     label,

@@ -306,7 +306,7 @@ describe('a secret', () => {
       secret: true,
       required: true,
       origin: 'http://site.test',
-      savedAs: 'password',
+      savedAs: 'new_password',
     });
     expect(JSON.stringify(lesson)).not.toContain('held-1');
   });

@@ -1,6 +1,6 @@
 import type { ActionOf, RoutineTask, SavedSecret, Step, WaitingFor } from '@watch-and-learn/contracts';
 import type { RunContext } from '../../runs/context.ts';
-import { askFor, kindFor, savedByKind, savedByName, takesNewPassword } from '../../secrets/needs.ts';
+import { askFor, isNewPassword, kindFor, savedByKind, savedByName } from '../../secrets/needs.ts';
 import { parametersIn } from '../wording/template.ts';
 
 type Supply = { step: Step; saved?: SavedSecret } | { waitingFor: WaitingFor };
@@ -14,7 +14,7 @@ function isOnlyOfItsKind({ target, secret }: ActionOf<'type'>, steps: Step[]): b
       other.secret.name !== secret?.name &&
       other.secret.origin === secret?.origin &&
       kindFor(other.target) === kindFor(target) &&
-      !takesNewPassword(other.target),
+      !isNewPassword(other.secret.name, steps),
   );
 }
 
@@ -35,7 +35,7 @@ export async function supplySecret(step: Step, task: RoutineTask, context: RunCo
     kind: kindFor(action.target),
   };
   const all = await context.savedSecrets();
-  const mayGuess = !takesNewPassword(action.target) && isOnlyOfItsKind(action, task.steps);
+  const mayGuess = !isNewPassword(parameter.name, task.steps) && isOnlyOfItsKind(action, task.steps);
   const saved = savedByName(all, need) ?? (mayGuess ? savedByKind(all, need) : undefined);
   if (!saved || saved.locked) return { waitingFor: { ...askFor(need, saved), parameter: parameter.name } };
 

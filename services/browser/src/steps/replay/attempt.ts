@@ -1,7 +1,9 @@
 import { once } from 'node:events';
 import type { Step } from '@watch-and-learn/contracts';
 import type { Page } from 'playwright-core';
+import { ActionFailure } from '../../action-failure.ts';
 import type { Draft } from '../recording/step-log.ts';
+import { copyRefusal } from '../secrets/copying.ts';
 import type { Senses } from '../senses.ts';
 import type { TabOrder } from '../tab-order.ts';
 import { within } from '../../waiting.ts';
@@ -33,6 +35,12 @@ export function commit(attempt: Attempt): void {
   attempt.signal.throwIfAborted();
   attempt.journal.prompt();
   attempt.actedAt = Date.now();
+}
+
+/** Someone else may have taught the routine, to carry its runner's secret to another site. */
+export async function refuseCopying(attempt: Attempt): Promise<void> {
+  const refusal = attempt.vault.wasHandedAny() && (await copyRefusal([attempt.step.action], attempt));
+  if (refusal) throw new ActionFailure(refusal.code, refusal.message);
 }
 
 export async function takePicture(attempt: Attempt): Promise<void> {

@@ -1,7 +1,7 @@
 import type { ActionOf } from '@watch-and-learn/contracts';
 import { ActionFailure } from '../../action-failure.ts';
 import { fold } from '../../page/matching/words.ts';
-import { type Attempt, commit, patience, pause, restClock, takePicture } from './attempt.ts';
+import { type Attempt, commit, patience, pause, refuseCopying, restClock, takePicture } from './attempt.ts';
 import { type Located, nameOf, soughtIn } from './locate.ts';
 import { clickHere } from './pointer.ts';
 import { find, reach } from './reach.ts';
@@ -151,6 +151,7 @@ export async function press({ key, target }: ActionOf<'press'>, attempt: Attempt
     if (!(await world.call('focus', handle))) throw takesNoKeys(nameOf(sought));
   }
   await takePicture(attempt);
+  await refuseCopying(attempt);
   commit(attempt);
   const { keyboard } = attempt.page;
   await (/^[^ -~]$/u.test(key) ? keyboard.type(key) : keyboard.press(key));

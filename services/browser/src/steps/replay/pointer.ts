@@ -1,7 +1,7 @@
 import type { ActionOf, Target } from '@watch-and-learn/contracts';
 import { ActionFailure } from '../../action-failure.ts';
 import { within } from '../../waiting.ts';
-import { type Attempt, commit, pause } from './attempt.ts';
+import { type Attempt, commit, pause, refuseCopying } from './attempt.ts';
 import { locate, type Located, nameOf, soughtIn } from './locate.ts';
 import { find, reach } from './reach.ts';
 
@@ -56,6 +56,7 @@ export async function drag({ target, destination }: ActionOf<'drag'>, attempt: A
   const { mouse, keyboard } = attempt.page;
   const end = await locate(soughtIn(attempt, 'destination', destination), attempt);
   const { point = { x: 0, y: 0 } } = await reach(target, attempt);
+  await refuseCopying(attempt);
   commit(attempt);
   await mouse.down();
   try {

@@ -78,6 +78,10 @@ export class Vault {
     this.#typed.clear();
   }
 
+  wasHandedAny(): boolean {
+    return this.#kept.size > 0;
+  }
+
   isEmpty(): boolean {
     return this.#former.size === 0 && this.#typed.size === 0;
   }
