@@ -77,7 +77,7 @@ test("every page, frame and worker has its user's language and time zone from th
   for (const name of ['top', 'frame', 'worker'])
     await expect.poll(() => reports(name), { message: name }).toEqual([swiss, swiss]);
 
-  // The popup shares its opener's process, and the settings of that process were the opener's.
+  // The page leaves the process that it shares with the popup, for the process of its own frame.
   await site.evaluate('/top', `void setTimeout(() => (location = '${site.otherUrl('/top')}'))`);
   await expect.poll(() => reports('top')).toEqual([swiss, swiss, swiss]);
   await expect.poll(() => site.evaluate('/popup', findings)).toBe(swiss);

@@ -6,7 +6,7 @@ import {
 } from '@watch-and-learn/contracts';
 import type { ConnectOverCDPTransport } from 'playwright-core';
 import { Keeper } from './keeper.ts';
-import { takeLocale } from './locale.ts';
+import { LocaleKeeper } from './locale.ts';
 import { SideChannel } from './side-channel.ts';
 import { Visits } from './visits.ts';
 
@@ -46,7 +46,7 @@ export class Setup {
 
   async #apply({ language, timeZone, profile }: PodSetup): Promise<void> {
     if (profile) this.#keeper = Keeper.start(this.#channel, this.#visits, profile);
-    const locale = language || timeZone ? takeLocale(this.#channel, { language, timeZone }) : undefined;
+    const locale = language || timeZone ? LocaleKeeper.start(this.#channel, { language, timeZone }) : undefined;
     await Promise.all([this.#keeper, locale]).catch((error: Error) => {
       throw new ProblemError('invalid_request', `Chromium refused: ${error.message}.`);
     });

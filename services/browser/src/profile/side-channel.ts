@@ -7,7 +7,10 @@ const firstId = 2 ** 30;
 /** A tab, a frame in a process of its own, or a worker. */
 export interface Target {
   sessionId: string;
+  targetId: string;
   type: string;
+  /** Of a frame or a page's own worker. */
+  tab?: Target;
 }
 
 export interface DevToolsEvent {
@@ -83,11 +86,13 @@ export class SideChannel {
   }
 
   #attach({ params, sessionId: parent }: DevToolsEvent): boolean {
-    const { sessionId, targetInfo } = params as { sessionId: string; targetInfo: { type: string } };
+    const { sessionId, targetInfo } = params as { sessionId: string; targetInfo: Pick<Target, 'targetId' | 'type'> };
     const types = parent ? ['iframe', 'worker'] : ['page', 'service_worker', 'shared_worker'];
     // The rest are further sessions with the same targets, or no part of any site.
     if (!types.includes(targetInfo.type) || (parent && !this.targets.has(parent))) return false;
-    this.targets.set(sessionId, { sessionId, type: targetInfo.type });
+    const outer = this.targets.get(parent ?? '');
+    const { targetId, type } = targetInfo;
+    this.targets.set(sessionId, { sessionId, targetId, type, tab: outer?.tab ?? outer });
     // Playwright would detach from a shared worker, and so undo what was sent to it.
     return this.#resumeShared(sessionId);
   }
