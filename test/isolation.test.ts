@@ -107,7 +107,7 @@ const bodies: Record<string, (ann: Ann) => object> = {
   'POST /routines/:id/runs': () => ({ arguments: { name: 'Grace' } }),
   'POST /secrets': () => ({ name: 'password', origin: 'https://example.com', value: 'a new value' }),
   'PUT /secrets/:id': () => ({ value: 'a new value' }),
-  'PUT /me/password': () => ({ password }),
+  'PUT /me/password': () => ({ currentPassword: password, password }),
   'POST /users': () => ({ email: `${randomUUID()}@example.com` }),
   'POST /invitations': () => ({ email: `${randomUUID()}@example.com` }),
   'POST /users/:id/hand-over': () => ({ toUserId: site.services.administrator.id }),
@@ -150,6 +150,7 @@ test('the route list has the sockets, and every route that is said to need no si
 
 test.for(routes.filter(({ name }) => !needNoSignIn.includes(name)))('$name is closed to others', async (route) => {
   const [ann, bob] = [await addAnn(), await site.addUser()];
+  if (route.name === 'PUT /me/password') for (const { id } of [ann, bob]) await site.setPassword(id);
   const annsCookie = await cookieOf(ann);
   const before = await allOwnedBy(ann.id);
   const statusAs = async ({ headers }: Api) => (await send(route, ann, headers)).status;
