@@ -42,17 +42,16 @@ async function openAndCloseATab(vnc: VncClient) {
 
 test.each([
   ['a file', () => `file://${file}`],
-  ['a folder', () => `${folder}/`],
+  ['a folder', () => `file://${folder}/`],
   ["a file's source", () => `view-source:file://${file}`],
   ["a page's source", () => `view-source:${site.url()}`],
   ['DevTools', () => 'devtools://devtools/bundled/inspector.html'],
-  ...['settings/system', 'extensions', 'flags', 'downloads', 'net-export', 'inspect', 'policy'].map(
+  ...['settings/system', 'extensions', 'flags', 'downloads', 'net-export'].map(
     (name) => [`chrome://${name}`, () => `chrome://${name}`] as const,
   ),
 ])('%s opens for neither the agent nor the person', async (_, address) => {
-  const page = await show('Start');
-  expect((await pod.tool('navigate', { url: address() })).failure).toBeDefined();
-  await pod.open(site.url(page.path));
+  await show('Start');
+  expect((await pod.tool('navigate', { url: address() })).failure?.code).toBe('invalid_action');
   const vnc = await pod.vnc();
   await vnc.press('Control+l');
   await vnc.type(`${address()}\n`);

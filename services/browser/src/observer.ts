@@ -7,7 +7,8 @@ import { capped } from './tools/capped.ts';
 import { withLineBreaks } from './tools/line-breaks.ts';
 import { tidySnapshot } from './tools/tidy-snapshot.ts';
 
-const snapshotMilliseconds = 20_000;
+/** A page of 50,000 elements can take half of this on a busy machine. */
+const snapshotMilliseconds = 45_000;
 
 /** What the process tells others about the browser, with secrets removed. */
 export class Observer {
