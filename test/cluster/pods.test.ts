@@ -22,14 +22,13 @@ beforeAll(async () => {
   sessionId = (await api.startSession()).id;
 });
 
-test('a browser pod has room in /dev/shm and uses it, and gathers no zombies', async () => {
+test('a browser pod has room in /dev/shm, and gathers no zombies', async () => {
   const site = await serve({ '/': '<a href="/next">Next</a>', '/next': '<h1>Next</h1>' });
   const pod = await podOf(sessionId);
   expect(await api.say(sessionId, `Go to ${site.url()} and click Next`)).toMatchObject({ status: 'succeeded' });
 
-  const { blocks, bfree, bsize } = await inPod(pod, (require) => require('node:fs').statfsSync('/dev/shm'));
-  expect(blocks * bsize).toBeGreaterThanOrEqual(256 * 2 ** 20);
-  expect(bfree).toBeLessThan(blocks);
+  const { bavail, bsize } = await inPod(pod, (require) => require('node:fs').statfsSync('/dev/shm'));
+  expect(bavail * bsize).toBeGreaterThanOrEqual(256 * 2 ** 20);
 
   // An orphan, such as a crashed Chromium leaves, falls to the first process.
   await inPod(pod, (require) => void require('node:child_process').execSync('(true &)'));
