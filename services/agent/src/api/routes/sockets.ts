@@ -49,8 +49,12 @@ export function socketRoutes(api: Api, services: Services): void {
   socketRoute('stream', { summary: 'WebSocket: one JPEG of the screen per binary message' }, (socket, session) =>
     relayStream(services, socket, session),
   );
-  socketRoute('vnc', { summary: 'WebSocket: RFB 3.8. Opening it takes the controls' }, async (socket, session, request) => {
-    if (!isSessionOver(session)) await services.audit.record(request, 'session.control_taken', session.name);
-    await relayVnc(services, socket, session);
-  });
+  socketRoute(
+    'vnc',
+    { summary: 'WebSocket: RFB 3.8. Opening it takes the controls' },
+    async (socket, session, request) => {
+      if (!isSessionOver(session)) await services.audit.record(request, 'session.control_taken', session.name);
+      await relayVnc(services, socket, session);
+    },
+  );
 }
