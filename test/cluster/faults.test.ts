@@ -23,6 +23,8 @@ test('a page stays open, and its viewer live, through killed replicas, an emptie
   await ui.openBrowser();
   await ui.say(`Go to ${site.url('/count')}`);
   const pod = await podOf(ui.sessionId());
+  const recording = `/sessions/${ui.sessionId()}/recording`;
+  await api.call('POST', recording);
 
   let clicks = 0;
   /** The count lives only in the page, and the outcome and the picture come over the viewer's sockets. */
@@ -65,6 +67,12 @@ test('a page stays open, and its viewer live, through killed replicas, an emptie
 
   expect(site.requestsTo('/count')).toHaveLength(1);
   expect(ui.crashes).toEqual([]);
+
+  // What was being taught all the while is whole, in the UI and once saved.
+  await expect.poll(() => ui.recordedStep('Add').count()).toBe(clicks);
+  const routine = await api.call('POST', `${recording}/save`, { description: 'Count up' });
+  expect(routine.steps.filter(({ action }) => action.type === 'click')).toHaveLength(clicks);
+  await api.call('DELETE', `/routines/${routine.id}`);
   await api.endSession(ui.sessionId());
 });
 
