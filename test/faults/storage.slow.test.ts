@@ -1,8 +1,11 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
+import { type AddressInfo, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { leaseMilliseconds } from '../../services/agent/src/bus/lease.ts';
+import { temporaryFolder } from '../cli/command.ts';
 import { type Api, type Product, startProduct } from '../support/product.ts';
 import { hasPrograms } from '../support/programs.ts';
 import { type Mongo, type RedisServer, startMongo, startRedis } from '../support/servers.ts';
@@ -117,4 +120,18 @@ test('the disk fills in the middle of a payment', async () => {
   await product.restart();
   expect((await api.call('GET', '/users')).items).toHaveLength(3);
   expect((await api.call('GET', '/runs')).items).toMatchObject([{ id: run.id, status: 'succeeded' }]);
+});
+
+test('Ctrl-C stops a service that is still waiting for its database', async () => {
+  const hangsUp = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
+  await once(hangsUp, 'listening');
+  onTestFinished(() => void hangsUp.close());
+  const MONGODB_URI = `mongodb://127.0.0.1:${(hangsUp.address() as AddressInfo).port}`;
+  const service = spawn(process.execPath, ['services/agent/dist/main.js'], {
+    env: { MONGODB_URI, WL_DATA_DIR: temporaryFolder() },
+  });
+  onTestFinished(() => void service.kill('SIGKILL'));
+  expect(String(await once(service.stdout, 'data'))).toContain('Waiting for MongoDB');
+  service.kill('SIGINT');
+  await expect.poll(() => service.exitCode).toBe(0);
 });

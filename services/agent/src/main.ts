@@ -9,17 +9,21 @@ function pathTo(relative: string): string {
 }
 
 async function serve(): Promise<void> {
-  const stopRequested = new Promise((resolve) => {
-    for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(event, resolve);
+  const stopRequested = new Promise<void>((resolve) => {
+    for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(event, () => resolve());
     // The parent may have died while modules were loading.
-    if (process.send && !process.connected) resolve(undefined);
+    if (process.send && !process.connected) resolve();
   });
 
   const developmentUrl = parseArgs({ options: { 'web-dev-url': { type: 'string' } } }).values['web-dev-url'];
-  const { url, signInLink, stop } = await startApp(parseSettings(Settings, process.env), {
+  const starting = startApp(parseSettings(Settings, process.env), {
     browserEntry: pathTo(import.meta.url.endsWith('.ts') ? '../../browser/src/main.ts' : '../../browser/dist/main.js'),
     web: developmentUrl ? { developmentUrl } : { folder: pathTo('../../../web/out') },
   });
+  // Starting waits for MongoDB and Redis for as long as they are away.
+  const app = await Promise.race([starting, stopRequested]);
+  if (!app) return;
+  const { url, signInLink, stop } = app;
   // `node --watch` has a channel of its own, but no use for the link.
   if (!signInLink) {
     console.log('Ready.');
