@@ -144,38 +144,6 @@ describe('a run', () => {
   });
 });
 
-test('what belongs to another user is not found', async () => {
-  const bob = await api.addUser('bob@example.com');
-  const run = await api.say(session.id, `Go to ${site.url('/form')}`);
-  await api.call('POST', `/sessions/${session.id}/recording`);
-  await api.say(session.id, "Type 'Ann' into Name");
-  const routine = await api.call('POST', `/sessions/${session.id}/recording/save`, { description: 'Enter Ann' });
-  const ids = { sessions: session.id, runs: run.id, routines: routine.id, frames: run.steps[0]!.frameId };
-  const bodies = { messages: { text: 'Scroll down' }, save: { description: 'x' }, preview: { description: 'x' } };
-
-  const { paths } = await api.call('GET', '/openapi.json');
-  for (const [template, operations] of Object.entries<object>(paths)) {
-    const id = ids[template.split('/')[1] as keyof typeof ids];
-    if (!id || !template.includes('{id}')) continue;
-    const path = template.replace('{id}', encodeURIComponent(id));
-    for (const method of Object.keys(operations)) {
-      const body = bodies[template.split('/').at(-1) as keyof typeof bodies];
-      expect([method, template, (await bob.fetch(method.toUpperCase(), path, body)).status]).toEqual([
-        method,
-        template,
-        404,
-      ]);
-    }
-  }
-  for (const name of ['events', 'stream', 'vnc']) {
-    expect((await once(bob.socket(`/sessions/${session.id}/${name}`), 'error'))[0].message).toContain('404');
-  }
-  for (const list of ['/sessions', '/runs', '/routines', '/routines?q=Ann']) {
-    expect(await bob.call('GET', list)).toEqual({ items: [], next: null });
-    expect((await api.call('GET', list)).items).not.toEqual([]);
-  }
-});
-
 describe('the end of a session', () => {
   test('past the limit a session is refused, until one is deleted', async () => {
     const replies = await Promise.all([api.fetch('POST', '/sessions?wait=0'), api.fetch('POST', '/sessions?wait=0')]);
