@@ -1,16 +1,12 @@
 import type { Routine, Settings } from '@watch-and-learn/contracts';
 import type { Logger } from 'pino';
+import type { Embedding } from '../store/store.ts';
 import { searchByKeyword, similarByKeyword } from './keywords.ts';
 import { createVoyage, embeddingModel, type Voyage } from './voyage.ts';
 
 const similarCount = 3;
 const candidatesOfEachKind = 15;
 const embeddingBatch = 32;
-
-export interface Embedding {
-  model: string;
-  vector: number[];
-}
 
 export interface RoutineSource {
   /** The user's own, then those shared with them; each newest first. */
