@@ -188,6 +188,9 @@ describe('the end of a session', () => {
     ['SIGTERM', { status: 'ended', reason: 'ServiceStopped' }],
   ] as const)('after %s and a restart no run is left running', async (signal, ending) => {
     session = await api.startSession();
+    await api.call('POST', `/sessions/${session.id}/recording`);
+    await api.say(session.id, `Go to ${site.url('/form')}`);
+    const routine = await api.call('POST', `/sessions/${session.id}/recording/save`, { description: 'Show the form' });
     const { run } = await heldRun(`/${signal}`, 'click Send');
     await product.restart({}, signal);
     expect(await readRun(run)).toMatchObject({
@@ -196,7 +199,7 @@ describe('the end of a session', () => {
       steps: [{ status: 'unknown' }],
     });
     expect(await api.call('GET', `/sessions/${session.id}`)).toMatchObject(ending);
-    expect((await api.call('GET', '/routines')).items).toMatchObject([{ description: 'Enter Ann' }]);
+    expect(await api.call('GET', `/routines/${routine.id}`)).toMatchObject({ description: 'Show the form' });
   });
 
   test('a browser that cannot start says why', async () => {
