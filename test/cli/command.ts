@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -51,7 +51,15 @@ export function launch([program, ...args]: string[], options: Options = {}) {
   });
   onFinished(async () => {
     child.kill('SIGTERM');
+    // Tests of stopping assert on it themselves. This only tidies up, and names what would not go.
+    const deadline = setTimeout(() => {
+      const group = spawnSync('ps', ['-o', 'pid,stat,wchan,args', '--sid', String(child.pid)], { encoding: 'utf8' });
+      console.error(`Still running 20 seconds after SIGTERM:\n${group.stdout}`);
+      if (group.status === 0) process.kill(-child.pid, 'SIGKILL');
+      for (const stream of [child.stdout, child.stderr]) stream.destroy();
+    }, 20_000);
     await ended;
+    clearTimeout(deadline);
   });
 
   return {
