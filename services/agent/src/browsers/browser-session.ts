@@ -4,9 +4,7 @@ import {
   inUseUntilAnnotation,
   type SessionStatus,
 } from '@watch-and-learn/contracts';
-import { type HostedSession, markInUseMilliseconds, type SessionState } from './host.ts';
-
-export const deleted: SessionState = { status: 'ended', reason: 'Deleted' };
+import { deleted, type HostedSession, markInUseMilliseconds, type SessionState } from './host.ts';
 
 const statuses: Partial<Record<BrowserSessionPhase, SessionStatus>> = {
   Ready: 'ready',

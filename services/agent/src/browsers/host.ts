@@ -13,6 +13,8 @@ export interface SessionState {
   detail?: string;
 }
 
+export const deleted: SessionState = { status: 'ended', reason: 'Deleted' };
+
 export interface SessionSpec {
   /** An email address. */
   owner: string;

@@ -8,8 +8,8 @@ import {
   ProblemError,
 } from '@watch-and-learn/contracts';
 import type { Logger } from 'pino';
-import { deleted, hostedSession, nextInUseUntil } from './browser-session.ts';
-import type { BrowserHost, HostedId, HostedSession, SessionSpec } from './host.ts';
+import { hostedSession, nextInUseUntil } from './browser-session.ts';
+import { type BrowserHost, deleted, type HostedId, type HostedSession, type SessionSpec } from './host.ts';
 
 const requestMilliseconds = 10_000;
 const rewatchMilliseconds = 2000;

@@ -4,6 +4,7 @@ import type { Logger } from 'pino';
 import { BrowserChild, type BrowserCommand } from './browser-child.ts';
 import {
   type BrowserHost,
+  deleted,
   type HostedId,
   type HostedSession,
   markInUseMilliseconds,
@@ -88,7 +89,7 @@ export class LocalHost implements BrowserHost {
 
   async remove(id: HostedId): Promise<void> {
     const live = this.#find(id);
-    if (live) await this.#end(live, { status: 'ended', reason: 'Deleted' });
+    if (live) await this.#end(live, deleted);
   }
 
   async markInUse(id: HostedId): Promise<void> {

@@ -8,7 +8,7 @@ import {
   type User,
 } from '@watch-and-learn/contracts';
 import type { Background } from '../background.ts';
-import { type BrowserHost, markInUseMilliseconds } from '../browsers/host.ts';
+import { type BrowserHost, deleted, markInUseMilliseconds } from '../browsers/host.ts';
 import { PodClient } from '../browsers/pod-client.ts';
 import type { Bus } from '../bus/bus.ts';
 import { InTurn } from '../bus/in-turn.ts';
@@ -49,7 +49,7 @@ export class Sessions {
 
   async end(session: StoredSession): Promise<void> {
     const { mirror, host, background } = this.#options;
-    await mirror.finish(session.id, { status: 'ended', reason: 'Deleted' });
+    await mirror.finish(session.id, deleted);
     background.run('end a browser', () => host.remove(hostedIdOf(session)));
   }
 
