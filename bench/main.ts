@@ -1,11 +1,16 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { runCommand } from '../services/cli/src/command.ts';
 import { compare } from './compare.ts';
+import { routines } from './routines/index.ts';
 import { soak } from './soak/soak.ts';
 
 function count(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Expected a whole number, 1 or more.');
   return Number(text);
+}
+
+function counts(text: string): number[] {
+  return text.split(',').filter(Boolean).map(count);
 }
 
 const program = new Command('npm run bench --');
@@ -17,6 +22,19 @@ program
   .option('--window-seconds <n>', 'time over which CPU is counted', count, 15)
   .option('--changes <n>', 'screen changes timed in each turn', count, 20)
   .action(compare);
+program
+  .command('routines')
+  .description(
+    'Teaches tasks over VNC and runs them again, beside Playwright’s recorder. Writes bench/out/routines.json.',
+  )
+  .option('--only <pattern>', 'tasks whose name fits')
+  .option('--rounds <pattern>', 'rounds whose label fits')
+  .option('--files <glob>', 'files of tasks, in place of those in test/routines')
+  .option('--seeds <list>', 'one random redesign of each task for each', counts, [1, 2, 3])
+  .option('--at-once <n>', 'tasks at a time', count, 3)
+  .option('--no-peer', 'leave the recorder out')
+  .option('--verbose', 'print what was learned')
+  .action(routines);
 program
   .command('soak')
   .description('Makes, uses and ends sessions while killing processes at random, and writes bench/out/soak.json.')

@@ -11,6 +11,8 @@ export const Parameter = z
     /** What the page calls it. */
     label: z.string(),
     secret: z.boolean(),
+    /** Absent for plain text. */
+    kind: openEnum(['date', 'list', 'position']).optional(),
     /** One that is not required takes its `example` when a run leaves it out. */
     required: z.boolean(),
     /** The taught value. A secret has none. */

@@ -10,6 +10,8 @@ export const Template = z
         parameter: z.string(),
         /** How the value is spelled in this place; as given when absent. */
         encoding: openEnum(['url', 'form']).optional(),
+        /** For a date: how this place spells it, as a date-fns pattern such as `dd/MM/yyyy`. */
+        format: z.string().optional(),
       }),
     ]),
   )
@@ -54,6 +56,18 @@ export const Target = z
       .optional(),
     /** Its place among the elements that look the same, from 0. */
     position: z.object({ index: z.number().int(), count: z.number().int() }).optional(),
+    /** For an entry of a list, or something in one. With a slot on `position`, that alone picks the entry. */
+    item: z
+      .object({
+        /** From `1`; a slot may also fill in `last`. */
+        position: z.string(),
+        count: z.number().int(),
+      })
+      .optional(),
+    /** For a day in a calendar: its date, as `2027-03-14`. Replay turns the calendar's pages to it. */
+    date: z.string().optional(),
+    /** It was offered for what had just been typed. With a slot, a longer name that holds the value will do. */
+    suggestion: z.boolean().optional(),
     /** CSS, from its own document or shadow root. */
     path: z.string().optional(),
     /** CSS of each shadow host around it, outermost first. */
@@ -157,7 +171,14 @@ export type Slot = z.infer<typeof Slot>;
 
 /** One intent, holding the values it was taught with; `slots` say where new ones go. */
 export const Step = z
-  .object({ id: Id, action: Action, effects: z.array(Effect), slots: z.array(Slot).optional() })
+  .object({
+    id: Id,
+    action: Action,
+    effects: z.array(Effect),
+    slots: z.array(Slot).optional(),
+    /** A list parameter. Neighbouring steps with the same one are played together, once for each of its items. */
+    each: z.string().optional(),
+  })
   .meta({ id: 'Step' });
 export type Step = z.infer<typeof Step>;
 

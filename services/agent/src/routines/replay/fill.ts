@@ -18,3 +18,8 @@ export function fillStep(step: Step, task: RoutineTask): Step {
   }
   return filled;
 }
+
+/** The steps that the run plays, with its values in them. The task's `position` counts these. */
+export function playedSteps(task: RoutineTask): Step[] {
+  return task.steps.map((step) => fillStep(step, task));
+}
