@@ -1,6 +1,6 @@
 import type { Action, RoutineTask, Step, Target } from '@watch-and-learn/contracts';
 import { fold } from '../wording/tokens.ts';
-import { fillStep } from './fill.ts';
+import { playedSteps } from './fill.ts';
 
 /**
  * Marks the coming steps that the person has just done. They may fill a form in any order, but a step that
@@ -8,7 +8,7 @@ import { fillStep } from './fill.ts';
  */
 export function creditHandSteps(task: RoutineTask, handSteps: Step[]): RoutineTask {
   const leftOut = new Map(task.leftOut.map(({ position, why }) => [position, why]));
-  const steps = task.steps.map((step) => fillStep(step, task));
+  const steps = playedSteps(task);
   const unmatched = [...task.handSteps];
   for (const hand of handSteps) {
     const pending = [...steps.entries()].filter(([position]) => position >= task.position && !leftOut.has(position));
@@ -28,7 +28,8 @@ export function creditHandSteps(task: RoutineTask, handSteps: Step[]): RoutineTa
 /** On the person's word only: a click by hand that fits no step may have been anything, such as “Next page”. */
 export function skipHaltedStep(task: RoutineTask): RoutineTask {
   if (task.leftOut.some(({ position }) => position === task.position)) return task;
-  const standIn = task.handSteps.findIndex(({ action }) => action.type === task.steps[task.position]?.action.type);
+  const halted = playedSteps(task)[task.position];
+  const standIn = task.handSteps.findIndex(({ action }) => action.type === halted?.action.type);
   const leftOut = [...task.leftOut, { position: task.position, why: 'replaced' as const }];
   return creditHandSteps({ ...task, leftOut, handSteps: [] }, task.handSteps.slice(standIn + 1));
 }

@@ -3,7 +3,7 @@ import type { Progress, Resumption, RunContext } from '../../runs/context.ts';
 import { quote, summarizeStep } from '../step-summary.ts';
 import { isRefusal, saysDone, saysNeverMind, saysSkip, saysStop } from '../wording/english.ts';
 import { insideQuotes } from '../wording/tokens.ts';
-import { fillStep } from './fill.ts';
+import { playedSteps } from './fill.ts';
 import { creditHandSteps, skipHaltedStep } from './hand-steps.ts';
 import { lackingValues } from './plan.ts';
 import { successReply } from './reply.ts';
@@ -22,10 +22,10 @@ export async function advanceRoutine(task: RoutineTask, context: RunContext): Pr
     const message = `This routine needs a value for ${quote(lacking.label)}. What should it be?`;
     return { status: 'waiting', task, waitingFor: { reason: 'value', message, parameter: lacking.name } };
   }
-  const taught = task.steps[task.position];
-  if (!taught) return { status: 'succeeded', message: successReply(task) };
+  const steps = playedSteps(task);
+  const step = steps[task.position];
+  if (!step) return { status: 'succeeded', message: successReply(task) };
 
-  const step = fillStep(taught, task);
   const summary = summarizeStep(step.action);
   const key = `${task.id}:${task.position}:${task.attempt}`;
   if (task.leftOut.some(({ position }) => position === task.position)) {
@@ -43,7 +43,7 @@ export async function advanceRoutine(task: RoutineTask, context: RunContext): Pr
   });
   if (!failure) return next({ ...task, started: true, handSteps: [] });
 
-  const where = `Step ${task.position + 1} of ${task.steps.length} (${summary})`;
+  const where = `Step ${task.position + 1} of ${steps.length} (${summary})`;
   if (acted) {
     const message = `${where} did not end as it was taught. ${failure.message} It may have taken effect, so I have not tried it again.`;
     return { status: 'failed', error: { code: failure.code, message } };
@@ -58,11 +58,8 @@ export async function advanceRoutine(task: RoutineTask, context: RunContext): Pr
 
 /** The step that `advanceRoutine` would now perform. */
 export function comingStep(task: RoutineTask): Step | undefined {
-  const taught = task.steps[task.position];
   const isLeftOut = task.leftOut.some(({ position }) => position === task.position);
-  return taught && !isLeftOut && !task.calledOff && lackingValues(task).length === 0
-    ? fillStep(taught, task)
-    : undefined;
+  return !isLeftOut && !task.calledOff && lackingValues(task).length === 0 ? playedSteps(task)[task.position] : undefined;
 }
 
 /** Whether the text says that the halted step is dealt with, and is no new request. */
@@ -85,6 +82,6 @@ export function resumeRoutine(task: RoutineTask, { waitedFor, text, handSteps }:
 
 function next(task: RoutineTask): Progress<RoutineTask> {
   const moved = { ...task, position: task.position + 1, attempt: 0, saidDone: undefined };
-  if (moved.position < task.steps.length) return { status: 'continue', task: moved };
+  if (moved.position < playedSteps(task).length) return { status: 'continue', task: moved };
   return { status: 'succeeded', message: successReply(moved) };
 }
