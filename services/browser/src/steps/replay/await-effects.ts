@@ -25,7 +25,7 @@ const patienceAfterRefusal = 2000;
 /** A page may renew its sign-in and send a refused request again. */
 const retryGrace = 500;
 
-async function readTexts({ worlds, page }: Attempt): Promise<PageText[]> {
+export async function readTexts({ worlds, page }: Attempt): Promise<PageText[]> {
   const texts = await Promise.all(worlds.of(page).map((world) => within(1000, world.call('visibleTexts'))));
   return texts.flatMap((each) => each ?? []);
 }
@@ -50,7 +50,7 @@ export async function checkForComplaint(attempt: Attempt, { said, values }: Memo
   }
 }
 
-function isShown(expected: string, texts: PageText[], before: Set<string>): boolean {
+export function isShown(expected: string, texts: PageText[], before: Set<string>): boolean {
   const lines = texts.map(({ text }) => text);
   const isFreshMessage = ({ text, place }: PageText): boolean => place !== 'item' && !before.has(text);
   return (
@@ -85,7 +85,7 @@ async function missing(reason: string, attempt: Attempt, before: Set<string>): P
   return new ActionFailure('effect_missing', `The step was done, but ${reason}. ${now}`);
 }
 
-function expectationsOf({ step }: Attempt, { values, choice }: Memory): Expectation[] {
+export function expectationsOf({ step }: Attempt, { values, choice }: Memory): Expectation[] {
   const paths = (step.slots ?? []).map((slot) => slot.path);
   const typing = step.action.type === 'type';
   const picked = !typing && paths.some((path) => /^action\.(target|values)\./.test(path));
