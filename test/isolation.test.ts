@@ -105,6 +105,7 @@ const bodies: Record<string, (ann: Ann) => object> = {
   'POST /sessions/:id/recording/save': () => ({ description: 'Scroll down' }),
   'PUT /sessions/:id/profile': () => ({ name: 'Work' }),
   'POST /routines/:id/runs': () => ({ arguments: { name: 'Grace' } }),
+  'POST /routines/:id/restore': () => ({ version: 1 }),
   'POST /secrets': () => ({ name: 'password', origin: 'https://example.com', value: 'a new value' }),
   'PUT /secrets/:id': () => ({ value: 'a new value' }),
   'PUT /me/password': () => ({ currentPassword: password, password }),

@@ -25,6 +25,7 @@ export const AuditAction = openEnum([
   'run.deleted',
   'routine.created',
   'routine.changed',
+  'routine.restored',
   'routine.shared',
   'routine.unshared',
   'routine.exported',

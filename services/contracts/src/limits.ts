@@ -8,6 +8,8 @@ export const limits = {
   argumentCharacters: 100_000,
   secretCharacters: 4_096,
   secretsPerUser: 1_000,
+  earlierVersions: 30,
+  rememberedWordings: 20,
   tags: 20,
   tagCharacters: 50,
   listItems: 200,

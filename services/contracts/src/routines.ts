@@ -38,6 +38,20 @@ export type Lesson = z.infer<typeof Lesson>;
 /** With `team`, every user can read and run it. Its pictures stay its owner's. */
 export const Visibility = openEnum(['private', 'team']);
 
+/** How a version came about. */
+export const Revision = z.object({
+  reason: openEnum(['taught', 'reworded', 'repaired', 'restored']),
+  at: Timestamp,
+  /** With `restored`: the version that it repeats. */
+  from: z.number().int().optional(),
+});
+export type Revision = z.infer<typeof Revision>;
+
+export const RoutineVersion = Lesson.extend({ version: z.number().int(), revision: Revision }).meta({
+  id: 'RoutineVersion',
+});
+export type RoutineVersion = z.infer<typeof RoutineVersion>;
+
 export const Routine = Lesson.extend({
   id: Id,
   ownerId: Id,
@@ -46,6 +60,8 @@ export const Routine = Lesson.extend({
   /** Absent means private. */
   visibility: Visibility.optional(),
   version: z.number().int(),
+  /** Absent until it is first changed. */
+  revision: Revision.optional(),
   tags: z.array(z.string()),
   createdAt: Timestamp,
   updatedAt: Timestamp,
@@ -86,8 +102,16 @@ export const EditRoutineRequest = z.strictObject({
   tags: Tags.optional(),
   visibility: Visibility.optional(),
   required: RequiredNames.optional(),
+  forgetWordings: z
+    .array(z.number().int().min(1))
+    .max(limits.rememberedWordings)
+    .optional()
+    .describe('Places in `wordings` of remembered ones to drop. The first, at 0, is the description and stays.'),
 });
 export type EditRoutineRequest = z.infer<typeof EditRoutineRequest>;
+
+export const RestoreRoutineRequest = z.strictObject({ version: z.number().int().min(1) });
+export type RestoreRoutineRequest = z.infer<typeof RestoreRoutineRequest>;
 
 export const RoutineQuery = ListQuery.extend({
   owner: z.enum(['me', 'others']).optional().describe('Without it: yours, and those that others share.'),

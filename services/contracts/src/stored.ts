@@ -4,7 +4,7 @@ import { Id, Timestamp } from './common.ts';
 import { SessionEvent } from './events.ts';
 import { StoredPreferences } from './preferences.ts';
 import { StoredProfile } from './profiles.ts';
-import { Routine } from './routines.ts';
+import { Routine, RoutineVersion } from './routines.ts';
 import { Run, Usage, WaitingFor } from './runs.ts';
 import { StoredSecret } from './secrets.ts';
 import { Session } from './sessions.ts';
@@ -70,6 +70,9 @@ export const StoredRoutine = Routine.extend({
 });
 export type StoredRoutine = z.infer<typeof StoredRoutine>;
 
+export const StoredRoutineVersion = RoutineVersion.extend({ id: Id, routineId: Id });
+export type StoredRoutineVersion = z.infer<typeof StoredRoutineVersion>;
+
 export const StoredToken = z.object({
   id: Id,
   ownerId: Id,
@@ -108,6 +111,7 @@ export const storedDocuments = {
   runs: StoredRun,
   events: StoredEvent,
   routines: StoredRoutine,
+  versions: StoredRoutineVersion,
   secrets: StoredSecret,
   tokens: StoredToken,
   attempts: StoredAttempts,

@@ -11,6 +11,7 @@ export async function eraseRun(store: Store, { id }: Pick<StoredRun, 'id'>): Pro
 export async function eraseRoutine(store: Store, id: string): Promise<void> {
   await store.frames.removeOf(id);
   await store.embeddings.remove(id);
+  await store.versions.remove({ routineId: id });
   await store.routines.remove({ id });
 }
 

@@ -1,11 +1,16 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   type EditRoutineRequest,
   type Lesson,
+  limits,
   type List,
   ProblemError,
+  type Revision,
   type Routine,
   type RoutineQuery,
+  type RoutineVersion,
   type StoredRoutine,
+  type Template,
 } from '@watch-and-learn/contracts';
 import { v7 as uuid } from 'uuid';
 import type { Users } from '../accounts/users.ts';
@@ -16,6 +21,7 @@ import type { Embedding, Query, Store } from '../store/store.ts';
 import { redescribeRoutine } from './learning/index.ts';
 import { nextUpdatedAt, requireUnchanged } from './revisions.ts';
 import { asTeammateSees, isShared } from './sharing.ts';
+import { Versions } from './versions.ts';
 
 /** Shared routines' embeddings are filed under this in place of an owner, so that one search finds them all. */
 const team = 'team';
@@ -28,10 +34,12 @@ function missing(id: string): ProblemError {
 export class Library implements RoutineSource {
   readonly #store: Store;
   readonly #users: Pick<Users, 'byId'>;
+  readonly #versions: Versions;
 
   constructor(store: Store, users: Pick<Users, 'byId'>) {
     this.#store = store;
     this.#users = users;
+    this.#versions = new Versions(store.versions);
   }
 
   async get(userId: string, id: string): Promise<Routine | undefined> {
@@ -100,24 +108,57 @@ export class Library implements RoutineSource {
   }
 
   async edit(ownerId: string, id: string, change: EditRoutineRequest, ifMatch?: string): Promise<Routine> {
-    const { tags, visibility, ...wording } = change;
+    const { tags, visibility, forgetWordings = [], ...wording } = change;
     const reworded = wording.description !== undefined || wording.required !== undefined;
-    const edited = await this.#store.routines.update(id, (routine) => {
-      if (routine.ownerId !== ownerId) return undefined;
+    const edited = await this.#change(ownerId, id, reworded ? { reason: 'reworded' } : undefined, (routine) => {
       requireUnchanged(routine, ifMatch);
+      const wordings = routine.wordings.filter((_, place) => !forgetWordings.includes(place));
       return {
-        ...routine,
-        ...(reworded && redescribeRoutine(routine, wording)),
+        wordings,
+        ...(reworded && redescribeRoutine({ ...routine, wordings }, wording)),
         tags: [...new Set(tags ?? routine.tags)],
         visibility: visibility ?? routine.visibility,
-        version: routine.version + (reworded ? 1 : 0),
-        updatedAt: nextUpdatedAt(routine),
-        embeddedWith: null,
         handedOver: undefined,
       };
     });
     if (!edited) throw missing(id);
     return edited;
+  }
+
+  /** Makes a new version. Nothing if the routine is not the user's own, or `change` declines. */
+  revise(
+    ownerId: string,
+    id: string,
+    reason: Revision['reason'],
+    change: (routine: Routine) => Partial<Lesson> | undefined,
+  ): Promise<Routine | undefined> {
+    return this.#change(ownerId, id, { reason }, change);
+  }
+
+  /** The oldest remembered one makes room. */
+  async rememberWording(ownerId: string, id: string, wording: Template): Promise<void> {
+    await this.#change(ownerId, id, undefined, ({ wordings }) => {
+      if (wordings.some((known) => isDeepStrictEqual(known, wording))) return undefined;
+      const remembered = [...wordings.slice(1), wording].slice(-limits.rememberedWordings);
+      return { wordings: [...wordings.slice(0, 1), ...remembered] };
+    });
+  }
+
+  async versions(ownerId: string, id: string): Promise<RoutineVersion[]> {
+    return this.#versions.of(await this.owned(ownerId, id));
+  }
+
+  /** The old version comes back as a new one, so that restoring can be undone too. */
+  async restore(ownerId: string, id: string, from: number, ifMatch?: string): Promise<Routine> {
+    const old = (await this.versions(ownerId, id)).find(({ version }) => version === from);
+    if (!old) throw new ProblemError('not_found', `This routine has no version ${from}.`);
+    const { description, wordings, parameters, steps, outputs } = old;
+    const restored = await this.#change(ownerId, id, { reason: 'restored', from }, (routine) => {
+      requireUnchanged(routine, ifMatch);
+      return { description, wordings, parameters, steps, outputs };
+    });
+    if (!restored) throw missing(id);
+    return restored;
   }
 
   async remove(ownerId: string, id: string, ifMatch?: string): Promise<void> {
@@ -136,16 +177,18 @@ export class Library implements RoutineSource {
   async handOver(from: string, to: string): Promise<number> {
     const { routines, frames, embeddings } = this.#store;
     const owned = await routines.find({ where: { ownerId: from } });
-    for (const { id, steps } of owned) {
-      for (const { frameId } of steps) {
+    for (const routine of owned) {
+      const { id } = routine;
+      const steps = (await this.#versions.of(routine)).flatMap((version) => version.steps);
+      for (const frameId of new Set(steps.map((step) => step.frameId))) {
         const jpeg = frameId && (await frames.read(from, frameId));
         if (jpeg) await frames.put({ id: frameId, ownerId: to, parentId: id, jpeg });
       }
       await embeddings.remove(id);
-      await routines.update(id, (routine) => ({
-        ...routine,
+      await routines.update(id, (current) => ({
+        ...current,
         ownerId: to,
-        updatedAt: nextUpdatedAt(routine),
+        updatedAt: nextUpdatedAt(current),
         embeddedWith: null,
         handedOver: true,
       }));
@@ -181,6 +224,30 @@ export class Library implements RoutineSource {
     await routines.update(routine.id, (current) =>
       current.updatedAt === routine.updatedAt ? { ...current, embeddedWith: embedding.model } : undefined,
     );
+  }
+
+  /** With a `revision`, the routine as it was is kept as an earlier version. */
+  async #change(
+    ownerId: string,
+    id: string,
+    revision: Omit<Revision, 'at'> | undefined,
+    change: (routine: StoredRoutine) => Partial<StoredRoutine> | undefined,
+  ): Promise<Routine | undefined> {
+    // Each further turn lost a race with another change.
+    for (;;) {
+      const before = await this.#store.routines.get(id);
+      const fields = before?.ownerId === ownerId ? change(before) : undefined;
+      if (!before || !fields) return undefined;
+      if (revision) await this.#versions.keep(before);
+      const updatedAt = nextUpdatedAt(before);
+      const next = revision && { version: before.version + 1, revision: { ...revision, at: updatedAt } };
+      const changed = await this.#store.routines.update(id, (routine) =>
+        routine.updatedAt === before.updatedAt
+          ? { ...routine, ...fields, ...next, updatedAt, embeddedWith: null }
+          : undefined,
+      );
+      if (changed) return changed;
+    }
   }
 
   /** The user's own, then those that others share; each newest first. */

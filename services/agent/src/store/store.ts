@@ -94,6 +94,7 @@ export const indexes: { [Name in keyof StoredDocuments]: (keyof StoredDocuments[
   profiles: [['ownerId']],
   events: [['sessionKey']],
   routines: [['ownerId'], ['embeddedWith'], ['visibility']],
+  versions: [['routineId']],
   tokens: [['hash'], ['ownerId']],
   attempts: [['expiresAt']],
   audit: [['actorId'], ['action'], ['subject']],

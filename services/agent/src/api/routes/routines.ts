@@ -1,7 +1,16 @@
-import { EditRoutineRequest, listOf, Routine, RoutineQuery, routineTag } from '@watch-and-learn/contracts';
+import {
+  EditRoutineRequest,
+  listOf,
+  RestoreRoutineRequest,
+  Routine,
+  RoutineQuery,
+  routineTag,
+  RoutineVersion,
+} from '@watch-and-learn/contracts';
 import { z } from 'zod';
 import { pageOf } from '../../list-pages.ts';
 import { isShared } from '../../routines/sharing.ts';
+import { createOnce } from '../idempotency.ts';
 import type { Api, Services } from '../services.ts';
 import { IdParams, NoContent } from './schemas.ts';
 
@@ -9,7 +18,9 @@ const IfMatch = z.looseObject({
   'if-match': z.string().optional().describe('The `ETag` that you read. If the routine has changed since, a 412.'),
 });
 
-export function routineRoutes(api: Api, { library, teaching, retrieval, embedSoon, audit }: Services): void {
+export function routineRoutes(api: Api, services: Services): void {
+  const { library, teaching, retrieval, embedSoon, audit } = services;
+
   api.get(
     '/routines',
     {
@@ -40,7 +51,7 @@ export function routineRoutes(api: Api, { library, teaching, retrieval, embedSoo
     '/routines/:id',
     {
       schema: {
-        summary: "Change a routine's description, tags, required parameters or sharing",
+        summary: "Change a routine's description, remembered wordings, tags, required parameters or sharing",
         params: IdParams,
         headers: IfMatch,
         body: EditRoutineRequest,
@@ -58,6 +69,41 @@ export function routineRoutes(api: Api, { library, teaching, retrieval, embedSoo
       if (isShared(routine) !== isShared(before)) {
         await audit.record(request, isShared(routine) ? 'routine.shared' : 'routine.unshared', routine.id);
       }
+      return reply.header('etag', routineTag(routine)).send(routine);
+    },
+  );
+
+  api.get(
+    '/routines/:id/versions',
+    {
+      schema: {
+        summary: "List your routine's versions, newest first",
+        params: IdParams,
+        response: { 200: listOf(RoutineVersion) },
+      },
+    },
+    async ({ user, params }) => ({ items: await library.versions(user.id, params.id), next: null }),
+  );
+
+  api.post(
+    '/routines/:id/restore',
+    {
+      schema: {
+        summary: 'Bring an earlier version back, as a new one',
+        params: IdParams,
+        headers: IfMatch,
+        body: RestoreRoutineRequest,
+        response: { 200: Routine },
+      },
+    },
+    async (request, reply) => {
+      const { user, params, body, headers } = request;
+      const routine = await createOnce(services, request, async () => {
+        const restored = await library.restore(user.id, params.id, body.version, headers['if-match']);
+        await audit.record(request, 'routine.restored', restored.id, { version: String(body.version) });
+        return restored;
+      });
+      embedSoon();
       return reply.header('etag', routineTag(routine)).send(routine);
     },
   );
