@@ -30,6 +30,8 @@ export default defineConfig({
           name: 'slow',
           include: slowTests,
           fileParallelism: false,
+          // Of tests marked as concurrent, which mostly wait for pages.
+          maxConcurrency: 3,
           // Some install from the registry and build from nothing.
           testTimeout: 900_000,
           hookTimeout: 900_000,

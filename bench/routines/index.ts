@@ -7,6 +7,7 @@ import { type Result, roundsOf } from '../../test/routines/harness/judge.ts';
 import { type ListedTask, loadTasks } from '../../test/routines/harness/tasks.ts';
 import { startOurs } from './ours.ts';
 import type { Player } from './player.ts';
+import { startRecorder } from './recorder.ts';
 import { faultLines, shortfalls, tally, tallyLines } from './report.ts';
 
 export interface RoutinesOptions {
@@ -30,17 +31,15 @@ async function score(player: Player, tasks: ListedTask[], options: RoutinesOptio
       const rounds = roundsOf(task, options.seeds).filter(({ label }) => new RegExp(options.rounds ?? '').test(label));
       const began = Date.now();
       // A task that could not be taught is right in none of its rounds.
-      const own = await player
-        .play(task, rounds)
-        .catch((error: Error): Result[] =>
-          rounds.map(({ label, group }) => ({
-            task: name,
-            round: label,
-            group,
-            verdict: 'halted',
-            fault: error.message,
-          })),
-        );
+      const own = await player.play(task, rounds).catch((error: Error): Result[] =>
+        rounds.map(({ label, group }) => ({
+          task: name,
+          round: label,
+          group,
+          verdict: 'halted',
+          fault: error.message,
+        })),
+      );
       const verdicts = own.map(({ verdict }) => verdict).join(' ');
       console.log(`${player.name}, ${name} (${Math.round((Date.now() - began) / 1000)} s): ${verdicts}`);
       results.push(...own.map((result) => ({ ...result, set })));
@@ -56,7 +55,7 @@ export async function routines(options: RoutinesOptions): Promise<void> {
   await build('services');
 
   const results: Record<string, Scored[]> = {};
-  for (const start of [startOurs]) {
+  for (const start of options.peer ? [startOurs, startRecorder] : [startOurs]) {
     await using player = await start(options.verbose === true);
     results[player.name] = await score(player, tasks, options);
   }

@@ -1,18 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { root } from '../../scripts/root.js';
 import type { Result } from '../../test/routines/harness/judge.ts';
 import { Pupil } from '../../test/routines/harness/pupil.ts';
 import { startProduct } from '../../test/support/product.ts';
+import { keep } from './evidence.ts';
 import type { Player } from './player.ts';
-
-/** The routine and its runs, and the screen at each fault, for finding out why. */
-async function keep(task: string, file: string, content: string | Buffer): Promise<void> {
-  const folder = join(root, 'bench/out/routines', task.replace(/\W+/g, '-'));
-  await mkdir(folder, { recursive: true });
-  await writeFile(join(folder, file), content);
-}
 
 /** The product as it ships, with no model key, through its API. */
 export async function startOurs(verbose: boolean): Promise<Player> {

@@ -18,8 +18,10 @@ import { ConfirmDialog } from '../ui/dialog.tsx';
 import { count, moment } from '../ui/format.ts';
 import { ListCard, Page, row, rowLink, Section } from '../ui/page.tsx';
 import { EditDialog } from './edit-dialog.tsx';
+import { OtherWordings } from './other-wordings.tsx';
 import { RunForm } from './run-form.tsx';
 import { ShareButton, SharedBadge } from './share-button.tsx';
+import { Versions } from './versions.tsx';
 import { Wording } from './wording.tsx';
 
 export function RoutinePage(): ReactNode {
@@ -87,16 +89,26 @@ function RoutineDetails({ routine, onEdited }: { routine: Routine; onEdited: (ro
           <Section title="Run with new values">
             <RunForm routine={routine} />
           </Section>
+          {routine.wordings.length > 1 && (
+            <Section title="Also runs for">
+              <OtherWordings routine={routine} onSaved={onEdited} />
+            </Section>
+          )}
           <Section title="Runs">
             <Runs routineId={routine.id} />
           </Section>
+          {routine.version > 1 && !routine.ownerEmail && (
+            <Section title="Versions">
+              <Versions routine={routine} onSaved={onEdited} />
+            </Section>
+          )}
         </div>
       </div>
       {dialog === 'edit' && <EditDialog routine={routine} onSaved={onEdited} onClose={close} />}
       {dialog === 'delete' && (
         <ConfirmDialog
           title="Delete this routine?"
-          description="Its steps and pictures are deleted too. This cannot be undone."
+          description="Its versions and pictures are deleted too. This cannot be undone."
           confirmLabel="Delete routine"
           onConfirm={remove}
           onClose={close}
