@@ -40,7 +40,7 @@ export async function startStage(app: App) {
     const { 'content-length': _length, 'transfer-encoding': _coding, ...kept } = answer.headers;
     response.writeHead(answer.statusCode!, { ...kept, 'cache-control': 'no-store' });
     const type = kept['content-type'] ?? '';
-    if (/html|css|javascript/.test(type)) response.end(dress(await text(answer), isPage && type.includes('html')));
+    if (/html|css|javascript|json/.test(type)) response.end(dress(await text(answer), isPage && type.includes('html')));
     else await once(answer.pipe(response), 'close');
   }
 
