@@ -1,3 +1,4 @@
+import { diagramPart, isMereCaption } from './diagrams.ts';
 import { closest, isVisible, lineage, parentOf } from './dom.ts';
 import { buttonTypes } from './matching/kinds.ts';
 
@@ -73,6 +74,7 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
 
 /** Styled checkboxes and radio buttons are often hidden behind their label. */
 export function isShown(element: Element): boolean {
+  if (isMereCaption(element)) return false;
   return isVisible(element) || (isNativeToggle(element) && labelsOf(element).some(isVisible));
 }
 
@@ -97,5 +99,11 @@ export function controlAround(element: Element): Element | undefined {
 /** What a click on this element means: the button rather than its icon. */
 export function clickedElement(element: Element): Element {
   const line = lineage(element);
-  return controlAround(element) ?? line.find(looksClickable) ?? line.findLast((each) => each.matches('svg')) ?? element;
+  return (
+    controlAround(element) ??
+    line.find(looksClickable) ??
+    diagramPart(element) ??
+    line.findLast((each) => each.matches('svg')) ??
+    element
+  );
 }
