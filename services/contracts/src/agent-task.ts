@@ -59,6 +59,8 @@ export const AgentTask = z.object({
   challenged: z.boolean(),
   /** The routine that the first unanswered call is running. */
   routine: RoutineTask.optional(),
+  /** Routines that may have written in this run, and so are not called again. Without `values`: with any. */
+  spentRoutines: z.array(z.object({ id: Id, values: z.string().optional() })).optional(),
   /** About the next action. `checked`: the person agreed, and the page still showed the same. */
   confirmation: z
     .object({

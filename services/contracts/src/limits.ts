@@ -13,6 +13,12 @@ export const limits = {
   tags: 20,
   tagCharacters: 50,
   listItems: 200,
+  /** The items of one argument. */
+  listValues: 100,
+  outputs: 20,
+  outputRows: 5_000,
+  /** Of one value, list or table. */
+  outputCharacters: 200_000,
   /** Below the minute after which proxies cut a silent request. */
   waitSeconds: 55,
   agentIterations: 30,

@@ -15,16 +15,21 @@
  *   GET    /elements             PageElement[]; or page_unresponsive, page_crashed
  *   POST   /actions              ActionRequest, ActionResult; or person_has_controls, stale_epoch
  *   POST   /intents              PodAction, Intent[]: what it would do, without doing it
+ *   POST   /survey               SurveyRequest, Survey
  *   POST   /fence                Fence; 204
  *   POST   /secrets              PodSecret[]; 204
  *   POST   /secrets/redact       PodText; the same without the secrets that the process knows
  *   POST   /recording            StartRecordingRequest; 201 PodRecording; or already_recording
  *   POST   /recording/read       ReadRecordingRequest, Demonstration; or not_recording
  *   POST   /recording/secrets    PodSecret[]: those typed in the recording, of the names given, for their owner to save
+ *   POST   /recording/outputs    MarkOutputRequest, MarkedOutput; or nothing_to_read, output_exists
+ *   POST   /recording/outputs/preview   PreviewOutputRequest, OutputPreview
+ *   DELETE /recording/outputs/:name     204; or not_found
  *   DELETE /recording            204; or not_recording
  */
 import { z } from 'zod';
 import { Id, PageInfo, Timestamp } from './common.ts';
+import { ReadText } from './outputs.ts';
 import { Failure } from './runs.ts';
 import { Controller } from './sessions.ts';
 import { Action, Step, Target, Template } from './steps.ts';
@@ -118,6 +123,10 @@ export const PodAction = z.discriminatedUnion('kind', [
     handle: z.string().optional(),
     /** Starts a replay: the current tab becomes tab 0, and what came before is no effect of it. */
     first: z.boolean().optional(),
+    /** Ends a replay, so an error that comes a moment late is waited for. */
+    last: z.boolean().optional(),
+    /** The halted step that this one repairs. Its row, values and kind of control must hold here too. */
+    insteadOf: Step.optional(),
   }),
   z.object({
     kind: z.literal('tool'),
@@ -178,6 +187,10 @@ export const ActionResult = z.object({
   acted: z.boolean(),
   /** A tool's answer, or a remark on a step. */
   text: z.string().optional(),
+  /** What a `read` step found. */
+  value: ReadText.optional(),
+  /** The whole text that `value` is part of, by which to tell that it is part of a secret. */
+  valueIn: z.string().optional(),
   /** What was done, with the target as it was found and no secret value. */
   action: Action.optional(),
   /** From just before the action. */

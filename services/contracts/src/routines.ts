@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Id, ListQuery, openEnum, Timestamp } from './common.ts';
 import { ProfileName } from './profiles.ts';
 import { limits } from './limits.ts';
+import { Output } from './outputs.ts';
 import { SecretName } from './secrets.ts';
 import { ShownStep, Template } from './steps.ts';
 
@@ -13,6 +14,11 @@ export const Parameter = z
     secret: z.boolean(),
     /** Absent for plain text. */
     kind: openEnum(['date', 'list', 'position']).optional(),
+    /**
+     * For a date: how to read 03/04/2027, if the demonstration showed that. With `unknown`, even the taught date could
+     * be read both ways, so a date is taken only in the form of `example`, and typed as it is given.
+     */
+    dateOrder: openEnum(['dmy', 'mdy', 'unknown']).optional(),
     /** One that is not required takes its `example` when a run leaves it out. */
     required: z.boolean(),
     /** The taught value. A secret has none. */
@@ -31,6 +37,8 @@ export const Lesson = z.object({
   /** The messages that run it. The first is the description with slots. */
   wordings: z.array(Template),
   parameters: z.array(Parameter),
+  /** What a run returns. Absent when there is nothing. */
+  outputs: z.array(Output).optional(),
   steps: z.array(ShownStep),
 });
 export type Lesson = z.infer<typeof Lesson>;
@@ -123,9 +131,14 @@ export const RoutineQuery = ListQuery.extend({
 });
 export type RoutineQuery = z.infer<typeof RoutineQuery>;
 
+const Argument = z.union([z.string().max(limits.argumentCharacters), z.number()]);
+
 export const RunRoutineRequest = z
   .strictObject({
-    arguments: z.record(z.string(), z.union([z.string().max(limits.argumentCharacters), z.number()])).default({}),
+    arguments: z
+      .record(z.string(), z.union([Argument, z.array(Argument).max(limits.listValues)]))
+      .default({})
+      .describe('A list takes an array. A date is best given as 2027-03-14, and a position as a number or `last`.'),
     sessionId: Id.optional(),
     profile: ProfileName.optional().describe('For a run with a session of its own.'),
   })

@@ -40,6 +40,7 @@ export const Failure = z
       'too_many_iterations',
       'too_many_retries',
       'task_not_done',
+      'not_checked',
       'nobody_answered',
       'internal',
     ]),
@@ -72,12 +73,19 @@ export const WaitingFor = z
   .meta({ id: 'WaitingFor' });
 export type WaitingFor = z.infer<typeof WaitingFor>;
 
+export const Repairer = openEnum(['model', 'person']);
+export type Repairer = z.infer<typeof Repairer>;
+
 export const RunStep = z
   .object({
     id: Id,
     summary: z.string(),
     /** `unknown`: it was sent, and whether it happened cannot be told. Nothing retries it. */
     status: openEnum(['running', 'done', 'failed', 'skipped', 'unknown']),
+    /** `absent`: its banner or sign-in was not there. `unchecked`: nothing shows that it was done, so the run fails. */
+    skippedBecause: openEnum(['absent', 'done_by_hand', 'unchecked']).optional(),
+    /** A routine's step that had halted, and was then done in another way than it was taught. */
+    repairedBy: Repairer.optional(),
     /** What was done, with the target as it was found. */
     action: Action.optional(),
     /** The browser tool that the model called. */
@@ -128,6 +136,8 @@ export const Run = z
     outputs: z.record(z.string(), z.unknown()),
     usage: Usage,
     routine: RoutineUse.optional(),
+    /** The version that this run's repairs became. */
+    newVersion: z.object({ routineId: Id, version: z.number().int() }).optional(),
     /** The nearest routines, when nothing could answer the message. */
     suggestions: z.array(Suggestion).optional(),
     waitingFor: WaitingFor.optional(),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Bounds, Id, openEnum } from './common.ts';
+import { Clues, Output } from './outputs.ts';
 
 /** Text with slots. A list, so that braces in a user's own text never become a slot. */
 export const Template = z
@@ -9,9 +10,11 @@ export const Template = z
       z.object({
         parameter: z.string(),
         /** How the value is spelled in this place; as given when absent. */
-        encoding: openEnum(['url', 'form']).optional(),
+        encoding: openEnum(['url', 'form', 'slug', 'underscores']).optional(),
         /** For a date: how this place spells it, as a date-fns pattern such as `dd/MM/yyyy`. */
         format: z.string().optional(),
+        /** For a list: this place takes all its items, with this between them. */
+        separator: z.string().optional(),
       }),
     ]),
   )
@@ -62,10 +65,16 @@ export const Target = z
         /** From `1`; a slot may also fill in `last`. */
         position: z.string(),
         count: z.number().int(),
+        /** What tells its list from others, and stays the same from page to page. */
+        list: z.string().optional(),
       })
       .optional(),
+    /** It only turns pages: those of a `calendar`, or of the list whose `item.list` this is. */
+    turns: z.string().optional(),
     /** For a day in a calendar: its date, as `2027-03-14`. Replay turns the calendar's pages to it. */
     date: z.string().optional(),
+    /** With `date`, where several calendars showed: what the page calls this one. */
+    calendar: z.string().optional(),
     /** It was offered for what had just been typed. With a slot, a longer name that holds the value will do. */
     suggestion: z.boolean().optional(),
     /** CSS, from its own document or shadow root. */
@@ -91,6 +100,8 @@ export const Action = z
       target: Target,
       button: z.enum(['left', 'middle', 'right']).optional(),
       count: z.number().int().min(1).max(3).optional(),
+      /** It puts on the clipboard what the next step reads. */
+      copies: z.boolean().optional(),
       modifiers: z.array(z.enum(['Alt', 'Control', 'Meta', 'Shift'])).optional(),
     }),
     z.object({
@@ -110,6 +121,18 @@ export const Action = z
     /** `values` are the options' labels. */
     z.object({ type: z.literal('select'), target: Target, values: z.array(z.string()) }),
     z.object({ type: z.literal('check'), target: Target, checked: z.boolean() }),
+    /** Later steps use a value through a slot whose parameter is `@` and the name. */
+    z.object({
+      type: z.literal('read'),
+      ...Output.shape,
+      /** The run returns it. Otherwise it was copied, for a later step. */
+      output: z.boolean().optional(),
+      /** Where it is, with no word of its own text. Absent for what the click before put on the clipboard. */
+      target: Target.optional(),
+      clues: Clues.optional(),
+      /** The value when it was taught. */
+      example: z.string().optional(),
+    }),
     z.object({ type: z.literal('hover'), target: Target }),
     z.object({ type: z.literal('drag'), target: Target, destination: Target }),
     z.object({ type: z.literal('scroll'), direction: ScrollDirection, amount: ScrollAmount }),
@@ -132,12 +155,16 @@ export const Action = z
 export type Action = z.infer<typeof Action>;
 export type ActionOf<Type extends Action['type']> = Extract<Action, { type: Type }>;
 
+/** Errors, warnings and the like that came with an effect when it was taught. At replay, any other fails the step. */
+const Objections = z.array(z.string()).optional();
+
 /** What a step caused when it was taught. Replay waits for each, and fails the step without it. */
 export const Effect = z
   .discriminatedUnion('type', [
-    z.object({ type: z.literal('navigation'), url: z.string() }),
+    z.object({ type: z.literal('navigation'), url: z.string(), objections: Objections }),
     z.object({
       type: z.literal('request'),
+      /** Or `SOCKET` for a message over a WebSocket, and `STORAGE` for a write to local storage. */
       method: z.string(),
       url: z.string(),
       status: z.number().int().optional(),
@@ -145,7 +172,8 @@ export const Effect = z
       delay: z.number().int().optional(),
       /** The page may do without it. Replay waits only about `delay`, and fails only if the site refuses it. */
       optional: z.boolean().optional(),
-      /** No error notice followed it, so one that does at replay fails the step. */
+      objections: Objections,
+      /** Without `objections`: no error notice followed it, so one that does at replay fails the step. */
       unopposed: z.boolean().optional(),
       /** It may be telemetry, so it may be blocked. Only an answer of 400 or more fails the step. */
       incidental: z.boolean().optional(),
@@ -156,7 +184,13 @@ export const Effect = z
     }),
     z.object({ type: z.literal('dialog'), message: z.string() }),
     z.object({ type: z.literal('popup'), url: z.string() }),
-    z.object({ type: z.literal('text'), text: z.string() }),
+    z.object({
+      type: z.literal('text'),
+      text: z.string(),
+      /** It is a typed value, which the page showed anew. */
+      echo: z.boolean().optional(),
+      objections: Objections,
+    }),
   ])
   .meta({ id: 'Effect', description: 'Open union: later releases may add types.' });
 export type Effect = z.infer<typeof Effect>;
@@ -178,6 +212,8 @@ export const Step = z
     slots: z.array(Slot).optional(),
     /** A list parameter. Neighbouring steps with the same one are played together, once for each of its items. */
     each: z.string().optional(),
+    /** With `each`: it is played only for the first item, or only for those after it. */
+    round: openEnum(['first', 'later']).optional(),
   })
   .meta({ id: 'Step' });
 export type Step = z.infer<typeof Step>;

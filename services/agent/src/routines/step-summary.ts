@@ -39,6 +39,8 @@ export function summarizeStep(action: Action, savedAs?: string): string {
     case 'check':
       if (action.target.role === 'radio') return `Choose ${describeTarget(action.target)}`;
       return `${action.checked ? 'Tick' : 'Untick'} ${describeTarget(action.target)}`;
+    case 'read':
+      return summarizeRead(action);
     case 'hover':
       return `Hover over ${describeTarget(action.target)}`;
     case 'drag':
@@ -92,6 +94,13 @@ function clickVerb({ button, count, modifiers = [] }: ActionOf<'click'>): string
     'click',
   ].join('-');
   return manner.charAt(0).toUpperCase() + manner.slice(1);
+}
+
+function summarizeRead({ name, kind, output, target, clues }: ActionOf<'read'>): string {
+  if (!target) return 'Take what was copied';
+  const label = clues?.column ?? clues?.label;
+  if (output) return `Read the ${kind} ${quote(name)}${rowSuffix(target)}`;
+  return `Copy the ${label ? `value of ${quote(label)}` : 'selected text'}${rowSuffix(target)}`;
 }
 
 function summarizeScroll({ direction, amount }: ActionOf<'scroll'>): string {

@@ -90,6 +90,8 @@ function gist(action: Action): string | undefined {
       return String(action.accept);
     case 'tab':
       return action.operation;
+    case 'read':
+      return action.name;
     case 'hover':
       return undefined;
   }

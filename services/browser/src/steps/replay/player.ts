@@ -1,4 +1,4 @@
-import type { Action, Failure } from '@watch-and-learn/contracts';
+import type { Action, Failure, Step, Target } from '@watch-and-learn/contracts';
 import type { Page } from 'playwright-core';
 import { ActionFailure } from '../../action-failure.ts';
 import { rowConditions, wordingsOf } from '../../page/matching/conditions.ts';
@@ -7,6 +7,7 @@ import { segmentsOf } from '../effects/addresses.ts';
 import type { Choice } from '../effects/check.ts';
 import { ofKind } from '../effects/happenings.ts';
 import { valuesOf } from '../effects/moments.ts';
+import { read } from '../reading/read.ts';
 import type { Recorder } from '../recording/recorder.ts';
 import type { Senses } from '../senses.ts';
 import { TabOrder } from '../tab-order.ts';
@@ -19,12 +20,14 @@ import { dialog, history, navigate, scroll, tab } from './browser.ts';
 import { press, select, type } from './keyboard.ts';
 import { locate, type Located, soughtIn } from './locate.ts';
 import { check, click, drag, hover } from './pointer.ts';
+import { refuseBehindCaptcha, targetOf, vetStandIn } from './precautions.ts';
+import type { Replay } from './survey.ts';
 
 type Play<Played> = (action: Played, attempt: Attempt) => Promise<void>;
 
 const plays: { [Each in Action as Each['type']]: Play<Each> } = {
   ...{ navigate, history, scroll, dialog, tab },
-  ...{ click, hover, drag, check, type, press, select },
+  ...{ click, hover, drag, check, type, press, select, read },
 };
 
 /** Pictures and advertisements can keep a usable page from ever finishing. */
@@ -62,6 +65,8 @@ export class Player {
   #order: TabOrder;
   #memory: Memory = emptyMemory();
   #previousAt = 0;
+  #idleSince = 0;
+  #lastTarget: Target | undefined;
 
   constructor(senses: Senses, recorder: Recorder) {
     this.#senses = senses;
@@ -70,8 +75,8 @@ export class Player {
     senses.tabs.context.on('page', (page) => this.#order.meet(page));
   }
 
-  async perform({ step, handle, first }: StepRequest, stop: AbortSignal): Promise<Performed> {
-    const { tabs, vault } = this.#senses;
+  async perform({ step, handle, first, last, insteadOf }: StepRequest, stop: AbortSignal): Promise<Performed> {
+    const { tabs, vault, journal } = this.#senses;
     const [began, page] = [Date.now(), tabs.current()];
     if (first) {
       this.#order = new TabOrder(page);
@@ -81,7 +86,7 @@ export class Player {
     const interrupted = new AbortController();
     const attempt: Attempt = {
       ...this.#senses,
-      ...{ step, handle, page, order: this.#order, previousAt: this.#previousAt },
+      ...{ step, handle, last, page, order: this.#order, previousAt: this.#previousAt },
       signal: AbortSignal.any([stop, interrupted.signal]),
       done: { action: step.action },
     };
@@ -92,7 +97,7 @@ export class Player {
     tabs.events.on('dialogOpened', onDialog);
     let failure: Failure | undefined;
     try {
-      await this.#recorder.asAgent(() => unlessAborted(stop, this.#play(attempt, stop)));
+      await this.#recorder.asAgent(() => unlessAborted(stop, this.#play(attempt, stop, insteadOf)));
     } catch (error) {
       failure = failureOf(error, stop);
       if (!stop.aborted) await takePicture(attempt);
@@ -102,6 +107,9 @@ export class Player {
       this.#previousAt = began;
     }
     const { actedAt, done, frame, remark } = attempt;
+    if (!failure) [this.#idleSince, this.#lastTarget] = [Date.now(), targetOf(done)];
+    // A person may take long to come, and what they then do must not be forgotten before they resume.
+    if (failure || first) journal.holdFrom(failure ? this.#idleSince : Infinity);
     if (!failure && step.action.type !== 'tab') {
       const time = actedAt ?? began;
       this.#recorder.record({ ...done, tab: page, by: 'agent', since: time, time, frame });
@@ -119,18 +127,29 @@ export class Player {
   async find({ step, handle }: StepRequest): Promise<Located | undefined> {
     const { action } = step;
     if (!('target' in action) || !action.target || this.#senses.tabs.dialog()) return undefined;
-    const attempt: Attempt = {
-      ...this.#senses,
-      ...{ step, handle, page: this.#senses.tabs.current(), order: this.#order, previousAt: this.#previousAt },
-      signal: AbortSignal.timeout(longestPatience),
-      done: { action },
-    };
+    const attempt = this.#lookingFor(step, handle);
     // Playing the step says why not.
     return locate(soughtIn(attempt, 'target', action.target), attempt).catch(() => undefined);
   }
 
-  async #play(attempt: Attempt, stop: AbortSignal): Promise<void> {
+  replay(): Replay {
+    const attemptAt = (step: Step): Attempt => this.#lookingFor(step);
+    return { attemptAt, memory: this.#memory, previousAt: this.#previousAt, idleSince: this.#idleSince };
+  }
+
+  #lookingFor(step: Step, handle?: string): Attempt {
+    return {
+      ...this.#senses,
+      ...{ step, handle, page: this.#senses.tabs.current(), order: this.#order, previousAt: this.#previousAt },
+      signal: AbortSignal.timeout(longestPatience),
+      done: { action: step.action },
+    };
+  }
+
+  async #play(attempt: Attempt, stop: AbortSignal, insteadOf: Step | undefined): Promise<void> {
     const { step } = attempt;
+    if (insteadOf) await vetStandIn(insteadOf, attempt, this.#lastTarget);
+    await refuseBehindCaptcha(attempt);
     await noteWhatIsSaid(attempt, this.#memory);
     await this.#act(attempt);
     // A box that was ticked already causes nothing.
