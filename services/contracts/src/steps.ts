@@ -36,6 +36,27 @@ export const Target = z
     classes: z.array(z.string()).optional(),
     /** For an element without words: the classes and picture names of what it shows. */
     icon: z.array(z.string()).optional(),
+    /** For an element without words: what is drawn in it, which outlasts its classes. */
+    drawing: z.array(z.string()).optional(),
+    /** For a field with no label: the text beside it that serves as one. */
+    nearLabel: z.string().optional(),
+    /** The sort of place that it stands in, unless that is the page's own content. */
+    area: openEnum(['dialog', 'navigation']).optional(),
+    /** The form, row, dialog or toolbar around it. */
+    group: z
+      .object({
+        /** The path that its form is sent to. */
+        action: z.string().optional(),
+        /** What each of the other fields is called. */
+        fields: z.array(z.string()),
+        /** The captions of the other controls of its own kind. */
+        companions: z.array(z.string()),
+        /** It is the one button that sends these fields. */
+        submits: z.boolean().optional(),
+      })
+      .optional(),
+    /** It closes a cookie, newsletter or other passing notice. */
+    dismisses: z.boolean().optional(),
     /** Its caption has a number, and no other element has that caption with another number. */
     soleCaption: z.boolean().optional(),
     neighbours: z
@@ -55,6 +76,16 @@ export const Target = z
         cell: z.string().optional(),
         /** Those of `classes`, `icon` and `cell` that tell it from its like in this row. Replay insists on them. */
         marks: z.array(z.string()).optional(),
+        /** `identity` may be only a heading, so replay insists on it only when a parameter fills it. */
+        loose: z.boolean().optional(),
+        /** Names that the site gives this element and none of its like. One of them stands in for a fixed `identity`. */
+        keys: z.array(z.string()).optional(),
+        /** The heading above the row, when a row under another heading had its identity too. */
+        section: z.string().optional(),
+        /** `texts` as a few other rows had them. They show where each text has gone after a redesign. */
+        samples: z.array(z.array(z.string())).optional(),
+        /** CSS of the row itself. */
+        path: z.string().optional(),
       })
       .optional(),
     /** Its place among the elements that look the same, from 0. */
@@ -91,6 +122,14 @@ export type Target = z.infer<typeof Target>;
 export const ScrollDirection = z.enum(['up', 'down', 'left', 'right']);
 export const ScrollAmount = z.enum(['little', 'page', 'all']);
 
+const Point = z.object({ x: z.number(), y: z.number() });
+
+/**
+ * `before` or `after` the destination's entry in a list; `inside` the column that the destination heads; at a `point`
+ * of it; or `first` or `last` in the target's own list, whichever entry is there. Absent for its middle.
+ */
+const DropSide = openEnum(['before', 'after', 'inside', 'point', 'first', 'last']);
+
 export const Action = z
   .discriminatedUnion('type', [
     z.object({ type: z.literal('navigate'), url: z.string() }),
@@ -103,6 +142,8 @@ export const Action = z
       /** It puts on the clipboard what the next step reads. */
       copies: z.boolean().optional(),
       modifiers: z.array(z.enum(['Alt', 'Control', 'Meta', 'Shift'])).optional(),
+      /** On a canvas or a drawing: CSS pixels from its top left corner. */
+      offset: Point.optional(),
     }),
     z.object({
       type: z.literal('type'),
@@ -134,7 +175,18 @@ export const Action = z
       example: z.string().optional(),
     }),
     z.object({ type: z.literal('hover'), target: Target }),
-    z.object({ type: z.literal('drag'), target: Target, destination: Target }),
+    z.object({
+      type: z.literal('drag'),
+      target: Target,
+      /** Where the target is held, in shares of its width and height. */
+      grip: Point.optional(),
+      destination: Target,
+      side: DropSide.optional(),
+      /** For `point`: CSS pixels from the destination's top left corner. */
+      offset: Point.optional(),
+      /** In a recording: other ways to say where it was dropped. The routine keeps the one that is described. */
+      alternatives: z.array(z.object({ destination: Target, side: DropSide.optional() })).optional(),
+    }),
     z.object({ type: z.literal('scroll'), direction: ScrollDirection, amount: ScrollAmount }),
     z.object({
       type: z.literal('dialog'),

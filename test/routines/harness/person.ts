@@ -108,6 +108,11 @@ export class Person {
     await this.type(`${label}\n`);
   }
 
+  /** For what Chromium draws outside the page, which these eyes cannot see. */
+  pause(milliseconds: number) {
+    return sleep(milliseconds);
+  }
+
   /** Turns the wheel over `area` until `sought` shows. */
   async scrollTo(sought: Place, area: Place) {
     const point = await this.pointOf(area);

@@ -29,6 +29,7 @@ export function summarizeStep(action: Action, savedAs?: string): string {
     case 'type':
       if (savedAs) return `Type the saved secret ${quote(savedAs)} into ${describeField(action.target)}`;
       if (action.secret) return `Type a secret into ${describeField(action.target)}`;
+      if (action.target.role === 'slider') return `Set ${describeField(action.target)} to ${quote(action.value)}`;
       if (action.placement) return `Add ${quote(action.value)} to ${describeField(action.target)}`;
       if (action.value === '') return `Clear ${describeField(action.target)}`;
       return `Type ${quote(action.value)} into ${describeField(action.target)}`;
@@ -44,7 +45,7 @@ export function summarizeStep(action: Action, savedAs?: string): string {
     case 'hover':
       return `Hover over ${describeTarget(action.target)}`;
     case 'drag':
-      return `Drag ${describeTarget(action.target)} to ${describeTarget(action.destination)}`;
+      return `Drag ${describeTarget(action.target)} ${describeDrop(action)}`;
     case 'scroll':
       return summarizeScroll(action);
     case 'dialog':
@@ -101,6 +102,11 @@ function summarizeRead({ name, kind, output, target, clues }: ActionOf<'read'>):
   const label = clues?.column ?? clues?.label;
   if (output) return `Read the ${kind} ${quote(name)}${rowSuffix(target)}`;
   return `Copy the ${label ? `value of ${quote(label)}` : 'selected text'}${rowSuffix(target)}`;
+}
+
+function describeDrop({ side, destination }: ActionOf<'drag'>): string {
+  if (side === 'first' || side === 'last') return `to the ${side === 'first' ? 'start' : 'end'} of its list`;
+  return `${side === 'before' || side === 'after' ? side : 'to'} ${describeTarget(destination)}`;
 }
 
 function summarizeScroll({ direction, amount }: ActionOf<'scroll'>): string {

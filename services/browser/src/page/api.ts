@@ -1,21 +1,34 @@
 import { aim, aimThrough, isBehindItsEditor, reaches } from './aim.ts';
+import { findDay } from './calendar/days.ts';
 import { reportAppearances, watchTexts } from './capture/appearances.ts';
+import { watchHovers } from './capture/hovers.ts';
 import { awaitPoint, listen, mute } from './capture/listen.ts';
-import { catchUp, report } from './capture/report.ts';
+import { finishWork, report } from './capture/report.ts';
 import { forgetTyping } from './capture/typing.ts';
 import { endGuard, guardClick } from './click-guard.ts';
 import { describe } from './describe.ts';
 import { focusedElement } from './dom.ts';
 import { focus, pick, selectContent, selectOptions, stateOf } from './fields.ts';
 import { findCandidates, listElements, nearMisses } from './find.ts';
+import { hasCaptcha, isBehindCaptcha, readGate } from './gates.ts';
 import { elementOf, handleOf } from './handles.ts';
+import { enteredSoFar, lastEnteredAt, notHeld, watchEntering } from './lists/entered.ts';
+import { readLeaf, scrollList } from './lists/leaves.ts';
+import { findInEntry } from './lists/positions.ts';
+import { readOffers } from './lists/suggestions.ts';
 import { scroll } from './scroll.ts';
 import { codeBoxes, secretValues } from './secret-fields.ts';
 import { insertSecret } from './secret-input.ts';
 import { allTexts, hideTexts, holdsSecrets } from './secret-texts.ts';
+import { heldBack, isWorking, listenForRejections, visibleSigns } from './signs.ts';
 import { visibleTexts } from './texts.ts';
 import { triggerOf } from './triggers.ts';
 import { frameOwner, view, viewport } from './view.ts';
+import { approachOnto, beginDrag, hasDropped, steer } from './widgets/dropping.ts';
+import { paste } from './widgets/editors.ts';
+import { awaitsHover, hoverHosts, hoverPoint } from './widgets/hover-hosts.ts';
+import { gaugeSlider, readSlider } from './widgets/sliders.ts';
+import { pointIn } from './widgets/workspaces.ts';
 
 /** Takes a handle in place of the element, and gives nothing once the element is gone. */
 function byHandle<Rest extends unknown[], Result>(
@@ -34,24 +47,42 @@ export const api = {
   endGuard,
   findCandidates,
   handleOf,
+  hasCaptcha,
+  heldBack,
+  hasDropped,
   hideTexts,
+  hoverHosts,
+  steer,
   holdsSecrets,
+  isWorking,
   listElements,
   mute,
   nearMisses,
+  readGate,
   scroll,
   secretValues,
   view,
   viewport,
+  visibleSigns,
   visibleTexts,
+  ...{ enteredSoFar, findDay, findInEntry, lastEnteredAt, notHeld, readLeaf, readOffers, scrollList },
   aim: byHandle(aim),
   aimThrough: byHandle(aimThrough),
+  approachOnto: byHandle(approachOnto),
+  awaitsHover: byHandle(awaitsHover),
+  beginDrag: byHandle(beginDrag),
+  gaugeSlider: byHandle(gaugeSlider),
+  hoverPoint: byHandle(hoverPoint),
+  paste: byHandle(paste),
+  pointIn: byHandle(pointIn),
+  readSlider: byHandle(readSlider),
   codeBoxes: byHandle((element) => codeBoxes(element)?.map(handleOf)),
   describe: byHandle(describe),
   focus: byHandle(focus),
   frameOwner: byHandle(frameOwner),
   guardClick: byHandle(guardClick),
   insertSecret: byHandle(insertSecret),
+  isBehindCaptcha: byHandle(isBehindCaptcha),
   isBehindItsEditor: byHandle(isBehindItsEditor),
   pick: byHandle(pick),
   reaches: byHandle(reaches),
@@ -60,11 +91,14 @@ export const api = {
   stateOf: byHandle(stateOf),
   triggerOf: byHandle(triggerOf),
   start(): void {
+    watchEntering();
     listen();
+    listenForRejections();
     report({ kind: 'ready', url: location.href, origin });
   },
   watchTexts(recording: boolean): void {
     forgetTyping();
+    watchHovers(recording);
     watchTexts(recording);
   },
   blur(): void {
@@ -77,7 +111,7 @@ export const api = {
     return element && !element.matches('body, iframe, frame') ? handleOf(element) : undefined;
   },
   flush(): void {
-    catchUp();
+    finishWork();
     reportAppearances();
   },
 };

@@ -1,6 +1,7 @@
 import { diagramPart, isMereCaption } from './diagrams.ts';
 import { closest, isVisible, lineage, parentOf } from './dom.ts';
 import { buttonTypes } from './matching/kinds.ts';
+import { drawnText, editorServedBy, isCodeEditor } from './widgets/editors.ts';
 
 const controlRoles = [
   'button',
@@ -46,10 +47,10 @@ export function isChecked(element: Element): boolean {
   return isNativeToggle(element) ? element.checked : element.ariaChecked === 'true';
 }
 
-/** Something that holds typed text: an input, a text area, or the root of an editable region. */
+/** Something that holds typed text: an input, a text area, a code editor, or the root of an editable region. */
 export function isField(element: Element): element is HTMLElement {
   if (element instanceof HTMLInputElement) return !isNativeToggle(element) && !buttonTypes.includes(element.type);
-  if (element instanceof HTMLTextAreaElement) return true;
+  if (element instanceof HTMLTextAreaElement || isCodeEditor(element)) return true;
   return element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable;
 }
 
@@ -59,6 +60,7 @@ export function isEditable(element: Element): boolean {
 
 export function fieldValue(field: HTMLElement): string {
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) return field.value;
+  if (isCodeEditor(field)) return drawnText(field);
   const text = field.innerText.replaceAll('\u00a0', ' ').replace(/\n+$/, '');
   // One Enter makes a paragraph, which reads as two line breaks.
   return field.querySelector('p') ? text.replaceAll('\n\n', '\n') : text;
@@ -90,18 +92,32 @@ export function looksClickable(element: Element): boolean {
 /** The control that a click on this element works, if any. */
 export function controlAround(element: Element): Element | undefined {
   for (const each of lineage(element)) {
-    if (each.matches(controlSelector) || isField(each)) return each;
+    if (each.matches(controlSelector) || isField(each)) return editorServedBy(each) ?? each;
     if (each instanceof HTMLLabelElement && each.control) return each.control;
   }
   return undefined;
 }
 
+/** A menu of bare elements may have its handler and its cursor on the whole, though each entry is a choice. */
+function entryWithin(menu: Element, line: Element[]): Element | undefined {
+  const isEntry = (each: Element): boolean => {
+    const beside = [each.previousElementSibling, each.nextElementSibling];
+    const isMarked = each.matches('li, [class], [data-value]') || each.parentElement?.childElementCount !== 2;
+    const isLike = (other: Element | null): boolean =>
+      other?.localName === each.localName && (each.matches('li') || other.classList[0] === each.classList[0]);
+    return each.matches('li, div, p') && isMarked && each.textContent.trim() !== '' && beside.some(isLike);
+  };
+  return line.slice(0, line.indexOf(menu)).findLast(isEntry);
+}
+
 /** What a click on this element means: the button rather than its icon. */
 export function clickedElement(element: Element): Element {
   const line = lineage(element);
+  const control = controlAround(element);
+  const clickable = control ? undefined : line.find(looksClickable);
   return (
-    controlAround(element) ??
-    line.find(looksClickable) ??
+    control ??
+    (clickable && (entryWithin(clickable, line) ?? clickable)) ??
     diagramPart(element) ??
     line.findLast((each) => each.matches('svg')) ??
     element

@@ -2,11 +2,18 @@ import { fieldValue, isChecked, isEditable, isField, isPicker, isToggle } from '
 import { focusedElement, lineage } from './dom.ts';
 import { fold, tidy } from './matching/words.ts';
 import { isSecretField } from './secret-fields.ts';
+import { isCodeEditor, isPartlyDrawn, keyTakerOf } from './widgets/editors.ts';
+import { isSlider } from './widgets/sliders.ts';
 
 export interface ControlState {
   editable: boolean;
   /** Its value is picked, like a date's or a slider's. */
   picker: boolean;
+  /** One that the page draws itself. */
+  slider: boolean;
+  codeEditor: boolean;
+  /** Then `value` is only the part that is drawn. */
+  partlyDrawn: boolean;
   secret: boolean;
   focused: boolean;
   value?: string;
@@ -27,6 +34,9 @@ export function stateOf(element: Element): ControlState {
   return {
     editable: isEditable(element),
     picker: isPicker(element),
+    slider: isSlider(element),
+    codeEditor: isCodeEditor(element),
+    partlyDrawn: isPartlyDrawn(element),
     secret: isSecretField(element),
     focused: hasFocus(element),
     value: isField(element) ? fieldValue(element) : undefined,
@@ -36,7 +46,8 @@ export function stateOf(element: Element): ControlState {
 }
 
 export function focus(element: Element): boolean {
-  if (!hasFocus(element) && (element instanceof HTMLElement || element instanceof SVGElement)) element.focus();
+  const taker = keyTakerOf(element);
+  if (!hasFocus(element) && (taker instanceof HTMLElement || taker instanceof SVGElement)) taker.focus();
   return hasFocus(element);
 }
 

@@ -1,4 +1,4 @@
-import { visibleTexts } from '../texts.ts';
+import { visibleSigns } from '../signs.ts';
 import { report } from './report.ts';
 
 const observer = new MutationObserver(noteChange);
@@ -16,10 +16,10 @@ export function reportAppearances(): void {
   if (changedAt === undefined) return;
   const [time, started] = [changedAt, performance.now()];
   changedAt = undefined;
-  const texts = visibleTexts();
-  const appeared = texts.filter(({ text }) => !shown?.has(text));
+  const texts = visibleSigns();
+  const appeared = texts.filter((sign) => !shown?.has(JSON.stringify(sign)));
   if (appeared.length > 0) report({ kind: 'texts', time, appeared, initial: shown === undefined });
-  if (shown || document.readyState !== 'loading') shown = new Set(texts.map(({ text }) => text));
+  if (shown || document.readyState !== 'loading') shown = new Set(texts.map((sign) => JSON.stringify(sign)));
   // A large page is read less often, so that it stays responsive.
   pause = Math.max(50, 10 * (performance.now() - started));
 }

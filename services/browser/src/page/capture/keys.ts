@@ -1,10 +1,15 @@
 import type { Target } from '@watch-and-learn/contracts';
 import { controlAround, isField, isNativeToggle, isPicker, isToggle } from '../controls.ts';
 import { describe } from '../describe.ts';
-import { eventTarget } from '../dom.ts';
+import { eventTarget, focusedElement } from '../dom.ts';
+import { picksSuggestion } from '../lists/key-picks.ts';
+import { isCodeEditor } from '../widgets/editors.ts';
+import { isSlider } from '../widgets/sliders.ts';
 import { chordOf, isBrowserShortcut, isEditingKey } from './chords.ts';
 import { releaseHeldClick } from './held-click.ts';
+import { activeOption, chooseByKey, noteMoveInList } from './options.ts';
 import { afterHandlers, gestureOf, report, reportGesture } from './report.ts';
+import { endSlide, touchSlider } from './sliding.ts';
 import { editedField, endEdit, fieldOf, noteArrival, touch } from './typing.ts';
 
 const clickedByEnter = 'a[href], button, summary, input:is([type=submit], [type=button], [type=reset], [type=image])';
@@ -23,6 +28,9 @@ function press(key: string, control: Element | undefined): string {
   const gesture = gestureOf({ type: 'press', key, target: targetFor(control) });
   reportGesture(gesture);
   endEdit();
+  const focused = focusedElement();
+  const inList = focused && (activeOption(focused) !== undefined || focused.ariaExpanded === 'true');
+  noteMoveInList(inList && /^(.|Arrow\w+|Page\w+|Home|End)$/u.test(key) ? gesture.key : undefined);
   return gesture.key;
 }
 
@@ -80,11 +88,31 @@ function worksControl(key: string, control: Element): boolean {
   return isNativeToggle(control) && /^(Space|Arrow)/.test(key);
 }
 
+function onKeyOnSlider(key: string, handle: Element): void {
+  const gesture = { ...gestureOf({ type: 'press', key, target: describe(handle) }), needsFocus: true };
+  reportGesture(gesture);
+  endEdit();
+  endSlide(gesture);
+}
+
 export function onKeyDown(event: KeyboardEvent): void {
   const key = chordOf(event);
   const target = eventTarget(event);
   if (!key || !target || isBrowserShortcut(key)) return;
+  if (picksSuggestion(event, key)) return;
   const control = controlAround(target);
+  const slides = isSlider(target) && /^(Shift\+)?(Arrow\w+|Page\w+|Home|End)$/.test(key);
+  touchSlider(slides ? target : undefined);
+  if (slides) return onKeyOnSlider(key, target);
+  if (control && isField(control) && isCodeEditor(control) && /^(Shift\+)?Tab$|^Enter$/.test(key)) {
+    return touch(control, false);
+  }
+  const option = key === 'Enter' || (key === 'Space' && !isField(target)) ? activeOption(target) : undefined;
+  if (option) {
+    releaseHeldClick(option);
+    endEdit();
+    return chooseByKey(option);
+  }
   if (/^(Shift\+)?Tab$/.test(key)) return onTab(event, key, control);
   const field = fieldOf(event);
   if (field) return onKeyInField(event, key, field);

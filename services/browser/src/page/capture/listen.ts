@@ -4,9 +4,10 @@ import { handleOf } from '../handles.ts';
 import { secretBoxes } from '../secret-fields.ts';
 import { reportAppearances } from './appearances.ts';
 import { chordOf } from './chords.ts';
+import { forgetVisits, lookSoon, onHover } from './hovers.ts';
 import { onKeyDown } from './keys.ts';
-import { onClickByKey, onDoubleClick, onPointerDown, onRelease } from './pointer.ts';
-import { catchUp, report } from './report.ts';
+import { onClickByKey, onDoubleClick, onPointerDown, onRelease, onTravel } from './pointer.ts';
+import { finishWork, report } from './report.ts';
 import { onBeforeInput, onInput } from './typing.ts';
 
 let toggleKeyAt = 0;
@@ -18,7 +19,7 @@ export function mute(value: boolean): void {
 }
 
 function begin(): void {
-  catchUp();
+  finishWork();
   reportAppearances();
   report({ kind: 'input', time: Date.now() });
 }
@@ -28,15 +29,28 @@ const handlers: { [Type in keyof WindowEventMap]?: (event: WindowEventMap[Type])
     begin();
     toggleKeyAt = 0;
     onPointerDown(event);
+    forgetVisits();
   },
-  pointerup: onRelease,
+  pointermove(event) {
+    onHover(event);
+    if (event.buttons === 1) onTravel(event);
+  },
+  dragstart: onTravel,
+  pointerup(event) {
+    onRelease(event);
+    forgetVisits();
+  },
   drop: onRelease,
+  dragend: onRelease,
+  transitionend: lookSoon,
+  animationend: lookSoon,
   dblclick: onDoubleClick,
   keydown(event) {
     if (!chordOf(event)) return;
     begin();
     toggleKeyAt = /^( $|Arrow)/.test(event.key) ? Date.now() : 0;
     onKeyDown(event);
+    forgetVisits();
   },
   click(event) {
     if (Date.now() - toggleKeyAt < 2000) onClickByKey(event);
@@ -48,7 +62,7 @@ const handlers: { [Type in keyof WindowEventMap]?: (event: WindowEventMap[Type])
     report({ kind: 'input', time: Date.now() });
     onInput(event);
   },
-  pagehide: catchUp,
+  pagehide: finishWork,
 };
 
 function onEvent(event: Event): void {

@@ -1,4 +1,4 @@
-import type { ActionOf } from '@watch-and-learn/contracts';
+import type { ActionOf, Bounds } from '@watch-and-learn/contracts';
 import {
   clickedElement,
   controlAround,
@@ -10,10 +10,16 @@ import {
   looksClickable,
 } from '../controls.ts';
 import { describe } from '../describe.ts';
-import { elementAt, eventTarget } from '../dom.ts';
+import { boundsOf, closest, eventTarget } from '../dom.ts';
 import type { Gesture } from '../protocol.ts';
+import { sliderAt } from '../widgets/sliders.ts';
+import { isWorkspace, offsetIn } from '../widgets/workspaces.ts';
+import { drop, type Lift, lift } from './dragging.ts';
 import { dropHeldClick, holdBareClick, holdFieldClick, releaseHeldClick } from './held-click.ts';
+import { afterHovers } from './hovers.ts';
+import { noteMoveInList } from './options.ts';
 import { gestureOf, report, reportGesture } from './report.ts';
+import { endSlide, touchSlider } from './sliding.ts';
 import { editedField, endEdit, noteArrival } from './typing.ts';
 
 interface Press {
@@ -21,6 +27,11 @@ interface Press {
   gesture: Gesture;
   x: number;
   y: number;
+  onSlider: boolean;
+  /** Where the element was. */
+  box: Bounds;
+  lifted?: Lift;
+  released?: boolean;
 }
 
 const buttons = ['left', 'middle', 'right'] as const;
@@ -41,9 +52,10 @@ function isOnScrollbar(event: PointerEvent, element: Element): boolean {
 }
 
 function isBare(element: Element): boolean {
-  if (controlAround(element) || looksClickable(element)) return false;
+  if (controlAround(element) || looksClickable(element) || element instanceof SVGElement) return false;
+  if (closest(element, '[draggable=true]') || /move|grab/.test(getComputedStyle(element).cursor)) return false;
   const { width, height } = element.getBoundingClientRect();
-  const large = width * height > (innerWidth * innerHeight) / 5 && !element.matches('canvas, img, svg, video');
+  const large = width * height > (innerWidth * innerHeight) / 5 && !element.matches('canvas, img, video');
   return large || element.matches('html, body, main, form, fieldset, section');
 }
 
@@ -51,9 +63,10 @@ function clickOf(event: PointerEvent, element: Element): ActionOf<'click'> {
   const modifiers = modifierKeys.filter((key) => event.getModifierState(key));
   return {
     type: 'click',
-    target: describe(element === document.documentElement ? document.body : element),
+    target: afterHovers(element === document.documentElement ? document.body : element),
     button: event.button === 0 ? undefined : buttons[event.button],
     modifiers: modifiers.length > 0 ? modifiers : undefined,
+    offset: isWorkspace(element) ? offsetIn(element, { x: event.clientX, y: event.clientY }) : undefined,
   };
 }
 
@@ -62,12 +75,15 @@ export function onPointerDown(event: PointerEvent): void {
   const hit = eventTarget(event);
   [pressBefore, press] = [press, undefined];
   if (!hit || event.button >= buttons.length || isOnScrollbar(event, hit)) return;
+  const slider = event.button === 0 ? sliderAt(hit, { x: event.clientX, y: event.clientY }) : undefined;
   const element = clickedElement(hit);
+  touchSlider(slider);
+  noteMoveInList(undefined);
   const edited = editedField();
   if (element === edited?.field || isDisabled(element)) return;
   endEdit();
   const entersField = element instanceof HTMLSelectElement || isEditable(element);
-  const bare = isBare(element) && event.button === 0;
+  const bare = isBare(element) && !slider && event.button === 0;
   // Many pages save a field when it is left, which a replay does with Tab.
   if (edited && (entersField || bare)) {
     reportGesture({ ...gestureOf({ type: 'press', key: 'Tab', target: edited.target }), leavesField: true });
@@ -82,27 +98,38 @@ export function onPointerDown(event: PointerEvent): void {
   releaseHeldClick(element);
   const checked = element.matches('[type=radio], [role=radio]') || !isChecked(element);
   const toggles = isToggle(element) && event.button === 0;
-  const gesture = gestureOf(toggles ? { type: 'check', target: describe(element), checked } : clickOf(event, element));
-  press = { element, gesture, x: event.clientX, y: event.clientY };
+  const click = clickOf(event, element);
+  const gesture = gestureOf(toggles ? { type: 'check', target: click.target, checked } : click);
+  press = { element, gesture, x: event.clientX, y: event.clientY, onSlider: !!slider, box: boundsOf(element) };
   reportGesture(gesture);
 }
 
-/** A press that travels is a drag, or selects text, which is no step. */
+/** The page has not yet had this move, so what is pressed is still in its place. */
+export function onTravel(event: MouseEvent): void {
+  if (!press || press.released || press.onSlider || press.gesture.action.type !== 'click') return;
+  const hasMoved = event.type === 'dragstart' || event.clientX !== press.x || event.clientY !== press.y;
+  if (hasMoved && press.element.isConnected) press.lifted ??= lift(press.element, press.gesture, press);
+}
+
+/** A press that travels is a drag, unless it only slipped within a control. */
 export function onRelease(event: MouseEvent): void {
-  if (!press || Math.hypot(event.clientX - press.x, event.clientY - press.y) < dragDistance) return;
-  const { element, gesture } = press;
-  const hit = elementAt(event.clientX, event.clientY);
-  const destination = hit && clickedElement(hit);
-  if (event.type !== 'drop' && getSelection()?.isCollapsed === false && !controlAround(element)) {
-    report({ kind: 'withdrawn', key: gesture.key });
-  } else if (destination && destination !== element && gesture.action.type === 'click') {
-    const action = { type: 'drag', target: gesture.action.target, destination: describe(destination) } as const;
-    reportGesture({ ...gesture, action, time: Date.now() });
-  }
+  if (!press || press.released) return;
+  press.released = true;
+  const { element, gesture, lifted, box } = press;
+  const [x, y] = [event.clientX, event.clientY];
+  const travelled = event.type !== 'pointerup' || Math.hypot(x - press.x, y - press.y) >= dragDistance;
+  if (travelled) report({ kind: 'input', time: Date.now() });
+  if (press.onSlider) return endSlide(gesture);
+  const isWithin = x >= box.x && x <= box.x + box.width && y >= box.y && y <= box.y + box.height;
+  const stayed = JSON.stringify(boundsOf(element)) === JSON.stringify(box);
+  if (!lifted || !travelled || (isWithin && stayed && (controlAround(element) || looksClickable(element)))) return;
+  drop(lifted, event.type === 'dragend' ? undefined : { x, y }, event.type === 'pointerup');
 }
 
 export function onDoubleClick(): void {
-  if (!press || press.element !== pressBefore?.element || pressBefore.gesture.action.type !== 'click') return;
+  if (!press || pressBefore?.gesture.action.type !== 'click') return;
+  // The first click may have made the page draw the element anew.
+  if (press.element !== pressBefore.element && pressBefore.element.isConnected) return;
   report({ kind: 'withdrawn', key: press.gesture.key });
   reportGesture({ ...pressBefore.gesture, action: { ...pressBefore.gesture.action, count: 2 }, time: Date.now() });
 }

@@ -27,7 +27,7 @@ export function movesSoFar(): number {
 }
 
 export function reportGesture(gesture: Gesture): void {
-  if (!gesture.leavesField && !['type', 'select', 'check'].includes(gesture.action.type)) moves += 1;
+  if (!gesture.leavesField && !['type', 'select', 'check', 'hover'].includes(gesture.action.type)) moves += 1;
   report({ kind: 'gesture', gesture });
 }
 
@@ -39,7 +39,23 @@ export function afterHandlers(task: () => void): void {
   setTimeout(catchUp);
 }
 
-/** Input outruns timers, so each new event first finishes the last one's work. */
 export function catchUp(): void {
   for (const task of waiting.splice(0)) task();
+}
+
+let settling: (() => void) | undefined;
+
+/** For what a page may show only after an animation or an answer. It is checked again and again, until the next input. */
+export function whileSettling(check: () => void): void {
+  settling = check;
+  for (const delay of [0, 100, 250, 500, 1000, 2000]) setTimeout(() => settling === check && check(), delay);
+  setTimeout(() => settling === check && (settling = undefined), 2500);
+}
+
+/** Input outruns timers, so each new event first finishes the last one's work. */
+export function finishWork(): void {
+  catchUp();
+  const check = settling;
+  settling = undefined;
+  check?.();
 }

@@ -7,6 +7,7 @@ import { handleOf } from '../handles.ts';
 import type { View } from '../protocol.ts';
 import { codeBoxes, isSecretField } from '../secret-fields.ts';
 import { view } from '../view.ts';
+import { isCodeEditor } from '../widgets/editors.ts';
 import { type Addition, additionTo } from './addition.ts';
 import { releaseHeldClick } from './held-click.ts';
 import { afterHandlers, gestureOf, movesSoFar, newKey, report, reportGesture } from './report.ts';
@@ -132,11 +133,17 @@ function readAgain(current: Edit, deleting: boolean): void {
   });
 }
 
+/** A code editor draws its text some time after the key, and may send no `input`. */
+const drawing = new MutationObserver(() => {
+  if (edit && isCodeEditor(edit.field) && Date.now() - edit.touchedAt < 1000) readAgain(edit, true);
+});
+
 /** A key, paste or composition that may change the field. */
 export function touch(field: HTMLElement, deleting: boolean): void {
   const current = editIn(field);
   current.touchedAt = Date.now();
-  readAgain(current, deleting);
+  if (isCodeEditor(field)) drawing.observe(field, { subtree: true, childList: true, characterData: true });
+  readAgain(current, deleting || isCodeEditor(field));
 }
 
 export function onBeforeInput(event: Event): void {
@@ -152,7 +159,7 @@ export function onInput(event: Event): void {
     return reportGesture({ ...gesture, key: `select ${handleOf(target)}`, since: lastArrival || gesture.since });
   }
   const field = fieldOf(event);
-  if (!field) return;
+  if (!field || isCodeEditor(field)) return;
   // A page's `execCommand` makes a trusted `input` too, but no `beforeinput`.
   const announced = edit?.field === field && Date.now() - edit.touchedAt < 1000;
   if (event instanceof InputEvent && event.inputType && !announced) return;

@@ -2,17 +2,24 @@ import type { ActionOf } from '@watch-and-learn/contracts';
 import { ActionFailure } from '../../action-failure.ts';
 import { fold } from '../../page/matching/words.ts';
 import { type Attempt, commit, patience, pause, refuseCopying, restClock, takePicture } from './attempt.ts';
+import { typeCode } from './code-editor.ts';
 import { type Located, nameOf, soughtIn } from './locate.ts';
 import { clickHere } from './pointer.ts';
 import { find, reach } from './reach.ts';
 import { holdsValue } from './read-back.ts';
 import { secretFor } from './secret-value.ts';
+import { slide } from './sliding.ts';
 
 const longestByKeys = 200;
 
 /** Most of the text goes in at once. The last character is a real key, for pages that listen for keys. */
-async function enter(value: string, byKeys: boolean, attempt: Attempt): Promise<void> {
+async function enter(field: Located, value: string, byKeys: boolean, attempt: Attempt): Promise<void> {
   const { keyboard } = attempt.page;
+  if (value.includes('\n') && !byKeys && !['input', 'textarea'].includes(field.target.tag)) {
+    // A rich text editor may drop line breaks that are inserted, and Enter may mean "send".
+    commit(attempt);
+    if (await field.world.call('paste', field.handle, value)) return;
+  }
   // After a line break that was inserted, an editor's caret can stay on the line above.
   const keys = byKeys ? [...value] : [...(/(?<!\n)[ -~]$/.exec(value) ?? [])];
   const bulk = value.slice(0, value.length - keys.join('').length);
@@ -92,7 +99,9 @@ async function fill(field: Located, value: string, name: string, attempt: Attemp
   for (const byKeys of value.length > longestByKeys ? [false] : [false, true]) {
     const handle = await current(field);
     if (handle === undefined || !(await world.call('selectContent', handle))) throw takesNoKeys(name);
-    await (isSecretStep(attempt) ? enterSecret(field, value, byKeys, name, attempt) : enter(value, byKeys, attempt));
+    await (isSecretStep(attempt)
+      ? enterSecret(field, value, byKeys, name, attempt)
+      : enter(field, value, byKeys, attempt));
     held = await heldIn(field);
     // A code's last digit may submit the form, and a comma may turn the text into a tag.
     if (held === undefined || holdsValue(value, held) || (held === '' && /[,;]$/.test(value))) return;
@@ -114,7 +123,7 @@ async function add(field: Located, action: ActionOf<'type'>, name: string, attem
   const text = atEnd ? gap + value : value + gap;
   commit(attempt);
   await attempt.page.keyboard.press(atEnd ? 'Control+End' : 'Control+Home');
-  await (action.secret ? enterSecret(field, text, false, name, attempt) : enter(text, false, attempt));
+  await (action.secret ? enterSecret(field, text, false, name, attempt) : enter(field, text, false, attempt));
   const held = await heldIn(field);
   if (held !== undefined && !holdsValue(atEnd ? kept + text : text + kept, held)) throw notHeld(name, held, attempt);
 }
@@ -124,6 +133,7 @@ export async function type(action: ActionOf<'type'>, attempt: Attempt): Promise<
   const field = await reach(action.target, attempt);
   const { world, handle } = field;
   const state = await world.call('stateOf', handle);
+  if (state?.slider && !action.secret) return slide(field, action.value, name, attempt);
   if (state?.value === undefined) throw new ActionFailure('invalid_action', `Nothing can be typed into ${name}.`);
   const value = action.secret
     ? await secretFor(action.secret, { origin: world.origin, secret: state.secret }, attempt)
@@ -138,6 +148,7 @@ export async function type(action: ActionOf<'type'>, attempt: Attempt): Promise<
     const kind = field.target.attributes.type;
     throw new ActionFailure('invalid_action', `"${value}" is not a ${kind} value that ${name} accepts.`);
   }
+  if (state.codeEditor) return typeCode(field, { ...action, value }, name, attempt);
   if (field.point && !state.focused) await clickHere(field, attempt);
   const boxes = value.length > 1 ? await world.call('codeBoxes', handle) : undefined;
   if (boxes) return fillBoxes(field, boxes, value, name, attempt);

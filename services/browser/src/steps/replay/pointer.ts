@@ -1,8 +1,10 @@
 import type { ActionOf, Target } from '@watch-and-learn/contracts';
 import { ActionFailure } from '../../action-failure.ts';
+import type { Point } from '../../page/protocol.ts';
 import { within } from '../../waiting.ts';
-import { type Attempt, commit, pause, refuseCopying } from './attempt.ts';
-import { locate, type Located, nameOf, soughtIn } from './locate.ts';
+import { type Attempt, commit, pause } from './attempt.ts';
+import { moveIn, noteHover } from './hovering.ts';
+import { type Located, nameOf, soughtIn } from './locate.ts';
 import { find, reach } from './reach.ts';
 
 type Manner = Partial<ActionOf<'click'>>;
@@ -34,9 +36,16 @@ export async function clickHere({ world, handle }: Located, attempt: Attempt, ho
   return !missed;
 }
 
+async function moveWithin({ world, handle }: Located, offset: Point, attempt: Attempt): Promise<void> {
+  const point = await world.call('pointIn', handle, offset);
+  if (!point) throw new ActionFailure('target_blocked', 'The place that was clicked is now outside the drawing.');
+  await moveIn(world, point, attempt);
+}
+
 async function clickOn(target: Target, attempt: Attempt, how?: Manner): Promise<Located> {
   for (let tries = 0; tries < mostClickTries; tries += 1) {
     const reached = await reach(target, attempt);
+    if (how?.offset) await moveWithin(reached, how.offset, attempt);
     if (await clickHere(reached, attempt, how)) return reached;
   }
   const name = nameOf(soughtIn(attempt, 'target', target));
@@ -50,25 +59,7 @@ export async function click(action: ActionOf<'click'>, attempt: Attempt): Promis
 export async function hover({ target }: ActionOf<'hover'>, attempt: Attempt): Promise<void> {
   await reach(target, attempt);
   commit(attempt);
-}
-
-export async function drag({ target, destination }: ActionOf<'drag'>, attempt: Attempt): Promise<void> {
-  const { mouse, keyboard } = attempt.page;
-  const end = await locate(soughtIn(attempt, 'destination', destination), attempt);
-  const { point = { x: 0, y: 0 } } = await reach(target, attempt);
-  await refuseCopying(attempt);
-  commit(attempt);
-  await mouse.down();
-  try {
-    // A drag begins only once the pointer has travelled a little.
-    await mouse.move(point.x + 8, point.y + 8, { steps: 2 });
-    await reach(end.target, { ...attempt, step: { ...attempt.step, slots: [] } }, 'destination');
-  } catch (error) {
-    await keyboard.press('Escape');
-    throw error;
-  } finally {
-    await mouse.up();
-  }
+  noteHover(attempt);
 }
 
 export async function check({ target, checked }: ActionOf<'check'>, attempt: Attempt): Promise<void> {
