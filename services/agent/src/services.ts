@@ -16,6 +16,7 @@ import { ProfileKeeping } from './profiles/profile-keeping.ts';
 import { Profiles } from './profiles/profiles.ts';
 import { keepProfilesSealed } from './profiles/rotation.ts';
 import { createRetrieval } from './retrieval/index.ts';
+import { endsTrail, RunTrails } from './routines/from-run/run-trails.ts';
 import { Library } from './routines/library.ts';
 import { createMessagePlanner } from './routines/message-planner.ts';
 import { Teaching } from './routines/teaching.ts';
@@ -116,9 +117,20 @@ export async function createServices(
     settings,
   });
 
-  const runRecords = new RunRecords(store, bus, events, (before, after) => {
+  const runRecords: RunRecords = new RunRecords(store, bus, events, (before, after) => {
     metrics.runChanged(before, after);
     logRunChange(log, before, after);
+    if (endsTrail(before, after)) background.run("keep a run's steps", () => trails.end(after));
+  });
+  const trails = new RunTrails({
+    async podOf({ sessionKey }): Promise<PodClient | undefined> {
+      const session = await store.sessions.get(sessionKey);
+      return session?.status === 'ready' ? pod(session).catch(() => undefined) : undefined;
+    },
+    records: runRecords,
+    frames: store.frames,
+    secrets,
+    maxSteps: settings.WL_MAX_RECORDED_STEPS,
   });
   const endings = new RunEndings({ records: runRecords, sessionRecords, sessions, bus, background });
   const engine = new Engine({
@@ -131,8 +143,10 @@ export async function createServices(
     secrets,
     pod,
     whenLossIsNoticed: (key): Promise<StoredSession> => sessions.whenLossIsNoticed(key),
+    trails,
     advanceAgent: (task, context): Promise<Progress<AgentTask>> => agent.advance(task, context),
     hasModel: model !== undefined,
+    repairParts: { model, usage, library, frames: store.frames },
     onFinished: (run): Promise<void> => endings.tidyUp(run),
     log,
   });
@@ -167,6 +181,7 @@ export async function createServices(
     endings,
     library,
     teaching,
+    trails,
     secrets,
     usage,
     settings,

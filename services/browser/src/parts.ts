@@ -4,12 +4,21 @@ import type {
   Controller,
   Demonstration,
   Intent,
+  MarkedOutput,
+  MarkOutputRequest,
+  OutputPreview,
   PageElement,
   PodAction,
   PodEventBody,
   PodRecording,
   PodSecret,
+  PreviewOutputRequest,
   ReadRecordingRequest,
+  ReadTrailRequest,
+  StartTrailRequest,
+  Trail,
+  Survey,
+  SurveyRequest,
 } from '@watch-and-learn/contracts';
 import type { BrowserContext, Page } from 'playwright-core';
 
@@ -76,6 +85,7 @@ export interface Steps {
   witness(request: ToolRequest, call: () => Promise<Performed>): Promise<Performed>;
   elements(): Promise<PageElement[]>;
   intents(action: PodAction): Promise<Intent[]>;
+  survey(request: SurveyRequest): Promise<Survey>;
   /** Emits what the person has half done, such as text still being typed. */
   flush(): Promise<void>;
   recording(): PodRecording | undefined;
@@ -83,6 +93,15 @@ export interface Steps {
   readRecording(request: ReadRecordingRequest): Promise<Demonstration>;
   taughtSecrets(names: string[]): PodSecret[];
   endRecording(): void;
+  outputs: {
+    preview(request: PreviewOutputRequest): Promise<OutputPreview>;
+    mark(request: MarkOutputRequest): Promise<MarkedOutput>;
+    unmark(name: string): Promise<void>;
+  };
+  /** A recording goes first: there is no trail beside one. */
+  startTrail(request: StartTrailRequest): Promise<void>;
+  readTrail(request: ReadTrailRequest): Promise<Trail>;
+  endTrail(runId: string): void;
   keepSecrets(secrets: PodSecret[]): void;
   /** Removes known secret values, and what secret fields hold now. For all text that leaves the process. */
   redact(text: string, options?: { lenient?: boolean }): Promise<string>;

@@ -26,6 +26,9 @@
  *   POST   /recording/outputs/preview   PreviewOutputRequest, OutputPreview
  *   DELETE /recording/outputs/:name     204; or not_found
  *   DELETE /recording            204; or not_recording
+ *   POST   /trail                StartTrailRequest; 204
+ *   POST   /trail/read           ReadTrailRequest, Trail; or run_not_savable
+ *   DELETE /trail/:runId         204
  */
 import { z } from 'zod';
 import { Id, PageInfo, Timestamp } from './common.ts';
@@ -233,3 +236,34 @@ export const Demonstration = PodRecording.extend({
   steps: z.array(z.object({ step: Step, frame: MaskedJpeg.optional() })),
 });
 export type Demonstration = z.infer<typeof Demonstration>;
+
+/** Keeps an agent's steps from now on, so that its run can be saved as a routine. The same again changes nothing. */
+export const StartTrailRequest = z.object({ runId: Id, maxSteps: z.number().int() });
+export type StartTrailRequest = z.infer<typeof StartTrailRequest>;
+
+export const ReadTrailRequest = z.object({
+  runId: Id,
+  description: z.string(),
+  /** The last step of an earlier read: wait for its late effects, and leave out later steps and all frames. */
+  until: Id.optional(),
+});
+export type ReadTrailRequest = z.infer<typeof ReadTrailRequest>;
+
+/** What tells a step that a task needed from a detour. */
+export const Consequences = z.object({
+  /** The address at which it was taken. */
+  from: z.string(),
+  /** It may have changed the site. */
+  wrote: z.boolean(),
+  /** The site answered it with an error. */
+  refused: z.boolean(),
+  /** The lines that it brought onto its page. */
+  revealed: z.array(z.string()),
+});
+export type Consequences = z.infer<typeof Consequences>;
+
+export const TrailStep = Consequences.extend({ step: Step, frame: MaskedJpeg.optional() });
+export type TrailStep = z.infer<typeof TrailStep>;
+
+export const Trail = Demonstration.extend({ steps: z.array(TrailStep), endUrl: z.string() });
+export type Trail = z.infer<typeof Trail>;

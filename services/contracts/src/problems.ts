@@ -33,6 +33,7 @@ export const problemStatuses = {
   unsupported_media_type: 415,
   invalid_arguments: 422,
   empty_recording: 422,
+  run_not_savable: 422,
   nothing_to_read: 422,
   idempotency_key_reused: 422,
   too_many_sessions: 429,

@@ -105,6 +105,12 @@ export const SaveRecordingRequest = z.strictObject({
 });
 export type SaveRecordingRequest = z.infer<typeof SaveRecordingRequest>;
 
+export const SaveRunRequest = z.strictObject({
+  description: Description.optional().describe("By default, the run's own message."),
+  tags: Tags.optional(),
+});
+export type SaveRunRequest = z.infer<typeof SaveRunRequest>;
+
 export const EditRoutineRequest = z.strictObject({
   description: Description.optional(),
   tags: Tags.optional(),

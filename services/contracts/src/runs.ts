@@ -140,6 +140,8 @@ export const Run = z
     newVersion: z.object({ routineId: Id, version: z.number().int() }).optional(),
     /** The nearest routines, when nothing could answer the message. */
     suggestions: z.array(Suggestion).optional(),
+    /** `POST /runs/:id/routine` can make a routine of it. */
+    savable: z.boolean().optional(),
     waitingFor: WaitingFor.optional(),
     error: Failure.optional(),
     createdAt: Timestamp,

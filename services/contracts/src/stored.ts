@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { AuditEntry } from './audit.ts';
 import { Id, Timestamp } from './common.ts';
 import { SessionEvent } from './events.ts';
+import { Demonstration } from './pod.ts';
 import { StoredPreferences } from './preferences.ts';
 import { StoredProfile } from './profiles.ts';
 import { Routine, RoutineVersion } from './routines.ts';
@@ -56,6 +57,15 @@ export const StoredRun = Run.extend({
   /** It has been told what the person did by hand up to this event. */
   handSeq: z.number().int(),
   waitingSince: Timestamp.optional(),
+  /** Of an agent's run that succeeded: what it did, without detours, or why that makes no routine. */
+  trail: z
+    .object({
+      demonstration: Demonstration.optional(),
+      obstacle: z.string().optional(),
+      /** Its last step, while that may yet have effects. */
+      unsettledAt: Id.optional(),
+    })
+    .optional(),
 });
 export type StoredRun = z.infer<typeof StoredRun>;
 

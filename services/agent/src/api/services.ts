@@ -16,6 +16,7 @@ import type { UserPreferences } from '../preferences/user-preferences.ts';
 import type { ProfileKeeping } from '../profiles/profile-keeping.ts';
 import type { Profiles } from '../profiles/profiles.ts';
 import type { Retrieval } from '../retrieval/index.ts';
+import type { RunTrails } from '../routines/from-run/run-trails.ts';
 import type { Library } from '../routines/library.ts';
 import type { Teaching } from '../routines/teaching.ts';
 import type { RunEndings } from '../runs/run-endings.ts';
@@ -53,6 +54,7 @@ export interface Services extends Accounts {
   endings: RunEndings;
   library: Library;
   teaching: Teaching;
+  trails: RunTrails;
   secrets: SavedSecrets;
   usage: ModelUsage;
   settings: Settings;

@@ -7,7 +7,10 @@ import {
   Demonstration,
   type Fence,
   Intent,
+  MarkedOutput,
+  type MarkOutputRequest,
   Observation,
+  OutputPreview,
   PageElement,
   type PodAction,
   PodRecording,
@@ -16,13 +19,19 @@ import {
   PodState,
   PodText,
   podTokenAlgorithm,
+  type PreviewOutputRequest,
   type Problem,
   ProblemError,
   ProfileChange,
   type ProfileChangesRequest,
   type ReadRecordingRequest,
+  type ReadTrailRequest,
   type StartRecordingRequest,
+  type StartTrailRequest,
+  Survey,
+  type SurveyRequest,
   Tool,
+  Trail,
 } from '@watch-and-learn/contracts';
 import { SignJWT } from 'jose';
 import { WebSocket } from 'ws';
@@ -81,6 +90,10 @@ export class PodClient {
     return Intent.array().parse(await this.#json('POST', '/intents', action, signal));
   }
 
+  async survey(request: SurveyRequest, signal: AbortSignal): Promise<Survey> {
+    return Survey.parse(await this.#json('POST', '/survey', request, signal));
+  }
+
   async taughtSecrets(names: string[]): Promise<PodSecret[]> {
     return PodSecret.array().parse(await this.#json('POST', '/recording/secrets', names));
   }
@@ -93,8 +106,32 @@ export class PodClient {
     return Demonstration.parse(await this.#json('POST', '/recording/read', request));
   }
 
+  async previewOutput(request: PreviewOutputRequest): Promise<OutputPreview> {
+    return OutputPreview.parse(await this.#json('POST', '/recording/outputs/preview', request));
+  }
+
+  async markOutput(request: MarkOutputRequest): Promise<MarkedOutput> {
+    return MarkedOutput.parse(await this.#json('POST', '/recording/outputs', request));
+  }
+
+  async unmarkOutput(name: string): Promise<void> {
+    await this.#request('DELETE', `/recording/outputs/${encodeURIComponent(name)}`);
+  }
+
   async endRecording(): Promise<void> {
     await this.#request('DELETE', '/recording');
+  }
+
+  async startTrail(request: StartTrailRequest): Promise<void> {
+    await this.#request('POST', '/trail', request);
+  }
+
+  async readTrail(request: ReadTrailRequest): Promise<Trail> {
+    return Trail.parse(await this.#json('POST', '/trail/read', request));
+  }
+
+  async endTrail(runId: string): Promise<void> {
+    await this.#request('DELETE', `/trail/${runId}`);
   }
 
   async setUp(setup: PodSetup, signal: AbortSignal): Promise<void> {

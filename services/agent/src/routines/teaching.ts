@@ -2,6 +2,10 @@ import {
   type Demonstration,
   type EditRoutineRequest,
   type Lesson,
+  type MarkedOutput,
+  type MarkOutputRequest,
+  type OutputPreview,
+  type PreviewOutputRequest,
   type PreviewRecordingRequest,
   ProblemError,
   type ReadRecordingRequest,
@@ -65,6 +69,21 @@ export class Teaching {
     return learnRoutine(await this.#demonstration(session, { description, final: false }), required);
   }
 
+  async previewOutput(session: StoredSession, request: PreviewOutputRequest): Promise<OutputPreview> {
+    const [pod, known] = await Promise.all([this.#options.pod(session), this.#options.secrets.known(session.ownerId)]);
+    return known.readFrom(pod, () => pod.previewOutput(request));
+  }
+
+  async markOutput(session: StoredSession, request: MarkOutputRequest): Promise<MarkedOutput> {
+    // This has the browser process learn of any saved secret there, which it then leaves unread.
+    await this.previewOutput(session, { point: request.point });
+    return (await this.#options.pod(session)).markOutput(request);
+  }
+
+  async unmarkOutput(session: StoredSession, name: string): Promise<void> {
+    await (await this.#options.pod(session)).unmarkOutput(name);
+  }
+
   /** The recording is kept until the routine is stored, so a refused save loses nothing. */
   async save(session: StoredSession, request: SaveRecordingRequest): Promise<Routine> {
     const { description, required, saveSecrets = [] } = request;
@@ -85,7 +104,7 @@ export class Teaching {
       for (const secret of await secretsToSave(pod, demonstration, lesson, saveSecrets)) {
         await secrets.createOrReplace(session.ownerId, secret);
       }
-      const tags = await this.#concealed(session.ownerId, request.tags ?? []);
+      const tags = await this.concealed(session.ownerId, request.tags ?? []);
       routine = await library.add(session.ownerId, lesson, tags, frames);
       await pod.endRecording();
       await events.append(logAddress(session), {
@@ -102,14 +121,14 @@ export class Teaching {
   async withoutSecrets<Edit extends EditRoutineRequest>({ ownerId, parameters }: Routine, edit: Edit): Promise<Edit> {
     const { description, tags } = edit;
     const [only, another] = parameters.filter(({ secret }) => secret);
-    const [concealed] = await this.#concealed(ownerId, description === undefined ? [] : [description]);
+    const [concealed] = await this.concealed(ownerId, description === undefined ? [] : [description]);
     return {
       ...edit,
       ...(concealed !== undefined &&
         concealed !== description && {
           description: concealed.replaceAll(secretMask, `{${only && !another ? only.name : 'secret'}}`),
         }),
-      ...(tags && { tags: await this.#concealed(ownerId, tags) }),
+      ...(tags && { tags: await this.concealed(ownerId, tags) }),
     };
   }
 
@@ -136,7 +155,7 @@ export class Teaching {
   }
 
   /** Without the saved secrets, and those that the user's browsers have seen. */
-  async #concealed(ownerId: string, texts: string[]): Promise<string[]> {
+  async concealed(ownerId: string, texts: string[]): Promise<string[]> {
     if (texts.length === 0) return texts;
     const { secrets, readySessions, pod } = this.#options;
     let concealed = (await secrets.known(ownerId)).conceal(texts);

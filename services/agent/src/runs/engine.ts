@@ -11,6 +11,8 @@ import type { Bus } from '../bus/bus.ts';
 import { withLease } from '../bus/lease.ts';
 import { topics } from '../bus/topics.ts';
 import { advanceCommands } from '../commands/index.ts';
+import type { RunTrails } from '../routines/from-run/run-trails.ts';
+import type { RepairParts } from '../routines/repair/by-model.ts';
 import { advanceRoutine } from '../routines/replay/index.ts';
 import type { SavedSecrets } from '../secrets/saved-secrets.ts';
 import type { EventLog } from '../sessions/event-log.ts';
@@ -32,10 +34,12 @@ export interface EngineOptions {
   frames: Frames;
   usage: ModelUsage;
   secrets: SavedSecrets;
+  trails: Pick<RunTrails, 'begin' | 'atSuccess'>;
   pod: (session: StoredSession) => Promise<PodClient>;
   whenLossIsNoticed: (sessionKey: string) => Promise<StoredSession>;
   advanceAgent: (task: AgentTask, context: RunContext) => Promise<Progress<AgentTask>>;
   hasModel: boolean;
+  repairParts: RepairParts;
   onFinished: (run: StoredRun) => Promise<void>;
   log: Logger;
 }
@@ -92,12 +96,16 @@ export class Engine {
   }
 
   async #step(run: StoredRun, pod: PodClient, memory: RunMemory, signal: AbortSignal): Promise<StoredRun | undefined> {
-    const { records, events, frames, usage, secrets, hasModel } = this.#options;
+    const { records, events, frames, usage, secrets, hasModel, repairParts } = this.#options;
     const [task] = run.tasks;
     if (run.inbox.length > 0) return this.#readInbox(run);
-    if (!task) return this.#save(run, (current) => (current.inbox.length > 0 ? {} : succeeded(current)));
+    if (!task) {
+      const kept = await this.#options.trails.atSuccess(run, pod);
+      return this.#save(run, (current) => (current.inbox.length > 0 ? {} : { ...succeeded(current), ...kept }));
+    }
+    await this.#options.trails.begin(run, pod);
 
-    const context = new StepContext({ run, pod, signal, records, events, frames, usage, secrets, memory });
+    const context = new StepContext({ run, pod, signal, records, events, frames, usage, secrets, memory, repairParts });
     const progress = await this.#advance(task, context);
     return this.#save(run, (current) => afterProgress(current, progress, hasModel));
   }

@@ -2,13 +2,18 @@ import {
   ActionRequest,
   capturedAtHeader,
   Fence,
+  MarkOutputRequest,
   PodAction,
   podProtocolVersion,
   PodSecret,
   PodText,
+  PreviewOutputRequest,
   ProblemError,
   ReadRecordingRequest,
+  ReadTrailRequest,
   StartRecordingRequest,
+  StartTrailRequest,
+  SurveyRequest,
   type ControlTakenBack,
   type PodHealth,
   type PodState,
@@ -86,6 +91,7 @@ export function addRoutes(app: FastifyInstance, parts: RouteParts): void {
     await tabs.refresh();
     return steps.intents(PodAction.parse(request.body));
   });
+  app.post('/survey', (request) => observer.survey(SurveyRequest.parse(request.body)));
   app.post('/fence', (request, reply) => {
     actions.fence(Fence.parse(request.body));
     return reply.status(204).send();
@@ -111,8 +117,32 @@ export function addRoutes(app: FastifyInstance, parts: RouteParts): void {
     return steps.readRecording(read);
   });
   app.post('/recording/secrets', (request) => steps.taughtSecrets(z.array(z.string()).parse(request.body)));
+  const caughtUp = (): Promise<unknown> => controls.inputDelivered().then(() => tabs.refresh());
+  app.post('/recording/outputs/preview', async (request) => {
+    await caughtUp();
+    return steps.outputs.preview(PreviewOutputRequest.parse(request.body));
+  });
+  app.post('/recording/outputs', async (request) => {
+    await caughtUp();
+    return steps.outputs.mark(MarkOutputRequest.parse(request.body));
+  });
+  app.delete<{ Params: { name: string } }>('/recording/outputs/:name', async (request, reply) => {
+    await steps.outputs.unmark(request.params.name);
+    return reply.status(204).send();
+  });
   app.delete('/recording', (_request, reply) => {
-    steps.endRecording();
+    if (steps.recording()) steps.endRecording();
+    return reply.status(204).send();
+  });
+
+  app.post('/trail', async (request, reply) => {
+    await tabs.refresh();
+    await steps.startTrail(StartTrailRequest.parse(request.body));
+    return reply.status(204).send();
+  });
+  app.post('/trail/read', (request) => steps.readTrail(ReadTrailRequest.parse(request.body)));
+  app.delete<{ Params: { runId: string } }>('/trail/:runId', (request, reply) => {
+    steps.endTrail(request.params.runId);
     return reply.status(204).send();
   });
 }

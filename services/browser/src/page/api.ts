@@ -16,6 +16,9 @@ import { enteredSoFar, lastEnteredAt, notHeld, watchEntering } from './lists/ent
 import { readLeaf, scrollList } from './lists/leaves.ts';
 import { findInEntry } from './lists/positions.ts';
 import { readOffers } from './lists/suggestions.ts';
+import { watchChanges } from './reading/changes.ts';
+import { beginErrand, endErrand, selectedSince } from './reading/copies.ts';
+import { findReading, offersAt, offersInSelection } from './reading/offers.ts';
 import { scroll } from './scroll.ts';
 import { codeBoxes, secretValues } from './secret-fields.ts';
 import { insertSecret } from './secret-input.ts';
@@ -44,6 +47,7 @@ function byHandle<Rest extends unknown[], Result>(
 export const api = {
   allTexts,
   awaitPoint,
+  ...{ beginErrand, endErrand, findReading, offersAt, offersInSelection, selectedSince },
   endGuard,
   findCandidates,
   handleOf,
@@ -93,6 +97,7 @@ export const api = {
   start(): void {
     watchEntering();
     listen();
+    watchChanges();
     listenForRejections();
     report({ kind: 'ready', url: location.href, origin });
   },

@@ -1,8 +1,12 @@
 import type { Action, Bounds } from '@watch-and-learn/contracts';
+import type { Offer } from './reading/finding.ts';
 
 /** Globals of the isolated world, which the page's own scripts cannot see. */
 export const reportBinding = 'watchAndLearnReport';
 export const apiGlobal = 'watchAndLearn';
+
+/** What the clipboard holds once the player has emptied it. */
+export const emptied = '\u200b';
 
 export interface Point {
   x: number;
@@ -39,8 +43,13 @@ export interface Gesture {
 
 export interface PageText {
   text: string;
-  /** `notice`: a status line, toast or alert. `item`: in a control, list or table. */
-  place: 'notice' | 'item' | 'prose';
+  /**
+   * `notice`: a status line, toast or alert. `item`: in a control, list or table. The last three are no lines:
+   * a `form` by where it posts, and an invalid `field` or a `password` field by its caption.
+   */
+  place: 'notice' | 'item' | 'prose' | 'form' | 'field' | 'password';
+  /** By its markup. `red` is by colour alone, and `urgent` is an alert with no other mark. */
+  tone?: 'error' | 'success' | 'red' | 'urgent';
 }
 
 export type PageMessage =
@@ -50,6 +59,9 @@ export type PageMessage =
   | { kind: 'withdrawn'; key: string }
   | { kind: 'texts'; time: number; appeared: PageText[]; initial: boolean }
   | { kind: 'scripted-traversal' }
+  | { kind: 'copied'; offer: Offer; selectedSince: number; time: number }
+  | { kind: 'script-copied'; time: number }
+  | { kind: 'pasted'; text: string }
   | { kind: 'pointed'; event: string; handle: number };
 
 /** Where to click an element, or why it cannot be clicked now. */

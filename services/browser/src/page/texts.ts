@@ -2,6 +2,7 @@ import { controlSelector, isField } from './controls.ts';
 import { childrenOf, closest } from './dom.ts';
 import { tidy } from './matching/words.ts';
 import type { PageText } from './protocol.ts';
+import { toneOf } from './tones.ts';
 
 const unread = new Set(['script', 'style', 'noscript', 'template', 'select', 'svg', 'iframe']);
 const longestText = 200;
@@ -54,9 +55,11 @@ export function textOf(element: Element): string {
 
 const noticeSelector = [
   'output, [role=status], [role=alert], [aria-live=polite], [aria-live=assertive]',
-  '#status, #message, #msg, #result, .status, .message, .msg',
+  '#status, #message, #msg, #result, .status, .message, .msg, .messages',
   ...['toast', 'snackbar', 'flash', 'alert', 'notice', 'success', 'error'].map((word) => `[class*=${word} i]`),
 ].join(', ');
+
+const announcement = '[role=alert], [role=status], [class*=toast i], [class*=snackbar i], .messages, .flashes';
 
 /** A whole region can be live, or be styled by a word such as "alert", without being a notice. */
 function isNotice(element: Element): boolean {
@@ -66,11 +69,12 @@ function isNotice(element: Element): boolean {
 
 function placeOf(holder: Element): PageText['place'] {
   if (closest(holder, `${controlSelector}, label, nav, [role=timer]`)) return 'item';
-  if (closest(holder, 'td, th, li, [role=row]') && !closest(holder, '[role=alert], [role=status]')) return 'item';
+  if (closest(holder, 'td, th, li, [role=row]') && !closest(holder, announcement)) return 'item';
   return isNotice(holder) ? 'notice' : 'prose';
 }
 
 export function visibleTexts(): PageText[] {
   const body = document.querySelector('body');
-  return body ? textRuns(body, atBlocks).map(({ text, holder }) => ({ text, place: placeOf(holder) })) : [];
+  const runs = body ? textRuns(body, atBlocks) : [];
+  return runs.map(({ text, holder }) => ({ text, place: placeOf(holder), tone: toneOf(holder) }));
 }

@@ -1,14 +1,17 @@
-import { type Intent, mapTexts, type PageElement } from '@watch-and-learn/contracts';
+import { type Intent, mapTexts, type PageElement, type PodRecording } from '@watch-and-learn/contracts';
 import { readPageScript } from '../page-script.ts';
 import type { Steps, StepsOptions } from '../parts.ts';
 import { Journal } from './effects/journal.ts';
 import { intentsOf } from './intents.ts';
+import { Reads } from './reading/reads.ts';
 import { Recorder } from './recording/recorder.ts';
 import { Recordings } from './recording/recordings.ts';
 import { StepLog } from './recording/step-log.ts';
 import { registerPointer } from './recording/tool-steps.ts';
+import { Trails } from './recording/trails.ts';
 import { witness } from './recording/witness.ts';
 import { Player } from './replay/player.ts';
+import { survey } from './replay/survey.ts';
 import { Pictures } from './secrets/pictures.ts';
 import { Vault } from './secrets/vault.ts';
 import { listElements } from './worlds/elements.ts';
@@ -25,6 +28,7 @@ export async function createSteps({ tabs, screen, hands, emit }: StepsOptions): 
   const log = new StepLog(vault, emit);
   const recorder = new Recorder(senses, log, hands);
   const recordings = new Recordings(senses, recorder, log);
+  const trails = new Trails(senses, recorder, log);
   const player = new Player(senses, recorder);
   await Promise.all([worlds.start(), registerPointer()]);
 
@@ -34,8 +38,8 @@ export async function createSteps({ tabs, screen, hands, emit }: StepsOptions): 
   };
 
   return {
-    perform: (request, signal) => player.perform(request, signal),
-    witness: (request, call) => witness(request, call, senses, recorder),
+    perform: (request, signal) => trails.follow(player.perform(request, signal)),
+    witness: (request, call) => trails.follow(witness(request, call, senses, recorder)),
     async elements(): Promise<PageElement[]> {
       const redact = vault.redactor(await secretsInFields());
       const elements = await listElements(tabs.current(), worlds, layout);
@@ -44,12 +48,21 @@ export async function createSteps({ tabs, screen, hands, emit }: StepsOptions): 
     async intents(action): Promise<Intent[]> {
       return mapTexts(await intentsOf(action, senses, player), vault.redactor(await secretsInFields()));
     },
+    survey: (request) => survey(request, senses, player.replay(), log.entries()),
+    outputs: new Reads(senses, recorder, recordings, log),
     flush: () => recorder.flush(),
     recording: () => recordings.current(),
-    startRecording: (maxSteps) => recordings.start(maxSteps),
+    async startRecording(maxSteps): Promise<PodRecording> {
+      await recorder.flush();
+      trails.end();
+      return recordings.start(maxSteps);
+    },
     readRecording: (request) => recordings.read(request),
     taughtSecrets: (names) => recordings.secrets(names),
     endRecording: () => recordings.end(),
+    startTrail: async (request) => (recordings.current() ? undefined : trails.start(request)),
+    readTrail: (request) => trails.read(request),
+    endTrail: (runId) => trails.end(runId),
     keepSecrets: (secrets) => vault.keep(secrets),
     redact: async (text, options) => vault.redactor(await secretsInFields(), options)(text),
     maskedScreenshot: () => pictures.at(Date.now()),

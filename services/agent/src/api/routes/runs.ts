@@ -3,14 +3,17 @@ import {
   MessageRequest,
   ProblemError,
   ResumeRequest,
+  Routine,
   Run,
   RunQuery,
   RunRoutineRequest,
+  SaveRunRequest,
   type StoredRun,
   WaitSeconds,
 } from '@watch-and-learn/contracts';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
+import { saveRun } from '../../routines/from-run/save-run.ts';
 import { routineSteeredTo } from '../../runs/steering.ts';
 import { createOnce } from '../idempotency.ts';
 import type { Api, Services } from '../services.ts';
@@ -111,6 +114,28 @@ export function runRoutes(api: Api, services: Services): void {
       await runs.erase(run);
       await audit.record(request, 'run.deleted', run.id);
       return reply.code(204).send();
+    },
+  );
+
+  api.post(
+    '/runs/:id/routine',
+    {
+      schema: {
+        summary: 'Save what the agent did as a routine, without its detours',
+        params: IdParams,
+        body: SaveRunRequest,
+        response: { 201: Routine },
+      },
+    },
+    async (request, reply) => {
+      const run = await runRecords.owned(request.user.id, request.params.id);
+      const routine = await createOnce(services, request, async () => {
+        const saved = await saveRun(run, request.body, services);
+        await audit.record(request, 'routine.created', saved.id, { runId: run.id });
+        return saved;
+      });
+      services.embedSoon();
+      return reply.code(201).send(routine);
     },
   );
 

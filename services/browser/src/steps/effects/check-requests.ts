@@ -1,10 +1,10 @@
 import type { Effect } from '@watch-and-learn/contracts';
 import { addressOf, isSameAddress, isSameOrigin, segmentsOf } from './addresses.ts';
 import type { Expectation, Finding } from './check.ts';
-import { type Exchange, isWrite, longestBody } from './happenings.ts';
+import { type Exchange, isWrite, longestBody, unansweredStatus } from './happenings.ts';
 import { carried, isMutation, isTraceable, operationsOf } from './requests.ts';
 
-type RequestEffect = Extract<Effect, { type: 'request' }>;
+export type RequestEffect = Extract<Effect, { type: 'request' }>;
 
 /** A request this soon after the answer to one of the step's own is its sequel, however late that is. */
 const sequelWithin = 1000;
@@ -48,14 +48,23 @@ function requestsFor(effect: RequestEffect, expectation: Expectation, all: Excha
   return meant.filter((each) => !each.unprompted && differsInOneSegment(effect.url, each.url));
 }
 
-function refusalOf(exchange: Exchange, { status: taught, incidental }: RequestEffect): string | undefined {
-  const { status, error, document } = exchange;
+/** A socket need not answer, unless it did when the step was taught. */
+function isAnswered({ status }: Exchange, effect: RequestEffect): boolean {
+  return status !== undefined && (status !== unansweredStatus || effect.status === unansweredStatus);
+}
+
+export function refusalOf(exchange: Exchange, effect: RequestEffect): string | undefined {
+  const { status: taught, incidental, objections } = effect;
+  const { status = 0, error, document, verdict } = exchange;
   const what = `${exchange.method} ${addressOf(exchange.url)}`;
-  if (status === undefined) return error && !incidental ? `${what} got no answer (${error})` : undefined;
+  if (!isAnswered(exchange, effect)) return error && !incidental ? `${what} got no answer (${error})` : undefined;
+  const reason = verdict?.reason ? ` ("${verdict.reason}")` : '';
+  const objection = objections && verdict?.objections.find((each) => !objections.includes(each));
+  if (objection && status < 400) return `the site refused ${what}, answering with ${objection}${reason}`;
   // A form that is shown again, where it had led on, was not accepted.
   const differs = document && taught !== undefined && statusClass(status) < statusClass(taught);
   if (status < 400 && !differs) return undefined;
-  return `the site answered ${what} with ${status}${taught ? `, not ${taught}` : ''}`;
+  return `the site answered ${what} with ${status}${taught ? `, not ${taught}` : ''}${reason}`;
 }
 
 function repeats(later: Exchange, earlier: Exchange): boolean {
@@ -71,8 +80,10 @@ export function findRequest(effect: RequestEffect, expectation: Expectation, all
       ? exchanges.filter((each, at) => !exchanges.slice(at + 1).some((later) => repeats(later, each)))
       : exchanges.slice(-1);
   const refused = standing.map((each) => refusalOf(each, effect)).find(Boolean);
-  if (refused) return { refused };
-  if (standing.some(({ status, error }) => status === undefined && !error)) return { underWay: true };
+  // A form that had led on may now be answered with the confirmation itself.
+  const page = standing.find(({ document, status, verdict }) => document && status === 200 && !verdict);
+  if (refused) return { refused, unlessConfirmed: page };
+  if (standing.some((each) => !isAnswered(each, effect) && !each.error)) return { underWay: true };
   const came = standing.findLast(({ status }) => status !== undefined);
   return came && { came };
 }

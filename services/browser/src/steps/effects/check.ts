@@ -23,9 +23,10 @@ export interface Expectation {
   values: string[];
 }
 
-export type Finding = { came: Happening } | { refused: string } | { underWay: true } | undefined;
+export type Finding =
+  { came: Happening } | { refused: string; unlessConfirmed?: Happening } | { underWay: true } | undefined;
 
-function linkOf(target: Target | undefined, base: string): string | undefined {
+export function linkOf(target: Target | undefined, base: string): string | undefined {
   const href = target?.attributes.href;
   return href && /^(https?:|[^#:]+$|#[!/])/.test(href) ? URL.parse(href, base)?.href : undefined;
 }

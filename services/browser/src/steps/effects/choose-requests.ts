@@ -1,7 +1,17 @@
 import type { Effect } from '@watch-and-learn/contracts';
-import { addressOf } from './addresses.ts';
-import { type Exchange, type Happening, isWrite, ofKind } from './happenings.ts';
-import { complains } from './messages.ts';
+import { essence } from '../../page/matching/words.ts';
+import { addressOf, segmentsOf } from './addresses.ts';
+import {
+  type Exchange,
+  type Happening,
+  isHttp,
+  isSentWrite,
+  isWrite,
+  ofKind,
+  socketMethod,
+  storageMethod,
+  unansweredStatus,
+} from './happenings.ts';
 import type { Moment } from './moments.ts';
 import {
   carried,
@@ -13,6 +23,7 @@ import {
   operationsOf,
   soundsLikeTelemetry,
 } from './requests.ts';
+import { namesDraft } from './vocabulary.ts';
 
 /** A request that comes later than this was put off by the page, to gather changes. */
 export const promptly = 300;
@@ -38,9 +49,11 @@ function mayBeTelemetry(exchange: Exchange): boolean {
   return (!exchange.sameSite && exchange.method === 'POST') || soundsLikeTelemetry(exchange);
 }
 
-function isBackground(exchange: Exchange, moment: Moment, all: Exchange[]): boolean {
+export function isBackground(exchange: Exchange, moment: Moment, all: Exchange[]): boolean {
   if (exchange.unprompted || goesToCollector(exchange)) return true;
   if (exchange.document || carried(exchange, moment.values).length > 0) return false;
+  // Sockets and storage are busy with much else, so a write there must show that it is the step's.
+  if (!isHttp(exchange) && (moment.action.type === 'type' || exchange.time - moment.time > promptly)) return true;
   return mayBeTelemetry(exchange) || recurs(exchange, moment, all);
 }
 
@@ -63,7 +76,7 @@ function doubtfulWrite(moment: Moment, writes: Exchange[], all: Exchange[]): Exc
     all.some((other) => other.unprompted && isWrite(other) && addressOf(other.url) === addressOf(url));
   return promptRequests(moment).find(
     (each) =>
-      isWrite(each) &&
+      isSentWrite(each) &&
       mayBeTelemetry(each) &&
       carried(each, moment.values).length === 0 &&
       (each.sameSite || writes.length === 0) &&
@@ -86,8 +99,19 @@ function clickedRead(moment: Moment, all: Exchange[]): Exchange | undefined {
   });
 }
 
+function isDraft({ url }: Exchange): boolean {
+  return namesDraft(segmentsOf(url).join(' '));
+}
+
+/** Its address ends in a value or a record's name, so it is the task's own work. */
+function isAbout({ url }: Exchange, { values, names }: Moment): boolean {
+  const last = essence(segmentsOf(url).at(-1) ?? '');
+  return last !== '' && [...values, ...names].some((each) => essence(each) === last);
+}
+
 /** An autosave that a later write makes up for. Whether it is sent at all depends on how fast the steps come. */
 function isSuperseded(write: Exchange, moment: Moment, later: Exchange[]): boolean {
+  if (isDraft(write) && later.length > 0 && !write.document && write.method !== 'POST') return true;
   if (moment.action.type !== 'type' && write.time - moment.time <= promptly) return false;
   const values = carried(write, moment.values);
   return later.some(
@@ -98,16 +122,18 @@ function isSuperseded(write: Exchange, moment: Moment, later: Exchange[]): boole
 }
 
 /** The write that does the step's work: the site's own, about the values typed, and the more so the better. */
-function weightOf(write: Exchange, values: string[]): number {
-  const named = values.some((value) => holds(addressOf(write.url), value));
+function weightOf(write: Exchange, moment: Moment): number {
+  const { values } = moment;
+  const named = isAbout(write, moment) ? 2 : Number(values.some((value) => holds(addressOf(write.url), value)));
+  const kind = Number(write.method === 'DELETE') - Number(write.method === socketMethod) - Number(isDraft(write)) * 300;
   const own = write.sameSite && !soundsLikeTelemetry(write);
-  return Number(own) * 1000 - Number(isQuery(write)) * 500 + Number(named) * 100 + carried(write, values).length;
+  return Number(own) * 1000 + kind / 2 - Number(isQuery(write)) * 500 + named * 100 + carried(write, values).length;
 }
 
 /** One write for each address and operation, the weightiest first. */
-function rank(writes: Exchange[], values: string[]): Exchange[] {
+function rank(writes: Exchange[], moment: Moment): Exchange[] {
   const groups = Map.groupBy(writes, (write) => `${write.method} ${addressOf(write.url)} ${operationsOf(write)[0]}`);
-  const byWeight = (one: Exchange, other: Exchange): number => weightOf(other, values) - weightOf(one, values);
+  const byWeight = (one: Exchange, other: Exchange): number => weightOf(other, moment) - weightOf(one, moment);
   const ranked = [...groups.values()].flatMap((group) => group.toReversed().sort(byWeight).slice(0, 1)).sort(byWeight);
   // Telemetry may repeat what was typed.
   return ranked.filter((write, place) => place === 0 || !isTelemetry(write)).slice(0, mostPerStep);
@@ -118,27 +144,42 @@ function marksOf(write: Exchange, typed: string[], all: Exchange[]): { operation
   // What else is in a batch depends on timing.
   const [operation] = write.body.startsWith('[') ? [] : operationsOf(write);
   if (operation) return { operation };
-  if (write.method !== 'POST' || write.document || !typed.some((value) => holds(write.body, value))) return {};
+  if (
+    !['POST', socketMethod].includes(write.method) ||
+    write.document ||
+    !typed.some((value) => holds(write.body, value))
+  )
+    return {};
   const address = addressOf(write.url);
   const shared =
+    write.method === socketMethod ||
     sharedEndpoint.test(address) ||
     all.some((other) => isWrite(other) && addressOf(other.url) === address && carried(other, typed).length === 0);
   return shared ? { carriesValues: true } : {};
 }
 
 function effectOf(exchange: Exchange, moment: Moment, optional: boolean): Extract<Effect, { type: 'request' }> {
-  const opposed = ofKind(moment.happenings, 'text').some((text) => complains(text, moment.values));
   return {
     type: 'request',
     method: exchange.method,
     url: addressOf(exchange.url),
     status: exchange.status,
     delay: Math.max(0, Math.round(exchange.time - moment.time)),
-    ...(optional ? { optional } : { unopposed: !opposed && moment.action.type !== 'type' }),
+    ...(optional && { optional }),
+    ...(isWrite(exchange) && !isQuery(exchange) && { objections: exchange.verdict?.objections ?? [] }),
   };
 }
 
-/** For each step: the one write that must come, and the requests beside it that are worth a short wait. */
+/** A page's own state, such as which notes are open, is put again by later steps, and so need not be by this one. */
+function isNeeded(write: Exchange, place: number, moment: Moment, later: Exchange[]): boolean {
+  if (isQuery(write)) return false;
+  if (isAbout(write, moment) && !isTelemetry(write) && write.sameSite) return true;
+  if (place > 0 || carried(write, moment.values).length > 0) return place === 0;
+  const isPutAgain = write.method === 'PUT' && later.some((other) => other.url === write.url);
+  return !isPutAgain && write.status !== unansweredStatus;
+}
+
+/** For each step: the writes that must come, and the requests beside it that are worth a short wait. */
 export function chooseRequests(moments: Moment[], happenings: Happening[]): Effect[][] {
   const all = ofKind(happenings, 'request');
   const caused = moments.map((moment) =>
@@ -149,9 +190,9 @@ export function chooseRequests(moments: Moment[], happenings: Happening[]): Effe
     const later = caused
       .slice(index + 1)
       .flat()
-      .filter(isWrite);
-    const kept = own.filter((each) => isWrite(each) && !isSuperseded(each, moment, later));
-    const writes = rank(kept, moment.values);
+      .filter(isSentWrite);
+    const kept = own.filter((each) => isSentWrite(each) && !isSuperseded(each, moment, later));
+    const writes = rank(kept, moment);
     const doubtful = doubtfulWrite(moment, writes, all);
     const entered = moments
       .slice(0, index + 1)
@@ -160,12 +201,16 @@ export function chooseRequests(moments: Moment[], happenings: Happening[]): Effe
     const typed = moment.action.type === 'type' ? [moment.action.value] : [];
     const lookup = own.findLast((each) => !isWrite(each) && !each.document && carried(each, typed).length > 0);
     const read = lookup ?? (writes.length === 0 ? clickedRead(moment, all) : undefined);
+    // Storage is not written when it holds the same already, so a replay cannot insist on it.
+    const stored =
+      writes.length === 0 && moment.action.type !== 'type' && own.find((each) => each.method === storageMethod);
     return [
       ...writes.map((write, place) => ({
-        ...effectOf(write, moment, place > 0 || isQuery(write)),
+        ...effectOf(write, moment, !isNeeded(write, place, moment, later)),
         ...marksOf(write, entered, all),
       })),
       ...(doubtful ? [{ ...effectOf(doubtful, moment, true), ...marksOf(doubtful, [], all), incidental: true }] : []),
+      ...(stored ? [effectOf(stored, moment, true)] : []),
       ...(read ? [effectOf(read, moment, true)] : []),
     ];
   });

@@ -24,8 +24,16 @@ test('an autosave that the final save makes up for is no effect', () => {
   expect(chooseEffects([typed(1000, 'milk'), clicked(5000)], happenings)).toEqual([
     [],
     [
-      { type: 'request', method: 'POST', url: `${site}/notes`, status: 200, delay: 10, unopposed: true },
-      { type: 'request', method: 'POST', url: `${site}/recent`, status: 200, delay: 20, optional: true },
+      { type: 'request', method: 'POST', url: `${site}/notes`, status: 200, delay: 10, objections: [] },
+      {
+        type: 'request',
+        method: 'POST',
+        url: `${site}/recent`,
+        status: 200,
+        delay: 20,
+        optional: true,
+        objections: [],
+      },
     ],
   ]);
 });

@@ -1,7 +1,15 @@
 import type { PageText } from '../../page/protocol.ts';
+import type { Verdict } from './answers.ts';
 
 /** How many bytes of a request's body are kept. */
 export const longestBody = 20_000;
+/** A longer answer is data, and is not read for a verdict. */
+export const longestAnswer = 200_000;
+
+export const socketMethod = 'SOCKET';
+export const storageMethod = 'STORAGE';
+/** Of a message over a socket, until something comes back. */
+export const unansweredStatus = 101;
 
 interface Base {
   time: number;
@@ -23,6 +31,7 @@ export interface Exchange extends Base {
   /** Equal for the rounds of a poll or a heartbeat. */
   signature: string;
   status?: number;
+  verdict?: Verdict;
   error?: string;
   endedAt?: number;
 }
@@ -49,6 +58,15 @@ export type Happening =
 
 export function isWrite({ method }: { method: string }): boolean {
   return !['GET', 'HEAD', 'OPTIONS'].includes(method);
+}
+
+export function isHttp({ method }: { method: string }): boolean {
+  return method !== socketMethod && method !== storageMethod;
+}
+
+/** A write that leaves the browser. */
+export function isSentWrite(request: { method: string }): boolean {
+  return isWrite(request) && request.method !== storageMethod;
 }
 
 export function ofKind<Kind extends Happening['kind']>(

@@ -1,17 +1,22 @@
 import { EventEmitter } from 'node:events';
-import type { CDPSession, Page, Request } from 'playwright-core';
+import type { CDPSession, Page, Request, Response } from 'playwright-core';
 import type { PageMessage } from '../../page/protocol.ts';
 import type { Tabs } from '../../parts.ts';
 import type { World } from '../worlds/world.ts';
 import type { Worlds } from '../worlds/worlds.ts';
 import { addressOf, isSameSite } from './addresses.ts';
-import { type Exchange, type Happening, isWrite, longestBody, ofKind } from './happenings.ts';
+import { verdictOf, verdictOfRedirect } from './answers.ts';
+import { type Exchange, type Happening, isWrite, longestAnswer, longestBody, ofKind } from './happenings.ts';
+import { followSockets, followStorage, type WriteNotes } from './other-writes.ts';
+import { followAnswers } from './unread-answers.ts';
 
 const promptLasts = 5000;
 const memory = 120_000;
+const longestHold = 3_600_000;
 
 /** How long an unanswered request is taken for work in progress, rather than for a channel held open. */
 const readPatience = 2000;
+export const slowReadPatience = 20_000;
 const writePatience = 30_000;
 const startPatience = 1000;
 
@@ -26,7 +31,7 @@ function pageOf(request: Request): Page | undefined {
 
 /** What has happened in the browser lately, from which effects are chosen and against which they are checked. */
 export class Journal {
-  readonly events = new EventEmitter<{ changed: [] }>();
+  readonly events = new EventEmitter<{ changed: []; added: [happening: Happening] }>();
   #happenings: Happening[] = [];
   readonly #exchanges = new WeakMap<Request, Exchange>();
   readonly #loadedAt = new WeakMap<Page, number>();
@@ -34,13 +39,14 @@ export class Journal {
   /** A page has asked for a navigation or a window, and the browser has not yet got to it. */
   #askedAt = 0;
   #keepsFrom = Infinity;
+  #heldFrom = Infinity;
   #prunedAt = Date.now();
 
   constructor(tabs: Tabs, worlds: Worlds) {
     const { context } = tabs;
     context.on('request', (request) => this.#begin(request));
-    context.on('response', (response) => this.#answer(response.request(), response.status()));
-    context.on('requestfinished', (request) => this.#end(request));
+    context.on('response', (response) => this.#answer(response));
+    context.on('requestfinished', (request) => void this.#finish(request));
     context.on('requestfailed', (request) => this.#end(request, request.failure()?.errorText));
     tabs.events.on('dialogOpened', ({ page, type, message }) => {
       if (type !== 'beforeunload') this.#add({ kind: 'dialog', time: Date.now(), tab: page, message });
@@ -69,12 +75,17 @@ export class Journal {
     this.#keepsFrom = time;
   }
 
+  /** The same for a run that waits, but for no longer than a person is waited for. */
+  holdFrom(time: number): void {
+    this.#heldFrom = time;
+  }
+
   since(time: number): Happening[] {
     return this.#happenings.filter((happening) => happening.time >= time);
   }
 
   /** Whether a request that began since then, and is no poll, is still under way. */
-  isBusy(since: number): boolean {
+  isBusy(since: number, forReads = readPatience): boolean {
     const now = Date.now();
     if (this.#askedAt >= since && now - this.#askedAt < startPatience) return true;
     const exchanges = ofKind(this.#happenings, 'request');
@@ -85,45 +96,80 @@ export class Journal {
         (other) => other !== exchange && other.unprompted && other.signature === exchange.signature,
       );
       const matters = isWrite(exchange) && exchange.sameSite && !exchange.unprompted;
-      return !polls && now - exchange.time < (matters ? writePatience : readPatience);
+      return !polls && now - exchange.time < (matters ? writePatience : exchange.sameSite ? forReads : readPatience);
     });
   }
 
   #add(happening: Happening): void {
     this.#happenings.push(happening);
+    this.events.emit('added', happening);
     if (Date.now() - this.#prunedAt > memory) {
       this.#prunedAt = Date.now();
-      this.#happenings = this.since(Math.min(this.#keepsFrom, Date.now()) - memory);
+      const heldFrom = Math.max(this.#heldFrom, Date.now() - longestHold);
+      this.#happenings = this.since(Math.min(this.#keepsFrom, heldFrom, Date.now()) - memory);
     }
     this.events.emit('changed');
   }
 
-  #begin(request: Request): void {
-    if (!['document', 'xhr', 'fetch'].includes(request.resourceType())) return;
-    const [time, page, method, url] = [Date.now(), pageOf(request), request.method(), request.url()];
-    const document = request.isNavigationRequest();
-    const body = request.postDataBuffer()?.subarray(0, longestBody).toString() ?? '';
+  #note(sent: Pick<Exchange, 'method' | 'url' | 'body' | 'document' | 'sameSite'>, page: Page | undefined): Exchange {
+    const time = Date.now();
     const loadedSince = page !== undefined && (this.#loadedAt.get(page) ?? 0) > this.#promptedAt;
     const exchange: Exchange = {
-      ...{ kind: 'request', time, tab: page, method, url, body, document },
-      sameSite: !page || (document && request.frame() === page.mainFrame()) || isSameSite(url, request.frame().url()),
+      ...{ kind: 'request', time, tab: page, ...sent },
       unprompted: loadedSince || time - this.#promptedAt > promptLasts,
-      signature: `${method} ${addressOf(url)} ${body.slice(0, 200)}`.replace(/\d+/g, ''),
+      signature: `${sent.method} ${addressOf(sent.url)} ${sent.body.slice(0, 200)}`.replace(/\d+/g, ''),
     };
-    if (document && page) this.#askedAt = 0;
-    this.#exchanges.set(request, exchange);
     this.#add(exchange);
+    return exchange;
   }
 
-  #answer(request: Request, status: number): void {
+  #begin(request: Request): void {
+    if (!['document', 'xhr', 'fetch'].includes(request.resourceType())) return;
+    const [page, method, url] = [pageOf(request), request.method(), request.url()];
+    const document = request.isNavigationRequest();
+    const body = request.postDataBuffer()?.subarray(0, longestBody).toString() ?? '';
+    const sameSite =
+      !page || (document && request.frame() === page.mainFrame()) || isSameSite(url, request.frame().url());
+    if (document && page) this.#askedAt = 0;
+    this.#exchanges.set(request, this.#note({ method, url, body, document, sameSite }, page));
+  }
+
+  #answer(response: Response): void {
+    const request = response.request();
     const exchange = this.#exchanges.get(request);
     if (!exchange) return;
-    exchange.status = status;
+    exchange.status = response.status();
+    const { location } = response.headers();
+    if (location) exchange.verdict = verdictOfRedirect(URL.parse(location, exchange.url)?.href ?? '');
     // Word of a request can come after the next step has begun; the browser knows when it was sent.
     const { startTime } = request.timing();
     if (startTime > exchange.time - 1000) exchange.time = Math.min(exchange.time, Math.ceil(startTime));
     // A body that streams, or that the page never reads, does not finish.
     exchange.endedAt = Date.now() + 300;
+    this.events.emit('changed');
+  }
+
+  async #finish(request: Request): Promise<void> {
+    const exchange = this.#exchanges.get(request);
+    if (exchange && isWrite(exchange) && !exchange.document && !exchange.verdict) {
+      const answer = await request
+        .response()
+        .then((response) => response?.text())
+        .catch(() => undefined);
+      if (answer !== undefined && answer.length <= longestAnswer) exchange.verdict ??= verdictOf(answer, exchange.body);
+    }
+    this.#end(request);
+  }
+
+  /** The answer is that of the write to this address which has just got its status. */
+  #overhear(page: Page, { method, url }: Pick<Exchange, 'method' | 'url'>, answer: string): void {
+    const open = ofKind(this.#happenings, 'request').filter(
+      (each) =>
+        each.tab === page && each.method === method && each.url === url && (each.endedAt ?? 0) > Date.now() - 200,
+    );
+    const exchange = open.find((each) => !each.verdict);
+    if (!exchange || (open.length > 1 && (exchange.endedAt ?? 0) < Date.now())) return;
+    Object.assign(exchange, { verdict: verdictOf(answer, exchange.body), endedAt: Date.now() });
     this.events.emit('changed');
   }
 
@@ -158,6 +204,17 @@ export class Journal {
       if (url.startsWith('http')) this.#askedAt = Date.now();
     });
     session.on('Page.windowOpen', () => (this.#askedAt = Date.now()));
+    const notes: WriteNotes = {
+      begin: (method, url, body) =>
+        this.#note(
+          { method, url, body: body.slice(0, longestBody), document: false, sameSite: isSameSite(url, page.url()) },
+          page,
+        ),
+      changed: () => this.events.emit('changed'),
+    };
+    followSockets(page, notes);
+    followStorage(session, notes);
+    followAnswers(session, (request, answer) => this.#overhear(page, request, answer));
   }
 
   #hear(world: World, message: PageMessage, isTop: boolean): void {

@@ -1,14 +1,22 @@
 import { essence, overlap, wordsOf } from '../../page/matching/words.ts';
 import type { PageText } from '../../page/protocol.ts';
+import {
+  greets,
+  hedges,
+  tellsOfFailure,
+  tellsOfObstacle,
+  tellsOfOutcome,
+  tellsOfRemoval,
+  tellsOnlyOfKeeping,
+} from './vocabulary.ts';
 
-const confirming = new Set(
-  `saved created added sent submitted updated deleted removed archived published uploaded booked placed received
-  confirmed approved registered subscribed success successful successfully thank thanks welcome done`.split(/\s+/),
-);
-const refusing = new Set(
-  `error errors failed failure invalid cannot couldn unable not denied refused rejected wrong incorrect sorry already
-  required forbidden unsaved`.split(/\s+/),
-);
+export function isMessage({ place }: PageText): boolean {
+  return place === 'notice' || place === 'prose';
+}
+
+export function isLine(sign: PageText): boolean {
+  return isMessage(sign) || sign.place === 'item';
+}
 
 /** Counters, times and ids differ from run to run. */
 export function lastingWords(text: string): string[] {
@@ -16,33 +24,39 @@ export function lastingWords(text: string): string[] {
 }
 
 export function confirms(text: string): boolean {
-  return wordsOf(text).some((word) => confirming.has(word));
+  return tellsOfOutcome(text) || greets(text);
 }
 
 export function refuses(text: string): boolean {
-  return wordsOf(text).some((word) => refusing.has(word));
+  return tellsOfFailure(text) || tellsOfObstacle(text);
 }
 
-/** A notice of an error. A typed value that it repeats, such as "Error report", does not make it one. */
-export function complains({ text, place }: PageText, values: string[]): boolean {
-  const given = values.flatMap(wordsOf);
-  return (
-    place === 'notice' &&
-    refuses(
-      wordsOf(text)
-        .filter((word) => !given.includes(word))
-        .join(' '),
-    )
-  );
+/** The site's own part of a message. */
+export function withoutValues(text: string, values: string[]): string {
+  return values
+    .filter((value) => /\p{L}/u.test(value) && value.length <= text.length)
+    .reduce((rest, value) => rest.replace(new RegExp(`(?<!\\p{L})${RegExp.escape(value)}(?!\\p{L})`, 'iu'), ' '), text);
+}
+
+function takesBack(expected: string, actual: string): boolean {
+  const isNone = (text: string): boolean => /^(no|0)\s/i.test(text);
+  return [refuses, hedges, isNone].some((says) => says(actual) && !says(expected));
 }
 
 /** Whether a message says what the taught one said, about whichever record. */
 export function saysTheSame(expected: string, actual: string): boolean {
+  if (takesBack(expected, actual)) return false;
   const [wanted, got] = [lastingWords(expected), lastingWords(actual)];
-  if (got.some((word) => refusing.has(word) && !wanted.includes(word))) return false;
-  const verdict = wanted.filter((word) => confirming.has(word));
+  const verdict = wanted.filter(confirms);
   if (verdict.length > 0) return verdict.every((word) => got.includes(word));
   return wanted.length > 0 ? overlap(wanted, got) >= 0.6 : essence(expected) === essence(actual);
+}
+
+/** Whether a message tells of the taught success in other words. "Deleted" is no rewording of "Saved". */
+export function rewords(expected: string, actual: string, markedAsSuccess = false): boolean {
+  if (takesBack(expected, actual) || lastingWords(actual).length > 20) return false;
+  if (tellsOfRemoval(expected) ? tellsOnlyOfKeeping(actual) : tellsOfRemoval(actual)) return false;
+  return markedAsSuccess || tellsOfOutcome(actual);
 }
 
 /** The same question about another row: what only one of the two rows says is left out of its message. */
@@ -55,6 +69,7 @@ export function asksTheSame(expected: string, actual: string, taughtRow: string[
   };
   return (
     saysTheSame(expected, actual) ||
+    (tellsOfOutcome(expected) && !`${expected}${actual}`.includes('?') && rewords(expected, actual)) ||
     saysTheSame(without(expected, taughtRow, foundRow), without(actual, foundRow, taughtRow))
   );
 }

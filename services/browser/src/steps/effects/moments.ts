@@ -19,11 +19,18 @@ export interface Moment extends Taught {
   happenings: Happening[];
   /** All that has been typed or selected up to here. */
   values: string[];
+  /** What the targets up to here were called. One of them may be the record that the task is about. */
+  names: string[];
 }
 
 export function valuesOf(action: Action): string[] {
   if (action.type === 'select') return action.values;
   return (action.type === 'type' || action.type === 'dialog') && action.value ? [action.value] : [];
+}
+
+function namesOf(action: Action): string[] {
+  const target = action.type === 'click' ? action.target : undefined;
+  return [target?.row?.identity, target?.role === 'link' ? target.name : undefined].flatMap((name) => name ?? []);
 }
 
 /** A slow answer to the step's own request lengthens the time in which the page may react. */
@@ -35,14 +42,16 @@ function endOf(step: Taught, following: Happening[]): number {
 }
 
 export function momentsOf(steps: Taught[], happenings: Happening[]): Moment[] {
-  let values: string[] = [];
+  let [values, names]: [string[], string[]] = [[], []];
   return steps.map((step, index) => {
     values = [...new Set([...values, ...valuesOf(step.action)])].slice(-50);
-    // Moving between tabs causes nothing, and opening an address is checked by itself.
-    if (['tab', 'navigate', 'history'].includes(step.action.type)) return { ...step, values, happenings: [] };
-    const next = steps.slice(index + 1).find(({ action }) => action.type !== 'tab')?.since ?? Infinity;
+    names = [...names, ...namesOf(step.action)].slice(-50);
+    // Reading and moving between tabs cause nothing, and opening an address is checked by itself.
+    if (['tab', 'read', 'navigate', 'history'].includes(step.action.type))
+      return { ...step, values, names, happenings: [] };
+    const next = steps.slice(index + 1).find(({ action }) => !['tab', 'read'].includes(action.type))?.since ?? Infinity;
     const following = happenings.filter(({ time }) => time >= step.since && time < next);
     const end = endOf(step, following);
-    return { ...step, values, happenings: following.filter(({ time }) => time <= end) };
+    return { ...step, values, names, happenings: following.filter(({ time }) => time <= end) };
   });
 }

@@ -42,11 +42,12 @@ export class Recorder {
     tabs.events.on('dialogClosed', (dialog, answer) => this.#answered(dialog, answer));
   }
 
-  restart(recordingId: string | undefined): void {
-    this.#recording = recordingId !== undefined;
+  /** With `kept`, that many steps are kept as for a recording, though there is none. */
+  restart(recordingId: string | undefined, kept?: number): void {
+    this.#recording = recordingId !== undefined || kept !== undefined;
     this.#tab = this.#senses.tabs.current();
     this.#order = new TabOrder(this.#tab);
-    this.#log.restart(recordingId);
+    this.#log.restart(recordingId, kept);
     for (const world of this.#senses.worlds.all()) world.tell('watchTexts', this.#recording);
   }
 
@@ -63,6 +64,14 @@ export class Recorder {
 
   record(draft: Draft): void {
     this.#enqueue(() => this.#put(draft));
+  }
+
+  /** For what depends on the steps before it. */
+  inTurn(make: () => Promise<Draft> | undefined): void {
+    this.#enqueue(async () => {
+      const draft = await make();
+      if (draft) await this.#put(draft);
+    });
   }
 
   async flush(): Promise<void> {

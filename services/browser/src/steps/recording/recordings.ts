@@ -1,28 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
-  type Action,
   type Demonstration,
   limits,
-  mapTexts,
   type PodRecording,
   type PodSecret,
   ProblemError,
   type ReadRecordingRequest,
-  withSecretSlots,
 } from '@watch-and-learn/contracts';
-import { chooseEffects } from '../effects/choose.ts';
 import { afterglow } from '../effects/moments.ts';
 import type { Senses } from '../senses.ts';
+import { demonstrate } from './demonstrate.ts';
 import type { Recorder } from './recorder.ts';
 import type { StepLog } from './step-log.ts';
 
 const longestWait = 15_000;
-
-function textsOfTarget(action: Action): string[] {
-  const target = 'target' in action ? action.target : undefined;
-  return [target?.name, target?.text, target?.row?.identity].flatMap((text) => text ?? []);
-}
 
 /** Starts, reads and ends the one recording that a browser can have. */
 export class Recordings {
@@ -72,28 +64,8 @@ export class Recordings {
     }
     const { journal, vault } = this.#senses;
     const entries = [...this.#log.entries()];
-    const actions = entries.map((entry) => this.#log.shown(entry));
-    const effects = chooseEffects(entries, journal.since(0));
-    const redact = vault.redactor();
-    const secrets = entries.flatMap((entry) => vault.typed(entry.id) ?? []);
-    const names = new Map(secrets.map(({ name, value }) => [value, name]));
-    const openTexts = actions.flatMap((action) => (action.type === 'type' ? action.value : textsOfTarget(action)));
-    const steps = actions.map(async (action, index) => {
-      const { id = '', frame } = entries[index] ?? {};
-      // With a mask in it, an effect could never be seen again.
-      const open = effects[index]?.filter(
-        (effect) => JSON.stringify(mapTexts(effect, redact)) === JSON.stringify(effect),
-      );
-      return { step: { id, action, effects: open ?? [] }, frame: final ? await frame : undefined };
-    });
-    return {
-      ...recording,
-      description: withSecretSlots(description, names, openTexts).map((part) =>
-        typeof part === 'string' ? redact(part) : part,
-      ),
-      startFrame: final ? await startFrame : undefined,
-      steps: await Promise.all(steps),
-    };
+    const shown = await demonstrate(entries, journal.since(0), { description, frames: final }, this.#log, vault);
+    return { ...recording, ...shown, startFrame: final ? await startFrame : undefined };
   }
 
   /** One for each step that typed one of them, in order. */

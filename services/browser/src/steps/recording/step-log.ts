@@ -38,6 +38,7 @@ export class StepLog {
   #entries: Entry[] = [];
   #recordingId: string | undefined;
   #overflowed = false;
+  #kept = keptOutsideRecording;
   #outbox: Promise<void> = Promise.resolve();
   #unsent: { entry: Entry; timer?: NodeJS.Timeout; isNew?: boolean } | undefined;
   readonly #vault: Vault;
@@ -48,8 +49,9 @@ export class StepLog {
     this.#emit = emit;
   }
 
-  restart(recordingId: string | undefined): void {
+  restart(recordingId: string | undefined, kept = keptOutsideRecording): void {
     this.#sendUnsent();
+    this.#kept = kept;
     this.#entries = [];
     this.#recordingId = recordingId;
     this.#overflowed = false;
@@ -94,6 +96,15 @@ export class StepLog {
     if (entry && this.#entries.slice(index + 1).every(fillsForm)) this.#remove(entry);
   }
 
+  drop(entry: Entry): void {
+    this.#remove(entry);
+  }
+
+  amend(entry: Entry, action: Action): void {
+    entry.action = action;
+    this.#send(entry);
+  }
+
   /** The action as it may leave the process. */
   shown({ id, action, origin, secret }: Entry): Action {
     if (action.type !== 'type') return this.#vault.conceal(action);
@@ -115,7 +126,7 @@ export class StepLog {
 
   #add(entry: Entry): void {
     this.#noteSecret(entry);
-    if (this.#recordingId === undefined) this.#entries = this.#entries.slice(-keptOutsideRecording);
+    if (this.#recordingId === undefined) this.#entries = this.#entries.slice(-this.#kept);
     else if (this.#entries.length >= this.maxSteps) {
       this.#overflowed = true;
       return;

@@ -46,6 +46,8 @@ export async function witness(
   const result = await recorder.asAgent(call);
   const opensTab = request.name.endsWith('tabs');
   const time = opensTab ? Date.now() : began;
+  // A tool takes a while to get to its click, and what follows is timed from that.
+  const actedAt = seen.length === 1 && !opensTab ? Math.max(time, senses.journal.promptedAt()) : time;
   const drafts = await Promise.all(seen.map(async (each) => ({ ...each, action: await withLabels(each) })));
   for (const { action, origin, secret } of result.failure ? [] : drafts) {
     recorder.record({
@@ -53,7 +55,7 @@ export async function witness(
       origin,
       secret,
       frame,
-      time,
+      time: actedAt,
       since: time,
       tab: opensTab ? tabs.current() : tab,
       by: 'agent',

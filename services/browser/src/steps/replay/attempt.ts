@@ -1,7 +1,8 @@
 import { once } from 'node:events';
-import type { Step } from '@watch-and-learn/contracts';
+import type { ActionResult, Step } from '@watch-and-learn/contracts';
 import type { Page } from 'playwright-core';
 import { ActionFailure } from '../../action-failure.ts';
+import { slowReadPatience } from '../effects/journal.ts';
 import type { Draft } from '../recording/step-log.ts';
 import { copyRefusal } from '../secrets/copying.ts';
 import type { Senses } from '../senses.ts';
@@ -11,6 +12,8 @@ import { within } from '../../waiting.ts';
 /** How long a page at rest gets to show a target or an effect. One that is still loading gets the longer time. */
 export const patience = 5000;
 export const longestPatience = 30_000;
+/** How often a page that keeps a step waiting is searched for a spinner. */
+const glanceEvery = 1000;
 
 /** One step being played. */
 export interface Attempt extends Senses {
@@ -22,12 +25,19 @@ export interface Attempt extends Senses {
   signal: AbortSignal;
   /** When the step before began. What it set going may still be under way. */
   previousAt: number;
+  /** No step follows that would notice a late error. */
+  last?: boolean;
+  /** Called once the target has been found, while the page is still untouched. */
+  beforeActing?: () => Promise<void>;
+  /** Called after pages were turned on the way to the target. Without it, none may be. */
+  turned?: (since: number) => void;
   /** Set just before each input that can change the page. */
   actedAt?: number;
   /** What is being done, with the target as it was found. */
   done: Pick<Draft, 'action' | 'origin' | 'secret'>;
   frame?: Promise<string | undefined>;
   remark?: string;
+  read?: Pick<ActionResult, 'value' | 'valueIn'>;
 }
 
 /** To be called just before any input: the last chance to stop with the page untouched. */
@@ -44,6 +54,7 @@ export async function refuseCopying(attempt: Attempt): Promise<void> {
 }
 
 export async function takePicture(attempt: Attempt): Promise<void> {
+  if (!attempt.frame && attempt.actedAt === undefined) await attempt.beforeActing?.();
   attempt.frame ??= attempt.pictures.at(Date.now()).catch(() => undefined);
   await attempt.frame;
 }
@@ -61,13 +72,24 @@ export async function pause({ journal }: Senses, signal: AbortSignal, millisecon
 }
 
 /** Gives the time for which the page has been at rest; infinite once it has had all the time it gets. */
-export function restClock({ journal }: Senses, since: number): () => number {
+export function restClock({ journal, tabs, worlds }: Senses, since: number): () => number {
   const began = Date.now();
-  let restingSince = began;
+  let [restingSince, glancedAt] = [began, began + glanceEvery];
+  // A spinner may never go, and a slow read may be a channel held open: they put off only the giving up.
+  const hold = (): void => void (restingSince = Math.max(restingSince, Date.now() - patience + 2 * glanceEvery));
+  const glance = async (): Promise<void> => {
+    const working = await Promise.all(worlds.of(tabs.current()).map((world) => world.call('isWorking')));
+    if (working.includes(true)) hold();
+  };
   return () => {
     const now = Date.now();
     if (now - began > longestPatience) return Infinity;
     if (journal.isBusy(since)) restingSince = now;
+    else if (journal.isBusy(since, slowReadPatience)) hold();
+    if (now - glancedAt > glanceEvery) {
+      glancedAt = now;
+      glance().catch(() => undefined);
+    }
     return now - restingSince;
   };
 }

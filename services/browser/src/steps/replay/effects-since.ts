@@ -1,7 +1,9 @@
 import { findEffect } from '../effects/check.ts';
+import { isShown } from '../effects/evidence.ts';
 import { isWrite } from '../effects/happenings.ts';
 import type { Attempt } from './attempt.ts';
-import { expectationsOf, isShown, type Memory, readTexts } from './await-effects.ts';
+import { expectationsOf, type Memory } from './await-effects.ts';
+import { lookAt } from './page-signs.ts';
 
 /**
  * Whether what the step caused when it was taught has happened since that time, by whoever's hand, and was accepted.
@@ -15,6 +17,6 @@ export async function effectsCameSince(attempt: Attempt, memory: Memory, since: 
   const happenings = attempt.journal.since(since).filter((each) => !memory.used.has(each));
   if (lasting.length > 0) return lasting.every((each) => 'came' in (findEffect(each, happenings) ?? {}));
   if (due.length === 0) return undefined;
-  const texts = await readTexts(attempt);
-  return due.every(({ effect }) => effect.type === 'text' && isShown(effect.text, texts, memory.said));
+  const sight = await lookAt(attempt, memory.said);
+  return due.every(({ effect }) => effect.type === 'text' && isShown(effect, sight, memory.values, false));
 }
