@@ -159,6 +159,7 @@ export async function createServices(
     secrets,
     sites: await loadSites(settings.WL_SITES_FILE),
     planMessage: createMessagePlanner(library, store.runs),
+    preferences,
     execute: (id): void => background.run('carry out a run', () => engine.execute(id, background.stopping)),
   });
   const eraseDataOf = (userId: string): Promise<void> => eraseUserData(store, userId);

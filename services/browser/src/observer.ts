@@ -1,4 +1,11 @@
-import { ProblemError, type Observation, type PageElement, type PageInfo } from '@watch-and-learn/contracts';
+import {
+  ProblemError,
+  type Observation,
+  type PageElement,
+  type PageInfo,
+  type Survey,
+  type SurveyRequest,
+} from '@watch-and-learn/contracts';
 import { ActionFailure } from './action-failure.ts';
 import type { Steps } from './parts.ts';
 import type { LiveScreen } from './screen/live-screen.ts';
@@ -81,6 +88,15 @@ export class Observer {
     });
     if (!(read instanceof ActionFailure)) return read;
     throw new ProblemError(read.code === 'page_crashed' ? 'page_crashed' : 'page_unresponsive', read.message);
+  }
+
+  /** A page that cannot be read shows nothing. */
+  async survey(request: SurveyRequest): Promise<Survey> {
+    await this.#tabs.refresh();
+    const read = await this.#unlessBroken(() => this.#steps.survey(request));
+    if (!(read instanceof ActionFailure)) return { ...read, url: await this.#steps.redact(read.url) };
+    const nothing = { targets: [], texts: [], effects: [], offersSignIn: false, wrote: false, navigated: false };
+    return { ...nothing, now: Date.now(), url: '' };
   }
 
   /** Nothing is sent to a page that hangs or has crashed, since it would all run if the page came free. */

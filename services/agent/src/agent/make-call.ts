@@ -8,6 +8,7 @@ import {
 } from '@watch-and-learn/contracts';
 import { z } from 'zod';
 import { advanceRoutine, comingStep, planRoutine } from '../routines/replay/index.ts';
+import type { Locale } from '../routines/replay/plan.ts';
 import type { Progress, RunContext } from '../runs/context.ts';
 import { describeResult } from './browser-tools.ts';
 import { clip } from './clip.ts';
@@ -17,12 +18,16 @@ import { AskPerson, Finish, TakeNote, UseSecret } from './own-tools.ts';
 import { holdBack } from './risks/confirmation.ts';
 import { mayBeRisky, splitDeclaration } from './risks/declaration.ts';
 import { doubtAbout, doubtAboutRoutine } from './risks/doubts.ts';
-import { routineArguments } from './routine-tools.ts';
+import { givenArguments, routineArguments } from './routine-tools.ts';
 import { useSecret } from './secret-calls.ts';
+import { isSpent, withSpent } from './spent-routines.ts';
 
 const longestReport = 4_000;
 const riskySteps = ['click', 'press', 'select', 'drag', 'dialog', 'navigate'];
 const wrongArguments = 'Not done: its arguments are wrong.';
+const calledAlready =
+  'Not done: that routine has been run already, and may have changed something that it would now change twice. ' +
+  'Look at the page. If it must run again, finish, and tell the person to ask for that in a new message.';
 
 export interface RoutineReader {
   get(ownerId: string, id: string): Promise<Routine | undefined>;
@@ -58,14 +63,18 @@ function askPerson(task: AgentTask, question: string): Progress<AgentTask> {
 }
 
 /** Saved before its first step, so that the keys of its actions last. */
-function startRoutine(task: AgentTask, call: AgentCall, routine: Routine | undefined, judged: boolean): Outcome {
+function startRoutine(
+  task: AgentTask,
+  call: AgentCall,
+  routine: Routine | undefined,
+  judged: boolean,
+  locale: Locale,
+): Outcome {
   if (!routine) return settleCall(task, failed('Not done: that routine has been deleted.'));
   return withArguments(task, call, routineArguments(routine), (given) => {
-    const values = Object.entries(given).flatMap(([name, value]) =>
-      value === undefined ? [] : [[name, value] as const],
-    );
     try {
-      const planned = planRoutine(routine, Object.fromEntries(values)).task;
+      const planned = planRoutine(routine, givenArguments(given), undefined, locale).task;
+      if (isSpent(task, planned)) return settleCall(task, failed(calledAlready));
       const started = {
         ...task,
         routine: planned,
@@ -92,21 +101,22 @@ async function continueRoutine(
     if (held) return held;
   }
   const progress = await advanceRoutine(routine, context);
+  const spent = withSpent(task, 'task' in progress ? progress.task : routine, progress.status === 'succeeded');
   const advice = 'Calling it again would repeat the steps that it has done. Go on from the page as it is.';
   switch (progress.status) {
     case 'continue':
     case 'waiting':
-      return { ...progress, task: { ...task, routine: progress.task, confirmation: undefined } };
+      return { ...progress, task: { ...spent, routine: progress.task, confirmation: undefined } };
     case 'succeeded':
-      return settleCall(task, {
+      return settleCall(spent, {
         status: 'done',
         text: 'All its steps were done.',
         quoted: clip(progress.message, longestReport),
       });
     case 'stuck':
-      return settleCall(task, failed(`The routine got stuck. ${advice}`, progress.note));
+      return settleCall(spent, failed(`The routine got stuck. ${advice}`, progress.note));
     case 'failed':
-      return settleCall(task, failed(`The routine failed. ${advice}`, progress.error.message));
+      return settleCall(spent, failed(`The routine failed. ${advice}`, progress.error.message));
   }
 }
 
@@ -140,12 +150,12 @@ export async function makeCall(
   task: AgentTask,
   call: AgentCall,
   context: RunContext,
-  { routines, asksFirst }: { routines: RoutineReader; asksFirst: boolean },
+  { routines, asksFirst, locale }: { routines: RoutineReader; asksFirst: boolean; locale: Locale },
 ): Promise<Progress<AgentTask>> {
   const judged = asksFirst && task.confirmation?.stage !== 'checked';
   if (task.routine) return continueRoutine(task, task.routine, context, judged);
   const similar = task.similar?.find(({ tool }) => tool === call.name);
-  if (similar) return startRoutine(task, call, await routines.get(context.ownerId, similar.routineId), judged);
+  if (similar) return startRoutine(task, call, await routines.get(context.ownerId, similar.routineId), judged, locale);
 
   switch (call.name) {
     case 'finish':

@@ -54,7 +54,7 @@ function fromPerson(text: string, mark: string): string {
   return `<person-${mark}>\n${text}\n</person-${mark}>`;
 }
 
-function remark({ text, quoted }: Pick<Notice, 'text' | 'quoted'>, mark: string): Part {
+export function remark({ text, quoted }: Pick<Notice, 'text' | 'quoted'>, mark: string): Part {
   return { text: quoted ? `${text}\n${untrusted(quoted, mark)}` : text };
 }
 
@@ -114,7 +114,7 @@ function routineParts({ routine, tool, frames }: SimilarRoutine, mark: string): 
   ];
 }
 
-function pageParts({ page, tabs, dialog, snapshot, screenshot }: Observation, mark: string): Part[] {
+export function pageParts({ page, tabs, dialog, snapshot, screenshot }: Observation, mark: string): Part[] {
   const tabLines = tabs
     .slice(0, mostTabs)
     .map(({ index, current, title, url }) => `Tab ${index}${current ? ' (current)' : ''}: ${title} ${url}`);

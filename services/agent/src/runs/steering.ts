@@ -9,6 +9,7 @@ import {
   type WaitingFor,
 } from '@watch-and-learn/contracts';
 import { newAgentTask, resumeAgent, steerAgent } from '../agent/index.ts';
+import { withSpent } from '../agent/spent-routines.ts';
 import { resumeCommands } from '../commands/index.ts';
 import { resumeRoutine } from '../routines/replay/index.ts';
 import { chosenPosition } from '../routines/wording/english.ts';
@@ -63,7 +64,7 @@ function steerTheAgent(
   if (planned && heldSecret) return [planned, told(`${text}\n(That has been done for you.)`)];
   if (waitedFor?.reason === 'confirmation') return [told(text)];
   // Any other words break off a routine that the agent has called.
-  return [agent.routine && text !== undefined && meansGoOn(text) ? told() : told(text)];
+  return [agent.routine && text !== undefined && meansGoOn(text) && !answersTask(agent, text) ? told() : told(text)];
 }
 
 /** What a run has to do once it has read one item of its inbox. */
@@ -74,7 +75,10 @@ export function steer(
 ): Steered {
   const { text, task: planned, waitedFor } = item;
   const [current, ...later] = run.tasks;
-  const handOver = (goal: string, why: string): Steered => ({ tasks: [newAgentTask(goal, handoverNote(run, why))] });
+  const handOver = (goal: string, why: string): Steered => {
+    const agent = newAgentTask(goal, handoverNote(run, why));
+    return { tasks: [current?.kind === 'routine' ? withSpent(agent, current) : agent] };
+  };
 
   if (!current) {
     if (planned) return { tasks: [planned] };

@@ -9,21 +9,26 @@ import {
   type PodAction,
   type PodState,
   ProblemError,
+  type Run,
   type RunStep,
   type SavedSecret,
   type StoredRun,
+  type Survey,
+  type SurveyRequest,
   type Tool,
   type Usage,
 } from '@watch-and-learn/contracts';
 import { latestWithin } from '../agent/clip.ts';
 import type { PodClient } from '../browsers/pod-client.ts';
+import type { RepairParts } from '../routines/repair/by-model.ts';
+import { refusingSecrets } from '../routines/replay/reads.ts';
 import type { KnownSecrets } from '../secrets/known-secrets.ts';
 import type { SavedSecrets } from '../secrets/saved-secrets.ts';
 import type { EventLog } from '../sessions/event-log.ts';
 import { historyEventTypes, historyUpTo } from '../sessions/history.ts';
 import type { Frames } from '../store/store.ts';
 import type { ModelUsage } from '../usage/usage.ts';
-import type { HistoryEntry, RunContext } from './context.ts';
+import type { HistoryEntry, RunContext, StepMarks } from './context.ts';
 import { type RunRecords, withStep } from './run-records.ts';
 
 export const eventsRemembered = 600;
@@ -46,6 +51,7 @@ export interface StepContextOptions {
   events: EventLog;
   frames: Frames;
   usage: ModelUsage;
+  repairParts: RepairParts;
 }
 
 function isUnreachable(error: unknown): boolean {
@@ -55,12 +61,14 @@ function isUnreachable(error: unknown): boolean {
 export class StepContext implements RunContext {
   readonly ownerId: string;
   readonly signal: AbortSignal;
+  readonly repairParts: RepairParts;
   readonly #options: StepContextOptions;
   #knownSecrets: Promise<KnownSecrets> | undefined;
 
   constructor(options: StepContextOptions) {
     this.ownerId = options.run.ownerId;
     this.signal = options.signal;
+    this.repairParts = options.repairParts;
     this.#options = options;
   }
 
@@ -84,6 +92,10 @@ export class StepContext implements RunContext {
     return this.#read((pod) => pod.intents(action, this.signal));
   }
 
+  survey(request: SurveyRequest): Promise<Survey> {
+    return this.#read((pod) => pod.survey(request, this.signal));
+  }
+
   savedSecrets(): Promise<SavedSecret[]> {
     return this.#options.secrets.list(this.ownerId);
   }
@@ -99,7 +111,7 @@ export class StepContext implements RunContext {
     return (await this.#known()).conceal(value);
   }
 
-  async act(key: string, summary: string, action: PodAction): Promise<ActionResult> {
+  async act(key: string, summary: string, action: PodAction, marks?: StepMarks): Promise<ActionResult> {
     this.signal.throwIfAborted();
     const { run, frames } = this.#options;
     const known = await this.#known();
@@ -111,7 +123,9 @@ export class StepContext implements RunContext {
 
     let result: ActionResult;
     try {
-      result = known.conceal(await this.#send({ id: step.id, runId: run.id, epoch: run.epoch, action }));
+      result = refusingSecrets(
+        known.conceal(await this.#send({ id: step.id, runId: run.id, epoch: run.epoch, action })),
+      );
     } catch (error) {
       const refused = error instanceof ProblemError && ['person_has_controls', 'stale_epoch'].includes(error.code);
       await this.#settle({ ...step, status: refused ? 'skipped' : 'unknown' });
@@ -127,13 +141,14 @@ export class StepContext implements RunContext {
       status: failure ? (failure.code === 'cancelled' ? cancelled : 'failed') : 'done',
       action: result.action,
       error: failure,
+      ...(!failure && marks),
       frameId: frame ? step.id : undefined,
     });
     return result;
   }
 
-  async skip(key: string, summary: string): Promise<void> {
-    await this.#show(key, { summary, status: 'skipped', finishedAt: new Date().toISOString() });
+  async skip(key: string, summary: string, marks?: StepMarks): Promise<void> {
+    await this.#show(key, { ...marks, summary, status: 'skipped', finishedAt: new Date().toISOString() });
   }
 
   async history(): Promise<HistoryEntry[]> {
@@ -161,6 +176,11 @@ export class StepContext implements RunContext {
     }));
   }
 
+  /** Not fenced either: the version has been made. */
+  async noteNewVersion(newVersion: Run['newVersion']): Promise<void> {
+    await this.#options.records.update(this.#options.run.id, () => ({ newVersion }));
+  }
+
   #known(): Promise<KnownSecrets> {
     return (this.#knownSecrets ??= this.#options.secrets.known(this.ownerId));
   }
@@ -173,7 +193,11 @@ export class StepContext implements RunContext {
   async #show(key: string, fields: Omit<RunStep, 'id' | 'startedAt'>): Promise<RunStep> {
     const { run, records } = this.#options;
     const step = { id: `${run.id}.${key}`, startedAt: new Date().toISOString(), ...fields };
-    const saved = await records.updateAtEpoch(run, ({ steps }) => ({ steps: withStep(steps, step) }));
+    const saved = await records.updateAtEpoch(run, ({ steps }) => {
+      // A step that is taken again after a crash was repaired once.
+      const repairedBy = step.repairedBy ?? steps.find(({ id }) => id === step.id)?.repairedBy;
+      return { steps: withStep(steps, { ...step, repairedBy }) };
+    });
     if (!saved) throw new ProblemError('stale_epoch', 'The run is no longer held here.');
     return step;
   }

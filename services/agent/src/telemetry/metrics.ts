@@ -13,7 +13,7 @@ export class Metrics {
   });
   readonly #sessionsOver = this.#counter('wl_sessions_ended_total', 'Sessions that are over.', ['status', 'reason']);
   readonly #runsOver = this.#counter('wl_runs_ended_total', 'Runs that are over.', ['status', 'via']);
-  readonly #repairs = this.#counter('wl_repairs_total', "Routines' steps that halted and were handed on.", ['by']);
+  readonly #repairs = this.#counter('wl_repairs_total', "Routines' steps that halted and were repaired.", ['by']);
   readonly #modelCalls = this.#counter('wl_model_calls_total', 'Requests that the model answered.', []);
   readonly #tokens = this.#counter('wl_model_tokens_total', "The model's tokens.", ['direction']);
 
@@ -25,10 +25,8 @@ export class Metrics {
 
   runChanged(before: StoredRun, after: StoredRun): void {
     if (after.finishedAt && !before.finishedAt) this.#runsOver.inc({ status: after.status, via: after.via });
-    if (before.tasks[0]?.kind === 'routine' && before.inbox.length === 0) {
-      if (after.tasks[0]?.kind === 'agent' && after.tasks.length === before.tasks.length)
-        this.#repairs.inc({ by: 'model' });
-      if (after.waitingFor?.reason === 'help' && !before.waitingFor) this.#repairs.inc({ by: 'person' });
+    for (const [index, { repairedBy }] of after.steps.entries()) {
+      if (repairedBy && !before.steps[index]?.repairedBy) this.#repairs.inc({ by: repairedBy });
     }
     this.#modelCalls.inc(after.usage.modelCalls - before.usage.modelCalls);
     this.#tokens.inc({ direction: 'input' }, after.usage.inputTokens - before.usage.inputTokens);

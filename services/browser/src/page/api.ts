@@ -19,6 +19,7 @@ import { readOffers } from './lists/suggestions.ts';
 import { watchChanges } from './reading/changes.ts';
 import { beginErrand, endErrand, selectedSince } from './reading/copies.ts';
 import { findReading, offersAt, offersInSelection } from './reading/offers.ts';
+import { cookieWalls, holdsEntries, isInert, overlaysOver, readAsOverlay } from './overlays.ts';
 import { scroll } from './scroll.ts';
 import { codeBoxes, secretValues } from './secret-fields.ts';
 import { insertSecret } from './secret-input.ts';
@@ -48,6 +49,7 @@ export const api = {
   allTexts,
   awaitPoint,
   ...{ beginErrand, endErrand, findReading, offersAt, offersInSelection, selectedSince },
+  cookieWalls,
   endGuard,
   findCandidates,
   handleOf,
@@ -57,12 +59,14 @@ export const api = {
   hideTexts,
   hoverHosts,
   steer,
+  holdsEntries,
   holdsSecrets,
   isWorking,
   listElements,
   mute,
   nearMisses,
   readGate,
+  readAsOverlay,
   scroll,
   secretValues,
   view,
@@ -88,6 +92,8 @@ export const api = {
   insertSecret: byHandle(insertSecret),
   isBehindCaptcha: byHandle(isBehindCaptcha),
   isBehindItsEditor: byHandle(isBehindItsEditor),
+  isInert: byHandle(isInert),
+  overlaysOver: byHandle(overlaysOver),
   pick: byHandle(pick),
   reaches: byHandle(reaches),
   selectContent: byHandle(selectContent),

@@ -7,7 +7,7 @@ import { playedSteps } from './fill.ts';
  * caused something is never jumped over: what looks like a later step may be another matter altogether.
  */
 export function creditHandSteps(task: RoutineTask, handSteps: Step[]): RoutineTask {
-  const leftOut = new Map(task.leftOut.map(({ position, why }) => [position, why]));
+  const leftOut = new Map(task.leftOut.map((each) => [each.position, each]));
   const steps = playedSteps(task);
   const unmatched = [...task.handSteps];
   for (const hand of handSteps) {
@@ -19,10 +19,10 @@ export function creditHandSteps(task: RoutineTask, handSteps: Step[]): RoutineTa
       unmatched.push(hand);
       continue;
     }
-    if (movesOn(match[1])) for (const [position] of reachable) leftOut.set(position, 'passed');
-    leftOut.set(match[0], 'done');
+    if (movesOn(match[1])) for (const [position] of reachable) leftOut.set(position, { position, why: 'passed' });
+    leftOut.set(match[0], { position: match[0], why: 'done' });
   }
-  return { ...task, leftOut: Array.from(leftOut, ([position, why]) => ({ position, why })), handSteps: unmatched };
+  return { ...task, leftOut: [...leftOut.values()], handSteps: unmatched };
 }
 
 /** On the person's word only: a click by hand that fits no step may have been anything, such as “Next page”. */
@@ -32,6 +32,13 @@ export function skipHaltedStep(task: RoutineTask): RoutineTask {
   const standIn = task.handSteps.findIndex(({ action }) => action.type === halted?.action.type);
   const leftOut = [...task.leftOut, { position: task.position, why: 'replaced' as const }];
   return creditHandSteps({ ...task, leftOut, handSteps: [] }, task.handSteps.slice(standIn + 1));
+}
+
+/** Those that follow the sending of the last secret. */
+export function afterSigningIn(handSteps: Step[]): Step[] {
+  const secret = handSteps.findLastIndex(({ action }) => action.type === 'type' && action.secret);
+  const sending = handSteps.findIndex((step, index) => index > secret && movesOn(step));
+  return secret < 0 ? handSteps : handSteps.slice(sending < 0 ? secret + 1 : sending + 1);
 }
 
 export function isSameAction(planned: Action, hand: Action): boolean {
@@ -61,12 +68,12 @@ function sent({ effects }: Step): string[] {
   );
 }
 
-function identify({ label, name, placeholder, text, attributes, path, row }: Target): string {
+export function identify({ label, name, placeholder, text, attributes, path, row }: Target): string {
   const caption = label || name || placeholder || attributes.name || text || attributes.id || path;
   return fold(JSON.stringify([caption, row?.identity]));
 }
 
-function gist(action: Action): string | undefined {
+export function gist(action: Action): string | undefined {
   switch (action.type) {
     case 'navigate':
       return URL.parse(action.url)?.href;

@@ -1,87 +1,143 @@
-import type { Failure, RoutineTask, Step } from '@watch-and-learn/contracts';
+import type { RoutineTask, Step } from '@watch-and-learn/contracts';
 import type { Progress, Resumption, RunContext } from '../../runs/context.ts';
+import { withRepair } from '../repair/amendments.ts';
+import { reviewHandWork } from '../repair/by-hand.ts';
+import { consultModel, isRepairing, makeMove } from '../repair/by-model.ts';
 import { quote, summarizeStep } from '../step-summary.ts';
-import { isRefusal, saysDone, saysNeverMind, saysSkip, saysStop } from '../wording/english.ts';
-import { insideQuotes } from '../wording/tokens.ts';
+import { isRefusal, saysDone, saysNeverMind, saysOnly, saysSkip, saysStop } from '../wording/english.ts';
 import { playedSteps } from './fill.ts';
-import { creditHandSteps, skipHaltedStep } from './hand-steps.ts';
-import { lackingValues } from './plan.ts';
-import { successReply } from './reply.ts';
-import { supplySecret } from './secrets.ts';
+import { finishRoutine, skipReason } from './finish.ts';
+import { interrupts, waitBecause } from './halts.ts';
+import { afterSigningIn, creditHandSteps, skipHaltedStep } from './hand-steps.ts';
+import { passOver } from './pass-over.ts';
+import { lackingValues, questionAbout, withValue } from './plan.ts';
+import { actionKey, movedOn, playStep, stepToPlay } from './play.ts';
+import { unreadIn } from './reads.ts';
+import { stretchAt } from './stretches.ts';
 
 export { planRoutine } from './plan.ts';
 
-const notFound: Failure['code'][] = ['target_not_found', 'target_ambiguous', 'option_not_found'];
+type Advance = (context: RunContext) => Progress<RoutineTask> | Promise<Progress<RoutineTask>>;
+
+const doubt =
+  'It may have taken effect already, so I will not do it unasked. If it has not, do it in Control and press Resume, ' +
+  'or answer “try again”. If it has, answer “skip”.';
+
+async function leaveOut(
+  task: RoutineTask,
+  entry: RoutineTask['leftOut'][number],
+  context: RunContext,
+): Promise<Progress<RoutineTask>> {
+  const steps = playedSteps(task);
+  await context.skip(`${actionKey(task)}:left-out`, summarizeStep((steps[task.position] as Step).action), {
+    skippedBecause: skipReason(steps, entry),
+    repairedBy: entry.repaired ? 'person' : undefined,
+  });
+  return movedOn(entry.repaired ? withRepair(task, 'person', entry.amendment) : task);
+}
+
+async function reopenPage(task: RoutineTask, url: string, context: RunContext): Promise<Progress<RoutineTask>> {
+  const step: Step = { id: 'reopen', action: { type: 'navigate', url }, effects: [] };
+  const { failure, page } = await context.act(`${actionKey(task)}:reopen`, summarizeStep(step.action), {
+    kind: 'step',
+    step,
+  });
+  const tried = { ...task, reopen: undefined, pageUrl: page.url };
+  return failure
+    ? waitBecause(tried, `${failure.message} Open that page in Control, then press Resume.`, context)
+    : { status: 'continue', task: tried };
+}
+
+async function lookForStretch(task: RoutineTask, context: RunContext): Promise<Progress<RoutineTask>> {
+  const judged = await passOver(task, context);
+  if (typeof judged !== 'string') return { status: 'continue', task: judged };
+  return waitBecause(task, `${judged} Put that right in Control, then press Resume.`, context);
+}
+
+/** What has to come before the step at the task's position is played, or in its place. */
+function detour(task: RoutineTask): Advance | undefined {
+  const { position, reopen } = task;
+  if (task.calledOff) {
+    return () => ({
+      status: 'failed',
+      error: { code: 'cancelled', message: 'I left the routine unfinished, as you asked.' },
+    });
+  }
+  const [lacking] = lackingValues(task);
+  if (lacking) {
+    const message = questionAbout(lacking, task);
+    return () => ({ status: 'waiting', task, waitingFor: { reason: 'value', message, parameter: lacking.name } });
+  }
+  const steps = playedSteps(task);
+  const step = steps[position];
+  if (!step) return (context) => finishRoutine(task, context);
+  if (task.resumed) return (context) => reviewHandWork(task, context);
+  const entry = task.leftOut.find((each) => each.position === position);
+  if (entry) return (context) => leaveOut(task, entry, context);
+  if (reopen) return (context) => reopenPage(task, reopen, context);
+  if (task.inDoubt === position) return (context) => waitBecause(task, doubt, context);
+  if (unreadIn(step, task)) {
+    return (context) =>
+      waitBecause(task, 'It needs a value whose reading was left out. Do it in Control, then answer “skip”.', context);
+  }
+  if (isRepairing(task)) {
+    const { next } = task.repair;
+    if (!next) return (context) => consultModel(task, context);
+    return next.kind === 'move'
+      ? (context): ReturnType<Advance> => makeMove(task, next.step, actionKey(task), context)
+      : undefined;
+  }
+  return !task.needed && stretchAt(steps, position)
+    ? (context): ReturnType<Advance> => lookForStretch(task, context)
+    : undefined;
+}
 
 /** Takes the routine's next step. */
 export async function advanceRoutine(task: RoutineTask, context: RunContext): Promise<Progress<RoutineTask>> {
-  if (task.calledOff)
-    return { status: 'failed', error: { code: 'cancelled', message: 'I left the routine unfinished, as you asked.' } };
-  const [lacking] = lackingValues(task);
-  if (lacking) {
-    const message = `This routine needs a value for ${quote(lacking.label)}. What should it be?`;
-    return { status: 'waiting', task, waitingFor: { reason: 'value', message, parameter: lacking.name } };
-  }
-  const steps = playedSteps(task);
-  const step = steps[task.position];
-  if (!step) return { status: 'succeeded', message: successReply(task) };
-
-  const summary = summarizeStep(step.action);
-  const key = `${task.id}:${task.position}:${task.attempt}`;
-  if (task.leftOut.some(({ position }) => position === task.position)) {
-    await context.skip(`${key}:left-out`, summary);
-    return next(task);
-  }
-
-  const supply = await supplySecret(step, task, context);
-  if ('waitingFor' in supply) return { status: 'waiting', task, waitingFor: supply.waitingFor };
-
-  const { failure, acted } = await context.act(key, summarizeStep(step.action, supply.saved?.name), {
-    kind: 'step',
-    step: supply.step,
-    ...(!task.started && { first: true }),
-  });
-  if (!failure) return next({ ...task, started: true, handSteps: [] });
-
-  const where = `Step ${task.position + 1} of ${steps.length} (${summary})`;
-  if (acted) {
-    const message = `${where} did not end as it was taught. ${failure.message} It may have taken effect, so I have not tried it again.`;
-    return { status: 'failed', error: { code: failure.code, message } };
-  }
-  const again = { ...task, attempt: task.attempt + 1, saidDone: undefined };
-  if (failure.code === 'cancelled') return { status: 'continue', task: again };
-
-  if (task.saidDone && notFound.includes(failure.code)) return { status: 'continue', task: skipHaltedStep(again) };
-  const message = `${where} could not be done. ${failure.message} Put the page right or do the step in Control, then press Resume. If you did it in another way, answer “skip”.`;
-  return { status: 'waiting', task: again, waitingFor: { reason: 'help', message } };
+  return detour(task)?.(context) ?? playStep(task, context);
 }
 
 /** The step that `advanceRoutine` would now perform. */
 export function comingStep(task: RoutineTask): Step | undefined {
-  const isLeftOut = task.leftOut.some(({ position }) => position === task.position);
-  return !isLeftOut && !task.calledOff && lackingValues(task).length === 0 ? playedSteps(task)[task.position] : undefined;
+  return detour(task) ? undefined : stepToPlay(task);
 }
 
-/** Whether the text says that the halted step is dealt with, and is no new request. */
+function allowsAgain(task: RoutineTask, text: string): boolean {
+  return task.inDoubt === task.position && saysOnly(/(?:try|do|send)(?: it)? again|retry/i, text);
+}
+
+/** Whether the text says how to deal with the halted step, and is no new request. */
 export function answersHalt(task: RoutineTask, text: string): boolean {
-  return task.attempt > 0 && (saysSkip(text) || saysDone(text));
+  return task.attempt > 0 && (saysSkip(text) || saysDone(text) || allowsAgain(task, text));
+}
+
+function withHandSteps(task: RoutineTask, all: Step[]): RoutineTask {
+  if (!task.halt && all.length === 0) return task;
+  const handSteps = task.halt?.cause === 'sign-in' ? afterSigningIn(all) : all;
+  const halt = task.halt && { ...task.halt, handSteps: [...task.halt.handSteps, ...handSteps] };
+  // What the model chose stands only while the page is as it saw it.
+  const repair = all.length === 0 ? task.repair : undefined;
+  return { ...creditHandSteps(task, handSteps), halt, repair, resumed: !repair, needed: repair && task.needed };
+}
+
+function withAnswer(task: RoutineTask, text: string): RoutineTask {
+  if (allowsAgain(task, text)) {
+    // After a sign-in the way back has still to be found.
+    const halt = task.halt?.acted ? task.halt : undefined;
+    return { ...task, inDoubt: undefined, handSteps: [], halt };
+  }
+  if (saysSkip(text)) return skipHaltedStep(task);
+  // “Done” is then said of the sign-in, and not of the step.
+  if (interrupts(task.halt?.cause)) return task;
+  return task.inDoubt === task.position ? skipHaltedStep(task) : { ...task, saidDone: true };
 }
 
 export function resumeRoutine(task: RoutineTask, { waitedFor, text, handSteps }: Resumption): RoutineTask {
-  const resumed = creditHandSteps(task, handSteps);
+  const resumed = withHandSteps(task, handSteps);
   if (!text) return resumed;
   const { parameter, secret } = waitedFor;
   if (parameter && secret) return { ...resumed, secretNames: { ...task.secretNames, [parameter]: text } };
-  if (parameter && !saysNeverMind(text) && !saysStop(text)) {
-    const value = insideQuotes(text.trim()) ?? text.trim();
-    return { ...resumed, use: { ...task.use, arguments: { ...task.use.arguments, [parameter]: value } } };
-  }
-  if (answersHalt(task, text)) return saysSkip(text) ? skipHaltedStep(resumed) : { ...resumed, saidDone: true };
+  if (parameter && !saysNeverMind(text) && !saysStop(text)) return withValue(resumed, parameter, text);
+  if (answersHalt(task, text)) return withAnswer(resumed, text);
   return parameter || isRefusal(text) ? { ...resumed, calledOff: true } : resumed;
-}
-
-function next(task: RoutineTask): Progress<RoutineTask> {
-  const moved = { ...task, position: task.position + 1, attempt: 0, saidDone: undefined };
-  if (moved.position < playedSteps(task).length) return { status: 'continue', task: moved };
-  return { status: 'succeeded', message: successReply(moved) };
 }

@@ -17,8 +17,9 @@ const named = (name: string) => ({ tag: 'input', name, attributes: {} });
 const fill = (name: string, value: string): Action => ({ type: 'type', target: named(name), value });
 const push = (name: string): Action => ({ type: 'click', target: named(name) });
 const pin: Action = { type: 'type', target: named('PIN'), value: '', secret: { name: 'held' } };
+let stepsMade = 0;
 const asSteps = (...actions: Action[]): Step[] =>
-  actions.map((action, index) => ({ id: String(index), action, effects: [] }));
+  actions.map((action) => ({ id: String(stepsMade++), action, effects: [] }));
 
 function taught(...actions: Action[]) {
   const steps = asSteps(...actions).map((step) => ({ step }));
@@ -49,7 +50,18 @@ function runner(failures: Record<string, Partial<ActionResult>> = {}) {
     },
     async skip() {},
     savedSecrets: async () => [],
-  } as Pick<RunContext, 'act' | 'skip' | 'savedSecrets'> as RunContext;
+    survey: async () => ({
+      now: 0,
+      url: '',
+      offersSignIn: false,
+      targets: [],
+      texts: [],
+      effects: [],
+      wrote: false,
+      navigated: false,
+    }),
+    repairParts: {} as RunContext['repairParts'],
+  } as Pick<RunContext, 'act' | 'skip' | 'savedSecrets' | 'survey' | 'repairParts'> as RunContext;
   async function run(task: RoutineTask): Promise<Outcome> {
     const progress = await advanceRoutine(RoutineTask.parse(JSON.parse(JSON.stringify(task))), context);
     return progress.status === 'continue' ? run(progress.task) : (progress as unknown as Outcome);
@@ -133,7 +145,8 @@ describe('after a halt', () => {
     ['the rest, less a field', [push('New'), fill('Name', 'Bob'), push('Save')], [], /gone past these.*City/],
   ])('does not repeat what the person did: %s', async (_, hand, left, reply) => {
     const { start, resume, done } = runner({ New: notFound });
-    expect((await resume(await start(), hand)).message).toMatch(reply);
+    const { message, error } = await resume(await start(), hand);
+    expect(message ?? error.message).toMatch(reply);
     expect(done.slice(1)).toEqual(left.map((word) => expect.stringContaining(word)));
   });
 
@@ -142,14 +155,19 @@ describe('after a halt', () => {
     expect((await resume(await start(), [push('Next page')])).waitingFor.message).toContain('answer “skip”');
   });
 
-  it.each(['skip', 'I did it.', 'Done'])('goes past a renamed step, and what followed it, on “%s”', async (answer) => {
-    const { start, resume, done } = runner({ New: notFound });
-    const again = await resume(await start(), [push('Create'), fill('Name', 'Bob')]);
-    const still = await resume(again, [fill('City', 'Rome'), push('Save')]);
-    expect(answersHalt(still.task, answer)).toBe(true);
-    expect((await resume(still, [], answer)).message).toMatch(/on your word.*New/);
-    expect(done).toHaveLength(1);
-  });
+  it.each(['skip', 'I did it.', 'Done'])(
+    'goes past a step that cannot be checked, and claims no success, on “%s”',
+    async (answer) => {
+      const { start, resume, done } = runner({ New: notFound });
+      const still = await resume(await start(), [push('Create')]);
+      expect(answersHalt(still.task, answer)).toBe(true);
+      expect((await resume(still, [], answer)).error).toMatchObject({
+        code: 'not_checked',
+        message: expect.stringMatching(/on your word.*New/),
+      });
+      expect(done).not.toContain('Click “New”');
+    },
+  );
 
   it('does the step after “done” if the page has been put right', async () => {
     const { start, resume, failures, done } = runner({ New: notFound });
@@ -162,7 +180,7 @@ describe('after a halt', () => {
 
   it('claims no value that was never entered', async () => {
     const { start, resume } = runner({ New: notFound });
-    const { message } = await resume(await start(), [push('New'), push('Save')]);
+    const { message } = (await resume(await start(), [push('New'), push('Save')])).error;
     expect(message).toMatch(/^I ran only part of the routine taught as “Add Ann”\. You did/);
   });
 

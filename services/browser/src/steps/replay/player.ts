@@ -7,6 +7,7 @@ import { segmentsOf } from '../effects/addresses.ts';
 import type { Choice } from '../effects/check.ts';
 import { ofKind } from '../effects/happenings.ts';
 import { valuesOf } from '../effects/moments.ts';
+import { emptyClipboard } from '../reading/clipboard.ts';
 import { read } from '../reading/read.ts';
 import type { Recorder } from '../recording/recorder.ts';
 import type { Senses } from '../senses.ts';
@@ -17,9 +18,10 @@ import { checkAftermath } from './aftermath.ts';
 import { type Attempt, longestPatience, pause, takePicture } from './attempt.ts';
 import { awaitEffects, checkForComplaint, type Memory, noteWhatIsSaid } from './await-effects.ts';
 import { dialog, history, navigate, scroll, tab } from './browser.ts';
+import { drag } from './dragging.ts';
 import { press, select, type } from './keyboard.ts';
 import { locate, type Located, soughtIn } from './locate.ts';
-import { check, click, drag, hover } from './pointer.ts';
+import { check, click, hover } from './pointer.ts';
 import { refuseBehindCaptcha, targetOf, vetStandIn } from './precautions.ts';
 import type { Replay } from './survey.ts';
 
@@ -115,6 +117,7 @@ export class Player {
       this.#recorder.record({ ...done, tab: page, by: 'agent', since: time, time, frame });
     }
     return {
+      ...attempt.read,
       text: remark,
       failure,
       acted: actedAt !== undefined,
@@ -151,6 +154,7 @@ export class Player {
     if (insteadOf) await vetStandIn(insteadOf, attempt, this.#lastTarget);
     await refuseBehindCaptcha(attempt);
     await noteWhatIsSaid(attempt, this.#memory);
+    attempt.turned = (since): void => attempt.journal.since(since).forEach((each) => this.#memory.used.add(each));
     await this.#act(attempt);
     // A box that was ticked already causes nothing.
     if (attempt.actedAt === undefined) return;
@@ -171,6 +175,7 @@ export class Player {
     const { step, page, worlds, signal, tabs } = attempt;
     const act = async (): Promise<void> => {
       if (!tabs.dialog()) await worlds.ready(page);
+      if (step.action.type === 'click' && step.action.copies) await emptyClipboard(attempt);
       await (plays[step.action.type] as Play<Action>)(step.action, attempt);
     };
     const muted = worlds.of(page);
