@@ -7,8 +7,9 @@ import type { ModelUsage } from '../usage/usage.ts';
 import { askModel } from './ask-model.ts';
 import { nextCall } from './conversation.ts';
 import type { DemoImage } from './demo-images.ts';
-import { makeCall, type RoutineReader } from './make-call.ts';
+import { makeCall } from './make-call.ts';
 import { createRoutineFrames, type FrameSource } from './pictures.ts';
+import { rememberWording, type WordingKeeper } from './remember.ts';
 import type { SimilarRoutine } from './request.ts';
 import { routineToolName } from './routine-tools.ts';
 
@@ -23,7 +24,7 @@ export interface Agent {
 interface AgentParts {
   model: Model | undefined;
   retrieval: Pick<Retrieval, 'similar' | 'withThoseOfSite'>;
-  routines: RoutineReader;
+  routines: WordingKeeper;
   frames: FrameSource;
   demoImages: DemoImage[];
   preferences: Pick<UserPreferences, 'of'>;
@@ -73,13 +74,21 @@ export function createAgent({ model, retrieval, routines, frames, demoImages, us
     }
     const call = nextCall(task);
     if (call) {
-      const { askBeforeRiskyActions } = await preferences.of(context.ownerId);
-      return makeCall(task, call, context, { routines, asksFirst: askBeforeRiskyActions });
+      const { askBeforeRiskyActions, ...locale } = await preferences.of(context.ownerId);
+      return makeCall(task, call, context, { routines, asksFirst: askBeforeRiskyActions, locale });
     }
     const refusal = await usage.refusal(context.ownerId);
     if (refusal) return { status: 'failed', error: refusal };
     return askModel(task, context, model, { demoImages, similar: await loadSimilar(task, context) });
   }
 
-  return { advance };
+  return {
+    async advance(task, context) {
+      const progress = await advance(task, context);
+      if (progress.status === 'succeeded') {
+        await rememberWording(task, context.ownerId, routines, await preferences.of(context.ownerId));
+      }
+      return progress;
+    },
+  };
 }

@@ -107,12 +107,13 @@ async function continueRoutine(
     case 'continue':
     case 'waiting':
       return { ...progress, task: { ...spent, routine: progress.task, confirmation: undefined } };
-    case 'succeeded':
-      return settleCall(spent, {
-        status: 'done',
-        text: 'All its steps were done.',
-        quoted: clip(progress.message, longestReport),
-      });
+    case 'succeeded': {
+      const { message, outputs = {} } = progress;
+      const report = Object.keys(outputs).length > 0 ? `${message}\nOutputs: ${JSON.stringify(outputs)}` : message;
+      const quoted = clip(report, longestReport);
+      const settled = settleCall(spent, { status: 'done', text: 'All its steps were done.', quoted });
+      return settled.status === 'continue' ? { ...settled, outputs } : settled;
+    }
     case 'stuck':
       return settleCall(spent, failed(`The routine got stuck. ${advice}`, progress.note));
     case 'failed':

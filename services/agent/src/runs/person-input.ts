@@ -1,6 +1,7 @@
 /** What a person writes is stored and shown, so the secrets that are known are taken out of it first. */
 import { ProblemError, type Routine, type Task, textsIn } from '@watch-and-learn/contracts';
 import type { Sites } from '../commands/index.ts';
+import type { Locale } from '../routines/replay/plan.ts';
 import type { Planned } from './planned.ts';
 import { planWithoutModel } from './routing.ts';
 
@@ -29,15 +30,16 @@ export async function planDiscreetly(
   routines: Routine[],
   sites: Sites,
   conceal: Conceal,
+  locale?: Locale,
 ): Promise<Planned<Task> | undefined> {
-  const first = planWithoutModel(text, routines, sites);
+  const first = planWithoutModel(text, routines, sites, [], locale);
   if (!first || (await conceal(first.shownText)) === first.shownText) return first;
 
   const secretValues: string[] = [];
   for (const command of first.task.kind === 'command' ? first.task.commands : []) {
     if (command.type === 'type' && (await conceal(command.value)) !== command.value) secretValues.push(command.value);
   }
-  const planned = planWithoutModel(text, routines, sites, secretValues);
+  const planned = planWithoutModel(text, routines, sites, secretValues, locale);
   if (!planned) return undefined;
   await refuseSecretValues(valuesOf(planned.task), conceal);
   const shownText = await conceal(planned.shownText);

@@ -1,7 +1,8 @@
 import type { ChoiceTask, CommandTask, Routine, RoutineTask, Task } from '@watch-and-learn/contracts';
 import { goesOnToCommand, planCommands, type Sites } from '../commands/index.ts';
 import { planRoutine } from '../routines/replay/index.ts';
-import { matchRoutines, type RoutineMatch, startOrigin } from '../routines/wording/index.ts';
+import type { Locale } from '../routines/replay/plan.ts';
+import { matchRoutines, matchShortened, type RoutineMatch, startOrigin } from '../routines/wording/index.ts';
 import { hiddenSecret, type Planned } from './planned.ts';
 
 const mostChoices = 5;
@@ -12,14 +13,16 @@ export function planWithoutModel(
   routines: Routine[],
   sites: Sites,
   secretValues: string[] = [],
+  locale: Locale = {},
 ): Planned<Task> | undefined {
   const commands = planCommands(text, sites, secretValues);
-  const readings = matchRoutines(text, routines)
+  const whole = matchRoutines(text, routines);
+  const readings = (whole.length > 0 || commands ? whole : matchShortened(text, routines))
     .filter(
       (match) => !yieldsTo(commands?.task, match) && !match.unquoted.some((value) => goesOnToCommand(value, sites)),
     )
     .slice(0, mostChoices)
-    .map(({ routine, values }) => planRoutine(routine, values, text));
+    .map(({ routine, values }) => planRoutine(routine, values, text, locale));
   if (readings.length > 1) return planChoice(text, readings);
   return readings[0] ?? commands;
 }

@@ -16,8 +16,10 @@ import {
 import { v7 as uuid } from 'uuid';
 import { newAgentTask } from '../agent/index.ts';
 import type { Sites } from '../commands/index.ts';
+import type { UserPreferences } from '../preferences/user-preferences.ts';
 import type { PlanMessage } from '../routines/message-planner.ts';
 import { planRoutine } from '../routines/replay/index.ts';
+import type { Arguments } from '../routines/replay/plan.ts';
 import type { SavedSecrets } from '../secrets/saved-secrets.ts';
 import { type EventLog, isTitleOf } from '../sessions/event-log.ts';
 import type { SessionRecords } from '../sessions/session-records.ts';
@@ -46,6 +48,7 @@ export interface RunsOptions {
   sites: Sites;
   secrets: SavedSecrets;
   planMessage: PlanMessage;
+  preferences: Pick<UserPreferences, 'of'>;
   execute: (runId: string) => void;
 }
 
@@ -76,12 +79,12 @@ export class Runs {
   async runRoutine(
     user: User,
     routine: Routine,
-    values: Record<string, string>,
+    values: Arguments,
     sessionId?: string,
     profile?: string,
   ): Promise<StoredRun> {
     const { sessions, sessionRecords } = this.#options;
-    const planned = planRoutine(routine, values);
+    const planned = planRoutine(routine, values, undefined, await this.#options.preferences.of(user.id));
     const open = Object.values(planned.task.use.arguments);
     await refuseSecretValues(open, await this.#concealer(user.id));
     const named = sessionId ? await sessionRecords.owned(user.id, sessionId) : await sessions.create(user, profile);
@@ -155,7 +158,8 @@ export class Runs {
   async #plan(session: StoredSession, text: string): Promise<Planned<Task> | undefined> {
     const { planMessage, sites } = this.#options;
     const conceal = await this.#concealer(session.ownerId, session);
-    return planMessage(session.ownerId, text, (routines) => planDiscreetly(text, routines, sites, conceal));
+    const locale = await this.#options.preferences.of(session.ownerId);
+    return planMessage(session.ownerId, text, (routines) => planDiscreetly(text, routines, sites, conceal, locale));
   }
 
   async #planAgent(session: StoredSession, text: string): Promise<Planned<Task>> {

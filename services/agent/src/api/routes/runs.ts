@@ -72,7 +72,12 @@ export function runRoutes(api: Api, services: Services): void {
       const { user, params, body } = request;
       const routine = await library.visible(user.id, params.id);
       await services.profiles.checkRoom(user.id, body.profile);
-      const values = Object.fromEntries(Object.entries(body.arguments).map(([name, value]) => [name, String(value)]));
+      const values = Object.fromEntries(
+        Object.entries(body.arguments).map(([name, value]) => [
+          name,
+          Array.isArray(value) ? value.map(String) : String(value),
+        ]),
+      );
       const id = await createOnce(services, request, async () =>
         recordStart(request, await runs.runRoutine(user, routine, values, body.sessionId, body.profile)),
       );

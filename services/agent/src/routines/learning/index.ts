@@ -12,8 +12,12 @@ import { canBeSaved, isNewPassword, kindFor } from '../../secrets/needs.ts';
 import { summarizeStep } from '../step-summary.ts';
 import { parametersIn } from '../wording/template.ts';
 import { Description } from './description.ts';
+import { withLists } from './lists.ts';
+import { withDropAsDescribed } from './drops.ts';
 import { fieldNames, labelFor, uniqueName } from './names.ts';
+import { withoutPaging } from './paging.ts';
 import { findValues, keptValues } from './parameters.ts';
+import { learnWithReads } from './reads.ts';
 import { type NamedValue, placeSlots } from './slots.ts';
 
 export function learnRoutine(demonstration: Demonstration, required: string[] = []): Lesson {
@@ -23,7 +27,10 @@ export function learnRoutine(demonstration: Demonstration, required: string[] = 
     effects: [],
   };
   const secrets = new Map<string, Parameter>();
-  const recorded = demonstration.steps.map(({ step }) => step);
+  const recorded = withoutPaging(
+    demonstration.steps.map(({ step }) => withDropAsDescribed(step, demonstration.description)),
+    demonstration.description.filter((part) => typeof part === 'string').join(' '),
+  );
   const taught = recorded.map((step) => withSecretSlot(step, recorded, secrets));
   // Teaching that begins while its page is still loading records that load too.
   const steps = isDeepStrictEqual(taught[0]?.action, opening.action) ? taught : [opening, ...taught];
@@ -33,7 +40,7 @@ export function learnRoutine(demonstration: Demonstration, required: string[] = 
     const secret = secrets.get(part.parameter);
     return secret ? { parameter: secret.name } : '{secret}';
   });
-  return buildLesson(steps, template, [], [...secrets.values()], required);
+  return learnWithReads(steps, template, (open) => buildLesson(open, template, [], [...secrets.values()], required));
 }
 
 /** Parameters keep their names, and `{name}` in the description stands for one. */
@@ -42,8 +49,8 @@ export function redescribeRoutine(lesson: Lesson, change: { description?: string
   // A value that the new words leave out is asked for, and not taken from the demonstration.
   const required = change.required ?? lesson.parameters.flatMap(({ name, required }) => (required ? [name] : []));
   if (change.description === undefined || change.description === lesson.description) {
-    const { description, wordings, steps } = lesson;
-    return { description, wordings, steps, parameters: markRequired(lesson.parameters, wording, required) };
+    const { description, wordings, steps, outputs } = lesson;
+    return { description, wordings, steps, outputs, parameters: markRequired(lesson.parameters, wording, required) };
   }
 
   const template = change.description.split(/(\{\w+\})/).map((part) => {
@@ -51,8 +58,11 @@ export function redescribeRoutine(lesson: Lesson, change: { description?: string
     return named ? { parameter: named.name } : part;
   });
   const secrets = lesson.parameters.filter(({ secret }) => secret);
-  const learned = buildLesson(lesson.steps, template, keptValues(lesson.parameters, lesson.steps), secrets, required);
-  return { ...learned, wordings: [...learned.wordings, ...otherWordings] };
+  const learned = learnWithReads(lesson.steps, template, (open) =>
+    buildLesson(open, template, keptValues(lesson.parameters, open), secrets, required),
+  );
+  const isKept = (name: string): boolean => learned.parameters.some((parameter) => parameter.name === name);
+  return { ...learned, wordings: [...learned.wordings, ...otherWordings.filter((each) => parametersIn(each).every(isKept))] };
 }
 
 function buildLesson(
@@ -63,33 +73,36 @@ function buildLesson(
   required: string[],
 ): Lesson {
   const description = new Description(template);
-  const values = findValues(
+  const found = findValues(
     taught,
     description,
     kept,
     secrets.map(({ name }) => name),
   );
-  const steps = taught.map((step, index): ShownStep => {
-    const slotted = placeSlots(step, index, values, taught);
-    return { ...slotted, summary: summarizeStep(slotted.action) };
-  });
+  const slotted = taught.map((step, index) => placeSlots(step, index, found, taught));
+  const { values, steps: folded } = withLists({ steps: slotted, values: found }, description);
+  for (const { name, mentions } of values) for (const mention of mentions) description.claim(mention, name);
+  const steps = folded.map((step): ShownStep => ({ ...step, summary: summarizeStep(step.action) }));
 
   const order = steps.flatMap(({ slots = [] }) => slots.flatMap((slot) => parametersIn(slot.template)));
   const parameters = values
-    .map(({ name, label, example }): Parameter => ({
+    .map(({ name, label, example, kind, dateOrder }): Parameter => ({
       name,
       label: labelFor(name, label),
       secret: false,
       required: false,
       example,
+      ...(kind && { kind }),
+      ...(dateOrder && { dateOrder }),
     }))
     .concat(secrets)
     .sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
   const wording = description.wording();
+  const foldedAway = kept.filter((value) => !values.some(({ name }) => name === value.name)).map(({ name }) => name);
   return {
     description: description.text,
     wordings: [wording],
-    parameters: markRequired(parameters, wording, required),
+    parameters: markRequired(parameters, wording, required.filter((name) => !foldedAway.includes(name))),
     steps,
   };
 }

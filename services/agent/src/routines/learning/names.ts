@@ -7,7 +7,8 @@ const mostWords = 4;
 /** What the page calls a field, and the names to try for its parameter, best first. */
 export function fieldNames(target: Target, fallback: string): { label: string; hints: string[] } {
   const { label, name, placeholder, attributes, neighbours } = target;
-  const captions = [label, name === placeholder ? undefined : name];
+  // A name such as “[F]” only tells an access key.
+  const captions = [label, name === placeholder || /^\[.\]$/.test(name ?? '') ? undefined : name, target.nearLabel];
   // A placeholder is often an example or a sentence, and an id is often generated.
   const prompt = placeholder && !/[@\d]|^e\.?g\b/i.test(placeholder) ? placeholder : undefined;
   const id = attributes.id && !/\d/.test(attributes.id) ? attributes.id : undefined;

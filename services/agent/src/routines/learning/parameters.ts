@@ -1,41 +1,60 @@
 import type { Parameter, Step } from '@watch-and-learn/contracts';
+import { readPosition } from '../wording/english.ts';
 import { parametersIn } from '../wording/template.ts';
 import { fold, overlaps } from '../wording/tokens.ts';
+import { withDates } from './dates.ts';
 import type { Description, Mention } from './description.ts';
 import { uniqueName } from './names.ts';
-import { readPath } from './paths.ts';
+import { readPath, targetAt } from './paths.ts';
 import { nounBeside, pickedValues } from './picks.ts';
+import { positionMentions, positionValues } from './positions.ts';
 import type { NamedValue } from './slots.ts';
-import { bestMentions, enteredValues, isCommonplace, mergeRepeats, servedToFind, type Value } from './values.ts';
+import { withSuggestions } from './suggestions.ts';
+import { withTypedLists } from './typed-lists.ts';
+import { bestMentions, enteredValues, isCommonplace, mentionsOf, mergeRepeats, type Origin, servedToFind, type Value } from './values.ts';
 
 const impliedNames = new Map(Object.entries({ titled: 'title', named: 'name', called: 'name', tagged: 'tag' }));
 
 /**
- * The values of a demonstration, named, with their mentions claimed in the description.
+ * The values of a demonstration, named, with their mentions in the description.
  * `kept` are values that an earlier description found; `taken` are the names of secrets.
  */
 export function findValues(steps: Step[], description: Description, kept: NamedValue[], taken: string[]): NamedValue[] {
-  const entered = kept.length > 0 ? kept : mergeRepeats(enteredValues(steps), description);
+  const entered = kept.length > 0 ? kept : typedAndChosen(steps, description);
   const values: (Value & { name?: string })[] = [...entered];
   for (const pick of pickedValues(steps, description)) {
-    const same = values.find((value) => fold(value.example) === fold(pick.example));
-    if (!same) values.push(pick);
+    if (pick.origins.some((origin) => entered.some((value) => hasChosen(value, origin)))) continue;
+    const same = values.findLast((value) => value.kind === pick.kind && fold(value.example) === fold(pick.example));
+    // In “Set item 12 to 12”, each is named.
+    const isApart = same && entered.includes(same) && isCommonplace(pick.example) && description.mentions(pick.example).length > 1;
+    if (!same || isApart) values.push(pick);
     else if (!entered.includes(same) || !isChance(same, pick, steps)) same.origins.push(...pick.origins);
   }
 
   const claimed: Mention[] = [];
   const isFree = (mention: Mention): boolean => !claimed.some((other) => overlaps(mention, other));
-  const waiting = values.toSorted((a, b) => b.example.length - a.example.length);
+  const candidates = (value: Value): Mention[] => {
+    if (value.kind === 'position') return positionMentions(description).filter(({ text }) => readPosition(text) === value.example);
+    return entered.includes(value) ? mentionsOf(value, description) : value.mentions;
+  };
+  const lengths = new Map(values.map((value) => [value, Math.max(0, ...candidates(value).map(({ text }) => text.length))]));
+  const waiting = values.toSorted((a, b) => (lengths.get(b) ?? 0) - (lengths.get(a) ?? 0));
   for (let value = waiting.shift(); value; value = waiting.shift()) {
     const { example } = value;
     const rivals = waiting.filter((other) => fold(other.example) === fold(example));
-    const mentions = entered.includes(value) ? description.mentions(example) : value.mentions;
-    value.mentions = bestMentions(value, mentions.filter(isFree), rivals);
+    value.mentions = bestMentions(value, candidates(value).filter(isFree), rivals);
     claimed.push(...value.mentions);
   }
 
   const names = new Set([...taken, ...kept.map(({ name }) => name)]);
-  const meant = values.filter((value) => entered.includes(value) || value.mentions.length > 0);
+  const described = values.filter(
+    (value) => entered.includes(value) || (value.mentions.length > 0 && !namesAnother(value, values, steps, description)),
+  );
+  const positions = positionValues(steps, description, described, positionMentions(description).filter(isFree));
+  // An option that was chosen by its place is no value by its name.
+  const isReplaced = ({ origins }: Value): boolean =>
+    origins.every((origin) => positions.some((position) => hasChosen(position, origin)));
+  const meant: typeof values = [...described.filter((value) => value.name || !isReplaced(value)), ...positions];
   return foldSearches(meant)
     .sort((a, b) => firstStep(a) - firstStep(b))
     .map((value) => {
@@ -44,42 +63,72 @@ export function findValues(steps: Step[], description: Description, kept: NamedV
       );
       const name = value.name ?? uniqueName([...value.hints, ...beside], names);
       names.add(name);
-      for (const mention of value.mentions) description.claim(mention, name);
       return { ...value, name, label: value.label || name };
     });
 }
 
+function typedAndChosen(steps: Step[], description: Description): Value[] {
+  const refinements = [withSuggestions, withDates, withTypedLists];
+  const values = refinements.reduce((so, refine) => refine(so, steps, description), enteredValues(steps));
+  return mergeRepeats(values, description);
+}
+
+function hasChosen({ origins }: Value, { step, path }: Origin): boolean {
+  const rootOf = (each: string): string => each.split('.', 2).join('.');
+  return origins.some((origin) => origin.how === 'chosen' && origin.step === step && rootOf(origin.path) === rootOf(path));
+}
+
+/** In “Set the priority to high”, the click on Priority only opened the choice. */
+function namesAnother(pick: Value, values: Value[], steps: Step[], { text }: Description): boolean {
+  const [mention] = pick.mentions;
+  const isRecord = pick.origins.some(
+    (origin) => steps[origin.step]?.action.type !== 'click' || origin.path.includes('.row.'),
+  );
+  if (!mention || mention.quoted || isRecord) return false;
+  const [before = ''] = mention.before;
+  return values.some((other) =>
+    other.mentions.some(({ start }) => {
+      const gap = start > mention.end ? text.slice(mention.end, start).replace(/["'“‘]$/, '').trim() : undefined;
+      if (gap === '') return /^(?:with|the)$/.test(before) && /^\p{Ll}/u.test(mention.text) && firstStep(other) === firstStep(pick) + 1;
+      const isSet = /^(?:set|change)$/.test(before) || (before === 'the' && /^\p{Ll}/u.test(mention.text));
+      return isSet && /^(?:to|of|as|:)$/.test(gap ?? '');
+    }),
+  );
+}
+
 /** A saved routine's parameters as values again, found by their slots. */
 export function keptValues(parameters: Parameter[], steps: Step[]): NamedValue[] {
-  return parameters.flatMap(({ name, label, example }): NamedValue[] => {
+  return parameters.flatMap(({ name, label, example, kind, dateOrder }): NamedValue[] => {
     if (example === undefined) return [];
     const origins = steps.flatMap(({ slots = [] }, step) =>
       slots
         .filter(({ path, template }) => path.startsWith('action.') && parametersIn(template).includes(name))
-        .map(({ path }) => ({
-          step,
-          path,
-          how: path.startsWith('action.value') ? ('entered' as const) : ('picked' as const),
-        })),
+        .map(({ path, template }): Origin => {
+          const { format } = template.find((part) => typeof part !== 'string') ?? {};
+          if (path.startsWith('action.value')) return { step, path, how: 'entered', format };
+          const isChosen = /\.(?:date|item\.position)$/.test(path) || targetAt(steps, { step, path })?.suggestion;
+          return { step, path, how: isChosen ? 'chosen' : 'picked', format };
+        }),
     );
-    return [{ name, label, example, hints: [], origins, mentions: [] }];
+    return [{ name, label, example, kind, dateOrder, hints: [], origins, mentions: [] }];
   });
 }
 
 /** A quantity of 12 did not pick the row dated 12 March, nor the link to page 12. */
 function isChance(entered: Value, pick: Value, steps: Step[]): boolean {
-  const inSideCell = pick.origins.some(({ step, path }) => {
-    const read = (at: string): string | undefined => readPath(steps[step] as Step, at);
-    return path.includes('.row.') && read(path) !== read('action.target.row.identity');
-  });
-  return inSideCell || (isCommonplace(entered.example) && !servedToFind(entered, pick));
+  const [origin] = pick.origins;
+  const text = origin && readPath(steps[origin.step] as Step, origin.path);
+  const inRow = origin?.path.includes('.row.') ?? false;
+  if (inRow && origin && text !== targetAt(steps, origin)?.row?.identity) return true;
+  const isWholeRow = inRow && fold(text ?? '') === fold(entered.example) && firstStep(pick) > firstStep(entered);
+  return isCommonplace(entered.example) && !isWholeRow && !servedToFind(entered, pick);
 }
 
 /** Text typed only to bring up a described choice takes that choice's value. */
 function foldSearches<Some extends Value & { name?: string }>(values: Some[]): Some[] {
   return values.filter((typed) => {
-    if (typed.mentions.length > 0 || typed.name) return true;
-    const picked = values.find((other) => other.mentions.length > 0 && servedToFind(typed, other));
+    if (typed.mentions.length > 0 || typed.name || typed.kind) return true;
+    const picked = values.find((other) => other.mentions.length > 0 && !other.kind && servedToFind(typed, other));
     if (!picked) return true;
     Object.assign(picked, { label: typed.label, hints: typed.hints, origins: [...picked.origins, ...typed.origins] });
     return false;

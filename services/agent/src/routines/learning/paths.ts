@@ -1,6 +1,23 @@
-import type { Step } from '@watch-and-learn/contracts';
+import type { Step, Target } from '@watch-and-learn/contracts';
 
 type Fields = Record<string, unknown>;
+
+export const captionFields = ['name', 'label', 'text'] as const;
+
+/** Each with its path. */
+export function targetsOf({ action }: Step): [string, Target][] {
+  if (!('target' in action) || !action.target) return [];
+  const target: [string, Target] = ['action.target', action.target];
+  // Whichever entry is at the end of the list, it is not sought.
+  const seeksDestination = action.type === 'drag' && action.side !== 'first' && action.side !== 'last';
+  return seeksDestination ? [target, ['action.destination', action.destination]] : [target];
+}
+
+/** The target that a path leads into, or else the step's own. */
+export function targetAt(steps: Step[], { step, path = '' }: { step: number; path?: string }): Target | undefined {
+  const targets = steps[step] ? targetsOf(steps[step]) : [];
+  return (targets.find(([root]) => path.startsWith(root)) ?? targets[0])?.[1];
+}
 
 /** The text at a slot's path, such as `action.target.name`. */
 export function readPath(step: Step, path: string): string | undefined {

@@ -1,6 +1,7 @@
 import { unescape } from 'node:querystring';
 import type { Template } from '@watch-and-learn/contracts';
-import type { TemplateSlot } from '../wording/template.ts';
+import { findDates } from '../wording/dates.ts';
+import { encode, type TemplateSlot } from '../wording/template.ts';
 import { overlaps, type Span, tokenize } from '../wording/tokens.ts';
 
 export interface PlacedSlot extends Span {
@@ -28,8 +29,34 @@ export function findPhrase(text: string, phrase: string): Span[] {
   return spans;
 }
 
-/** As `findPhrase`, in what follows an address's host. The names in a query are not values. */
-export function findInUrl(url: string, phrase: string): (Span & { encoding: 'url' | 'form' })[] {
+/** Where the text holds a number such as `(555) 123-4567` with other marks between its digits, or none. */
+export function findUnmasked(text: string, value: string): Span[] {
+  const digitsOf = (number: string): string => number.replace(/\D/g, '');
+  const digits = digitsOf(value);
+  if (digits.length < 6 || !/^[\d ()+/-]+$/.test(value) || findDates(value).length > 0) return [];
+  // A mask may bring its own country code.
+  const forms = [digits, digitsOf(value.replace(/^\+\d+\D/, ''))];
+  return [...text.matchAll(/(?<![\p{L}\p{N}])[+(]{0,2}\d[\d ()/.-]*\d(?![\p{L}\p{N}])/gu)]
+    .filter(([number]) => forms.includes(digitsOf(number)))
+    .map(({ 0: number, index }) => ({ start: index, end: index + number.length }));
+}
+
+type Encoded<Found> = Found & Pick<TemplateSlot, 'encoding'>;
+
+/** As `findPhrase`, in what follows an address's host, where a site may have made a slug of the words. */
+export function findInUrl(url: string, phrase: string): Encoded<Span>[] {
+  const plain = searchUrl(url, (text) => findPhrase(text, phrase));
+  if (plain.length > 0 || !/\S\s+\S/.test(phrase)) return plain;
+  return (['slug', 'underscores'] as const).flatMap((encoding) => {
+    const slug = unescape(encode(phrase, encoding));
+    return searchUrl(url, (text) => findPhrase(text, slug))
+      .filter(({ start, end }) => unescape(url.slice(start, end)) === slug)
+      .map((span) => ({ ...span, encoding }));
+  });
+}
+
+/** What `find` finds in the address once it is decoded. The names in a query are not values. */
+export function searchUrl<Found extends Span>(url: string, find: (text: string) => Found[]): Encoded<Found>[] {
   const pathStart = /^[a-z]+:\/\/[^/?#]*/i.exec(url)?.[0].length ?? 0;
   const query = /^([^?#]*)\?[^#]*/.exec(url);
   const inQuery = (offset: number): boolean =>
@@ -43,8 +70,8 @@ export function findInUrl(url: string, phrase: string): (Span & { encoding: 'url
     decoded += character;
     offsets.push(...Array.from({ length: character.length }, () => index));
   }
-  return findPhrase(decoded, phrase)
-    .map(({ start, end }) => ({ start: offsets[start] ?? url.length, end: offsets[end] ?? url.length }))
+  return find(decoded)
+    .map((found) => ({ ...found, start: offsets[found.start] ?? url.length, end: offsets[found.end] ?? url.length }))
     .filter(({ start }) => !inQuery(start) || /=[^&]*$/.test(url.slice(query?.[1]?.length, start)))
     .map((span) => ({ ...span, encoding: inQuery(span.start) && !url.includes('%20') ? 'form' : 'url' }));
 }

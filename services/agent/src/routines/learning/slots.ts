@@ -1,9 +1,10 @@
 import type { Slot, Step, Target } from '@watch-and-learn/contracts';
+import { findDates, readingsFor } from '../wording/dates.ts';
 import { actionVerbs } from '../wording/english.ts';
-import { wordsOf } from '../wording/tokens.ts';
-import { parametersIn } from '../wording/template.ts';
-import { readPath } from './paths.ts';
-import { findInUrl, findPhrase, type PlacedSlot, toTemplate } from './phrases.ts';
+import { type Span, wordsOf } from '../wording/tokens.ts';
+import { parametersIn, type TemplateSlot } from '../wording/template.ts';
+import { captionFields, readPath, targetsOf } from './paths.ts';
+import { findInUrl, findPhrase, type PlacedSlot, searchUrl, toTemplate } from './phrases.ts';
 import { isCommandCaption } from './picks.ts';
 import { isCommonplace, type Value } from './values.ts';
 
@@ -22,24 +23,22 @@ export function placeSlots(taught: Step, index: number, values: NamedValue[], st
   );
   const choosing = known.filter((value) => picking.includes(value) || earlier.includes(value));
 
-  const slots: Slot[] = known.flatMap((value) =>
-    originsHere(value).flatMap(({ path, how }) =>
-      how === 'entered' ? [{ path, template: [{ parameter: value.name }] }] : [],
-    ),
-  );
+  const slots = ownSlots(step, index, known);
+  const chosen = slots.map(({ path }) => path);
   const { action } = step;
   if (action.type === 'navigate') slots.push(...slotAt(step, 'action.url', choosing, steps));
   if (action.type === 'dialog') slots.push(...slotAt(step, 'action.message', known));
   if (action.type === 'tab') slots.push(...slotAt(step, 'action.title', earlier));
   for (const [root, target] of targetsOf(step)) {
-    slots.push(...rowSlots(step, root, target, choosing, picking));
+    if (chosen.some((path) => path.startsWith(`${root}.`))) continue;
+    slots.push(...rowSlots(step, root, target, choosing, picking), ...headingSlot(step, root, picking, index));
     // A field's text is what was typed into it, which does not pick it.
     const isField =
       action.type === 'type' || action.type === 'select' || action.type === 'press' || target.role === 'textbox';
-    for (const field of isField ? ['name', 'label'] : ['name', 'label', 'text']) {
+    for (const field of isField ? ['name', 'label'] : captionFields) {
       const path = `${root}.${field}`;
       const caption = readPath(step, path) ?? '';
-      const inRow = (value: NamedValue): boolean => findPhrase(target.row?.identity ?? '', value.example).length > 0;
+      const inRow = (value: NamedValue): boolean => findValue(target.row?.identity ?? '', value).length > 0;
       const meant = choosing.filter(
         (value) => picking.includes(value) || (isField ? inRow(value) : recursIn(caption, target, value)),
       );
@@ -56,15 +55,56 @@ export function placeSlots(taught: Step, index: number, values: NamedValue[], st
     slots.push(...slotAt(step, path, likely, steps));
   }
 
-  const all = [...(taught.slots ?? []), ...slots];
+  const counted = chosen.filter((path) => path.endsWith('.item.position')).map((path) => path.replace('item.position', ''));
+  const all = [...(taught.slots ?? []).filter(({ path }) => !counted.some((root) => path.startsWith(root))), ...slots];
   const unique = all.filter((slot, position) => all.findIndex(({ path }) => path === slot.path) === position);
   return unique.length > 0 ? { ...step, slots: unique } : step;
 }
 
-function targetsOf({ action }: Step): [string, Target][] {
-  if (!('target' in action) || !action.target) return [];
-  const target: [string, Target] = ['action.target', action.target];
-  return action.type === 'drag' ? [target, ['action.destination', action.destination]] : [target];
+/** Where values were entered, or chose a target outright. */
+function ownSlots(step: Step, index: number, values: NamedValue[]): Slot[] {
+  const placed = values.flatMap(({ name: parameter, origins }) =>
+    origins
+      .filter((origin) => origin.step === index && origin.how !== 'picked')
+      .map(({ path, span, format, separator }) => ({
+        path,
+        ...(span ?? { start: 0, end: readPath(step, path)?.length ?? 0 }),
+        slot: { parameter, ...(format && { format }), ...(separator && { separator }) },
+      })),
+  );
+  return [...Map.groupBy(placed, ({ path }) => path)].map(([path, slots]) => ({
+    path,
+    template: toTemplate(readPath(step, path) ?? '', slots),
+  }));
+}
+
+function headingSlot(step: Step, root: string, picking: NamedValue[], index: number): Slot[] {
+  const path = `${root}.neighbours.heading`;
+  const meant = picking.filter(({ origins }) => origins.some((origin) => origin.step === index && origin.path === path));
+  return slotAt(step, path, meant);
+}
+
+/** Where the text holds the value: a date in any spelling. A position or a list is not looked for. */
+function findValue(text: string, { kind, example, dateOrder }: Value): (Span & { format?: string })[] {
+  if (!kind || dateOrder === 'unknown') return findPhrase(text, example);
+  if (kind !== 'date') return [];
+  return findDates(text).flatMap((date) => {
+    const readings = readingsFor(date, example);
+    const reading = readings.find(({ order }) => order === dateOrder) ?? readings[0];
+    return reading ? [{ start: date.start, end: date.end, format: reading.format }] : [];
+  });
+}
+
+function findInAddress(url: string, value: Value): (Span & Omit<TemplateSlot, 'parameter'>)[] {
+  if (!value.kind) return findInUrl(url, value.example);
+  // The slashes of /2027/03/14 are the address's own.
+  return searchUrl(url, (text) => findValue(text, value)).map(({ encoding, ...found }) =>
+    /[%+]/.test(url.slice(found.start, found.end)) ? { ...found, encoding } : found,
+  );
+}
+
+function isWhole(text: string, value: Value): boolean {
+  return value.kind ? findValue(text, value).some(({ start, end }) => end - start === text.length) : text === value.example.trim();
 }
 
 /** The cell that holds a value becomes the row's identity, since the other cells will differ with it. */
@@ -75,7 +115,7 @@ function rowSlots(step: Step, root: string, { row }: Target, values: NamedValue[
     const meant = values.filter((value) =>
       picking.includes(value)
         ? text === row.identity || value.origins.some((origin) => origin.path === path)
-        : !isCommandCaption(text) && (text === row.identity || text === value.example.trim()),
+        : !isCommandCaption(text) && (text === row.identity || isWhole(text, value)),
     );
     return slotAt(step, path, meant).map((slot) => ({ slot, text }));
   });
@@ -94,7 +134,8 @@ function rowSlots(step: Step, root: string, { row }: Target, values: NamedValue[
 }
 
 /** A note titled “Save” does not rename the Save button, nor one titled “note” the button “New note”. */
-function recursIn(caption: string, target: Target, { example }: NamedValue): boolean {
+function recursIn(caption: string, target: Target, { example, kind }: NamedValue): boolean {
+  if (kind) return true;
   if (isCommandCaption(example)) return false;
   if (target.role !== 'button') return !isOwnWordOf(caption, example);
   return caption.includes(example) && (caption === example || target.row !== undefined || !/^\p{Ll}+$/u.test(example));
@@ -117,7 +158,8 @@ function predates(prefix: string, { origins }: NamedValue, steps: Step[]): boole
     .some((each) => 'url' in each && each.url.startsWith(prefix));
 }
 
-function isInAddress(url: string | undefined, { example }: NamedValue): boolean {
+function isInAddress(url: string | undefined, { example, kind }: NamedValue): boolean {
+  if (kind) return true;
   if (isCommonplace(example) || isCommandCaption(example)) return false;
   // In another letter case it is the site's own word, or a slug that replay does not insist on.
   return findInUrl(url ?? '', example).some(
@@ -129,11 +171,10 @@ function slotAt(step: Step, path: string, values: NamedValue[], steps: Step[] = 
   const text = readPath(step, path);
   if (!text) return [];
   const found = values.flatMap((value): PlacedSlot[] => {
-    const { example, name: parameter } = value;
-    if (!path.endsWith('.url')) return findPhrase(text, example).map((span) => ({ ...span, slot: { parameter } }));
-    return findInUrl(text, example)
-      .filter(({ end }) => !predates(text.slice(0, end), value, steps))
-      .map(({ encoding, ...span }) => ({ ...span, slot: { parameter, encoding } }));
+    const places = path.endsWith('.url')
+      ? findInAddress(text, value).filter(({ end }) => !predates(text.slice(0, end), value, steps))
+      : findValue(text, value);
+    return places.map(({ start, end, ...spelling }) => ({ start, end, slot: { parameter: value.name, ...spelling } }));
   });
   return found.length > 0 ? [{ path, template: toTemplate(text, found) }] : [];
 }

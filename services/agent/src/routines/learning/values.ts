@@ -1,12 +1,15 @@
-import type { Step, Target } from '@watch-and-learn/contracts';
+import type { Parameter, Step, Target } from '@watch-and-learn/contracts';
+import { dayOf, wholeDate } from '../wording/dates.ts';
 import { functionWords, wordSet } from '../wording/english.ts';
-import { fold, wordsOf } from '../wording/tokens.ts';
+import { readList } from '../wording/lists.ts';
+import { fold, type Span, wordsOf } from '../wording/tokens.ts';
 import type { Description, Mention } from './description.ts';
 import { fieldNames } from './names.ts';
+import { captionFields } from './paths.ts';
 import { findPhrase } from './phrases.ts';
 
 /** Something in the demonstration that could have been otherwise. */
-export interface Value {
+export interface Value extends Pick<Parameter, 'kind' | 'dateOrder'> {
   example: string;
   label: string;
   /** What its parameter might be named, best first. */
@@ -15,11 +18,18 @@ export interface Value {
   mentions: Mention[];
 }
 
-/** Where a value was `entered` whole, or where it `picked` a target or an address. */
-interface Origin {
+/**
+ * Where a value was `entered`, or where it `picked` a target or an address. A target that it has `chosen`, such as a
+ * calendar's day, is told by that one path, whatever else it says.
+ */
+export interface Origin {
   step: number;
   path: string;
-  how: 'entered' | 'picked';
+  how: 'entered' | 'picked' | 'chosen';
+  /** If it is only part of the text there. */
+  span?: Span;
+  format?: string;
+  separator?: string;
 }
 
 export const articles = wordSet('a an the new another my');
@@ -55,10 +65,20 @@ export function enteredValues(steps: Step[]): Value[] {
  * (“2 adults and 2 children”), or it is so common that the likeness may be chance.
  */
 export function mergeRepeats(values: Value[], description: Description): Value[] {
-  return [...Map.groupBy(values, ({ example }) => example).entries()].flatMap(([example, group]) => {
+  return [...Map.groupBy(values, ({ kind, example }) => `${kind} ${example}`).values()].flatMap((group) => {
+    const one = merge(group);
     const fields = [...Map.groupBy(group, ({ label }) => fold(label)).values()].map(merge);
-    return isCommonplace(example) || description.mentions(example).length === fields.length ? fields : [merge(group)];
+    return isCommonplace(one.example) || mentionsOf(one, description).length === fields.length ? fields : [one];
   });
+}
+
+/** Where the description may hold the value, however it spells it. */
+export function mentionsOf({ kind, example, dateOrder }: Pick<Value, 'kind' | 'example' | 'dateOrder'>, description: Description): Mention[] {
+  if (kind === 'list') return description.listMentions(readList(example) ?? []);
+  if (kind !== 'date') return description.mentions(example);
+  if (dateOrder !== 'unknown') return description.dateMentions(example);
+  const [day = example] = wholeDate(example)?.readings.flatMap((each) => dayOf(each, description.years()[0] ?? 0) ?? []) ?? [];
+  return description.dateMentions(day);
 }
 
 /** Small numbers, initials, yes, no and “the”: a page shows these for many reasons. */
@@ -89,15 +109,15 @@ export function bestMentions(value: Value, mentions: Mention[], rivals: Value[])
 
 /** Whether `typed` only served to find `picked`, as “Lon” finds the suggestion “London”. */
 export function servedToFind(typed: Value, picked: Value): boolean {
-  const [from, to] = [typed.origins.at(-1), picked.origins[0]];
+  const [from, to] = [typed.origins.findLast(({ how }) => how === 'entered'), picked.origins[0]];
   if (from?.path !== 'action.value' || to?.how !== 'picked' || to.step <= from.step || to.step > from.step + 2)
     return false;
   return fold(picked.example).startsWith(fold(typed.example)) || findPhrase(picked.example, typed.example).length > 0;
 }
 
 function chosenOption(target: Target, step: number): Value[] {
-  const field = (['name', 'label', 'text'] as const).find((each) => target[each]);
-  if (!field || !['radio', 'option', 'menuitemradio'].includes(target.role ?? '')) return [];
+  const field = captionFields.find((each) => target[each]);
+  if (!field || target.date || !['radio', 'option', 'menuitemradio'].includes(target.role ?? '')) return [];
   const group = target.attributes.name;
   const origins: Origin[] = [{ step, path: `action.target.${field}`, how: 'picked' }];
   return [

@@ -1,12 +1,25 @@
 import { randomUUID } from 'node:crypto';
-import { type Parameter, ProblemError, type Routine, type RoutineTask, type Step } from '@watch-and-learn/contracts';
+import { type DateContext, type Parameter, type Preferences, ProblemError, type Routine, type RoutineTask, Step } from '@watch-and-learn/contracts';
 import { hiddenSecret, type Planned } from '../../runs/planned.ts';
+import { quote } from '../step-summary.ts';
+import { readArgument, settleArgument } from '../wording/arguments.ts';
+import { writeList } from '../wording/lists.ts';
+import { orderInLanguage } from '../wording/read-date.ts';
+import { dayIn } from '../wording/relative-dates.ts';
 import { fillTemplate, parametersIn } from '../wording/template.ts';
+import { insideQuotes } from '../wording/tokens.ts';
+
+/** An array is for a list. */
+export type Arguments = Record<string, string | string[]>;
+export type Locale = Pick<Preferences, 'language' | 'timeZone'>;
 
 /** With `text`, a chat message, the task asks for any value that it lacks; without, that is an error. */
-export function planRoutine(routine: Routine, values: Record<string, string>, text?: string): Planned<RoutineTask> {
-  const given = new Map(Object.entries(values));
-  if (text === undefined) checkArguments(routine, given);
+export function planRoutine(routine: Routine, values: Arguments, text?: string, locale: Locale = {}): Planned<RoutineTask> {
+  const dates = dateContext(routine, locale);
+  const given = new Map(
+    Object.entries(values).map(([name, value]) => [name, asArgument(value, routine.parameters.find((each) => each.name === name), dates)]),
+  );
+  if (text === undefined) checkArguments(routine, given, dates);
 
   const open = routine.parameters.filter(({ secret }) => !secret);
   const held = routine.parameters.flatMap(({ name: parameter, secret }) => {
@@ -30,7 +43,8 @@ export function planRoutine(routine: Routine, values: Record<string, string>, te
         reused: valuesOf(open.filter(({ name, required }) => !required && !given.has(name))),
       },
       parameters: routine.parameters,
-      steps: routine.steps.map(({ id, action, effects, slots }) => ({ id, action, effects, ...(slots && { slots }) })),
+      steps: routine.steps.map((step) => Step.parse(step)),
+      ...(dates && { dates }),
       secretNames: Object.fromEntries(held.map(({ parameter, name }) => [parameter, name])),
       position: 0,
       attempt: 0,
@@ -44,22 +58,59 @@ export function planRoutine(routine: Routine, values: Record<string, string>, te
   };
 }
 
-export function lackingValues({ parameters, steps, use }: RoutineTask): Parameter[] {
+export function dateContext({ parameters, createdAt }: Routine, { language, timeZone }: Locale): DateContext | undefined {
+  if (!parameters.some(({ kind }) => kind === 'date')) return undefined;
+  const order = orderInLanguage(language);
+  return { today: dayIn(timeZone), taughtOn: dayIn(timeZone, createdAt), ...(order && { order }) };
+}
+
+function asArgument(value: string | string[], parameter: Parameter | undefined, dates?: DateContext): string {
+  if (typeof value === 'string') return parameter ? settleArgument(value, parameter, dates) : value;
+  if (!parameter || parameter.kind === 'list') return writeList(value);
+  throw new ProblemError('invalid_arguments', `${parameter.name} takes one value, and not a list.`);
+}
+
+function faultIn(value: string | undefined, parameter: Parameter, dates?: DateContext): string | undefined {
+  const reading = value === undefined ? undefined : readArgument(value, parameter, dates);
+  return reading && 'fault' in reading ? reading.fault : undefined;
+}
+
+/** Those that the run has no value for, or none that it can use. */
+export function lackingValues({ parameters, steps, use, dates }: RoutineTask): Parameter[] {
   const values = new Map(Object.entries({ ...use.reused, ...use.arguments }));
   const blank = blankPicks(steps, values);
-  return parameters.filter(({ name, secret }) => !secret && (!values.has(name) || blank.includes(name)));
+  return parameters.filter((parameter) => {
+    const { name, secret } = parameter;
+    return !secret && (!values.has(name) || blank.includes(name) || faultIn(values.get(name), parameter, dates));
+  });
+}
+
+/** It says what was understood so far, since a message that leaves a value out may have meant something else. */
+export function questionAbout(parameter: Parameter, { use, dates }: RoutineTask): string {
+  const fault = faultIn(use.arguments[parameter.name], parameter, dates);
+  if (fault) return `${fault} What should ${quote(parameter.label)} be?`;
+  const known = Object.entries(use.arguments).flatMap(([name, value]) => (value.trim() ? `${name} ${quote(value)}` : []));
+  const understood = known.length > 0 ? `I have ${known.join(', ')}. ` : '';
+  return `${understood}This routine needs a value for ${quote(parameter.label)}. What should it be?`;
+}
+
+export function withValue(task: RoutineTask, name: string, answer: string): RoutineTask {
+  const parameter = task.parameters.find((each) => each.name === name);
+  const said = parameter?.kind ? answer.trim().replace(/\.$/, '') : answer.trim();
+  const value = asArgument(parameter?.kind === 'list' ? said : (insideQuotes(said) ?? said), parameter, task.dates);
+  return { ...task, use: { ...task.use, arguments: { ...task.use.arguments, [name]: value } } };
 }
 
 function blankPicks(steps: Step[], values: Map<string, string>): string[] {
   const picking = steps
     .flatMap((step) => step.slots ?? [])
     .flatMap(({ path, template }) =>
-      path.startsWith('action.target.') && template.length === 1 ? parametersIn(template) : [],
+      /^action\.(?:target|destination)\./.test(path) && template.length === 1 ? parametersIn(template) : [],
     );
   return [...new Set(picking)].filter((name) => values.get(name)?.trim() === '');
 }
 
-function checkArguments({ parameters, steps }: Routine, given: Map<string, string>): void {
+function checkArguments({ parameters, steps }: Routine, given: Map<string, string>, dates?: DateContext): void {
   const faults = Object.entries({
     'Unknown arguments': [...given.keys()].filter((key) => !parameters.some(({ name }) => name === key)),
     'Missing arguments': parameters.flatMap(({ name, required, secret }) =>
@@ -67,12 +118,16 @@ function checkArguments({ parameters, steps }: Routine, given: Map<string, strin
     ),
     'Arguments that pick something on the page and so cannot be empty': blankPicks(steps, given),
   }).filter(([, names]) => names.length > 0);
-  if (faults.length === 0) return;
+  const unreadable = parameters.flatMap((parameter) => {
+    const fault = faultIn(given.get(parameter.name), parameter, dates);
+    return fault ? `${parameter.name}: ${fault}` : [];
+  });
+  if (faults.length + unreadable.length === 0) return;
 
   const accepted = parameters.map(({ name, required }) => (required ? name : `${name} (optional)`)).join(', ');
   const complaints = faults.map(([fault, names]) => `${fault}: ${names.join(', ')}.`);
   throw new ProblemError(
     'invalid_arguments',
-    `${complaints.join(' ')} This routine takes ${accepted || 'no arguments'}.`,
+    `${[...complaints, ...unreadable].join(' ')} This routine takes ${accepted || 'no arguments'}.`,
   );
 }

@@ -1,7 +1,8 @@
 import type { RoutineTask } from '@watch-and-learn/contracts';
 import { quote, summarizeStep } from '../step-summary.ts';
 import { parametersIn } from '../wording/template.ts';
-import { fillStep } from './fill.ts';
+import { playedSteps } from './fill.ts';
+import { outputSentences } from './reads.ts';
 
 const remarks = {
   done: 'You did these by hand, so I did not repeat them',
@@ -9,21 +10,29 @@ const remarks = {
   passed: 'You had gone past these, so I left them out',
 };
 
+const ranWhole = 'Done. I ran';
+
+export function saysRanWhole(reply: string): boolean {
+  return reply.startsWith(ranWhole);
+}
+
 export function successReply(task: RoutineTask): string {
   const { use } = task;
+  const steps = playedSteps(task);
   const missed = task.leftOut.filter(({ why }) => why !== 'done');
   const unused = missed
-    .flatMap(({ position }) => task.steps[position]?.slots ?? [])
+    .flatMap(({ position }) => steps[position]?.slots ?? [])
     .flatMap(({ path, template }) => (path.startsWith('action.') ? parametersIn(template) : []));
   const given = listValues(use.arguments, unused);
   const reused = listValues(use.reused, unused);
-  const opening = missed.length > 0 ? 'I ran only part of' : 'Done. I ran';
+  const opening = missed.length > 0 ? 'I ran only part of' : ranWhole;
   const sentences = [`${opening} the routine taught as ${quote(use.description)}${given && `, with ${given}`}.`];
+  sentences.push(...outputSentences(task));
   if (reused) sentences.push(`Reused as taught: ${reused}.`);
   for (const [why, remark] of Object.entries(remarks)) {
-    const summaries = task.steps
+    const summaries = steps
       .filter((_, position) => task.leftOut.some((each) => each.position === position && each.why === why))
-      .map((step) => summarizeStep(fillStep(step, task).action));
+      .map((step) => summarizeStep(step.action));
     if (summaries.length > 0) sentences.push(`${remark}: ${summaries.join('; ')}.`);
   }
   return sentences.join(' ');

@@ -1,13 +1,19 @@
 import type { Parameter } from '@watch-and-learn/contracts';
-import { isPoliteEnding, isRefusal, withoutFinalStop } from './english.ts';
+import { completeRangeEnd } from './dates.ts';
+import { actionVerbs, isPoliteEnding, isRefusal, readPosition, withoutFinalStop } from './english.ts';
+import { outsideQuotes, readList, writeList } from './lists.ts';
 import type { Message, Occurrence } from './message.ts';
 import { keyOf, type Pattern } from './pattern.ts';
+import { looksLikeDate } from './read-date.ts';
 import { fold, quotedSpans, type Span, tokenize } from './tokens.ts';
 
 /** Enough to tell one reading from several, and to offer a choice. */
 const mostReadings = 20;
 
 const finalPlease = /(?<=\S), ?please[.!?]?$/i;
+const finalThanks = /(?<=\S)[,.!] ?(?:thanks|thank you)[.!]?$/i;
+/** No date, position or list ends like this. */
+const finalCourtesies = /(?<=[^\s,.!?])(?:[ ,.!?]{1,4}(?:please|thanks|thank you|for me)){0,3}[!?]{0,3}$/i;
 
 interface Value {
   text: string;
@@ -26,20 +32,22 @@ export interface Binding {
 
 /** The ways in which the whole message fits the wording. */
 export function bind(message: Message, pattern: Pattern, parameters: Parameter[]): Binding[] {
-  const examples = new Map(parameters.map(({ name, example }) => [name, example ?? '']));
+  const named = new Map(parameters.map((parameter) => [parameter.name, parameter]));
+  const slots = pattern.slots.map((name) => named.get(name));
   const bindings: Binding[] = [];
   for (const placement of placements(message, pattern).take(mostReadings)) {
-    const values = pattern.slots.map((name, index): [string, Value] => {
+    const written = slots.map((parameter, index) => {
       const span = { start: placement[index]?.end ?? 0, end: placement[index + 1]?.start ?? 0 };
-      return [name, readValue(message, span, examples.get(name) ?? '')];
+      return readValue(message, span, parameter);
     });
+    const values = pattern.slots.map((name, index): [string, Value] => [name, inFull(written, slots, pattern, index)]);
     const plausible = values.every(
       ([name, value], index) =>
-        isPlausible(value, examples.get(name) ?? '', pattern, index) &&
+        fitsSlot(value, slots, pattern, index) &&
         values.every(([other, { text }]) => other !== name || text === value.text || fold(text) === fold(value.text)),
     );
     if (!plausible) continue;
-    const fresh = values.filter(([name, value]) => !isTaught(value, examples.get(name) ?? ''));
+    const fresh = values.filter(([name, value]) => !isTaught(value, named.get(name)?.example ?? ''));
     bindings.push({
       values: Object.fromEntries(values.map(([name, { text }]) => [name, text])),
       asTaught: fresh.every(([name]) => parameters.some((parameter) => parameter.name === name && parameter.secret)),
@@ -47,6 +55,41 @@ export function bind(message: Message, pattern: Pattern, parameters: Parameter[]
     });
   }
   return bindings;
+}
+
+type Slots = (Parameter | undefined)[];
+
+/** A slot's value with what the words around it add: the month of “14 to 16 March”, or that a list has one item. */
+function inFull(values: Value[], slots: Slots, { literals }: Pattern, index: number): Value {
+  const value = values[index] as Value;
+  const kind = slots[index]?.kind;
+  if (kind === 'list' && value.quoted && !literals[index]?.opensQuotation) return { ...value, text: writeList([value.text]) };
+  if (kind !== 'date') return value;
+  const dateAt = (other: number): string => (slots[other]?.kind === 'date' && values[other]?.text) || '';
+  const text =
+    completeRangeEnd(value.text, dateAt(index + 1), 'start') ?? completeRangeEnd(value.text, dateAt(index - 1), 'end');
+  return text ? { ...value, text } : value;
+}
+
+function fitsSlot(value: Value, slots: Slots, pattern: Pattern, index: number): boolean {
+  const { kind, example = '', label } = slots[index] ?? {};
+  if (kind === 'date') return looksLikeDate(value.text);
+  if (kind === 'position') return readPosition(value.text) !== undefined;
+  if (kind === 'list' && !value.quoted) {
+    const bare = outsideQuotes(value.text);
+    const goesOn = readList(bare)?.some((item) => {
+      const [, verb = ''] = /^(\w+) (?:it|them)\b/.exec(item) ?? [];
+      return actionVerbs.has(verb) || /^(?:then|but|except|not) /.test(item);
+    });
+    if (goesOn || /\s(?:but not|except|or)\s/.test(bare)) return false;
+    return isPlausible({ ...value, text: bare, outrunsQuotation: false }, example, pattern, index);
+  }
+  // Where “{a} and {b}” are two fields of one sort, a third item has no place.
+  const isPaired = [index - 1, index + 1].some(
+    (other) => label && slots[other]?.label === label && pattern.literals[Math.max(index, other)]?.keys.join() === 'and',
+  );
+  if (isPaired && !value.quoted && value.text.includes(', ') && !example.includes(', ')) return false;
+  return isPlausible(value, example, pattern, index);
 }
 
 /** Where each literal may stand, with at least one token between neighbours. */
@@ -86,7 +129,8 @@ function* placements(message: Message, pattern: Pattern): Generator<Occurrence[]
   yield* extend([opening]);
 }
 
-function readValue(message: Message, span: Span, example: string): Value {
+function readValue(message: Message, span: Span, parameter: Parameter | undefined): Value {
+  const { example = '', kind } = parameter ?? {};
   const { text } = message;
   const final = span.end === text.length;
   let { start, end } = span;
@@ -106,8 +150,11 @@ function readValue(message: Message, span: Span, example: string): Value {
 
   let value = text.slice(start, end).trimEnd();
   if (final && !finalPlease.test(example)) value = value.replace(finalPlease, '');
+  // Prose may well end in thanks, and a name or a number does not.
+  if (final && /^[\p{Lu}\p{N}]\S*(?: \S+){0,2}$/u.test(example)) value = value.replace(finalThanks, '');
   if (!final) value = value.replace(/[,;，、]$/, '');
-  else if (!example.endsWith('.')) value = withoutFinalStop(value, message.question);
+  else if (!example.endsWith('.') || kind) value = withoutFinalStop(value, message.question);
+  if (final && kind) value = value.replace(finalCourtesies, '');
   return { text: value, quoted: false, outrunsQuotation: quotation !== undefined };
 }
 

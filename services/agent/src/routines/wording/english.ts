@@ -13,6 +13,28 @@ export const functionWords = wordSet(`
   as and or then is are be
 `);
 
+/** Words that open a clause, or lead to a value. */
+export const connectingWords = wordSet(`
+  to of in on at for from with by into onto as and then using under about via named called titled labelled labeled
+  tagged saying says that which based due dated costing priced
+`);
+
+const irregularPlurals = new Map(Object.entries({ people: 'person', children: 'child' }));
+/** These end like plurals, and name one thing. */
+const singleThings = wordSet(`
+  as is has was does says reads contains its this his yes news series notes comments remarks details instructions
+  directions contents thanks regards settings
+`);
+
+export function isPlural(word: string): boolean {
+  return irregularPlurals.has(word) || (/^[a-z]+[^sui]s$/.test(word) && !singleThings.has(word));
+}
+
+export function singularOf(word: string): string {
+  if (!isPlural(word)) return word;
+  return irregularPlurals.get(word) ?? word.replace(/(?<=\w{2})(?<!mov|cook)ies$/, 'y').replace(/(?<=x|ss|ch|sh)es$|(?<!s)s$/, '');
+}
+
 /** Verbs that open the caption of something that acts, and not of something that only leads somewhere. */
 export const actionVerbs = wordSet(`
   accept add apply approve archive ban block buy cancel change clear close confirm create deactivate decline delete
@@ -78,7 +100,20 @@ export function withoutFinalStop(text: string, question: boolean): string {
   return text.replace(question ? /(?<![.?])[.?。]$/ : /(?<!\.)[.。]$/, '').trimEnd();
 }
 
-const ordinals = 'first second third fourth fifth sixth seventh eighth ninth tenth'.split(' ');
+const ordinals = [
+  ...wordSet(`
+    first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth
+    sixteenth seventeenth eighteenth nineteenth twentieth
+  `),
+];
+const ends = new Map(Object.entries({ top: '1', topmost: '1', last: 'last', bottom: 'last', final: 'last' }));
+
+/** A place in a list, as `1`, `2`, … or `last`. */
+export function readPosition(text: string): string | undefined {
+  const word = text.trim().toLowerCase().replace(/^(?:the )?(?:very |number |no\. ?|#)?/, '');
+  const place = /^[1-9]\d{0,3}$/.test(word) ? Number(word) - 1 : parseOrdinal(word);
+  return ends.get(word) ?? (place === undefined ? undefined : String(place + 1));
+}
 
 /** From 0, or -1 for the last. */
 export function parseOrdinal(word: string): number | undefined {

@@ -1,7 +1,11 @@
 import type { Routine, Step } from '@watch-and-learn/contracts';
 import { bind, type Binding } from './bind.ts';
+import { connectingWords, withoutPoliteOpening } from './english.ts';
+import { outsideQuotes, readList, writeList } from './lists.ts';
 import { Message } from './message.ts';
-import { compileWording } from './pattern.ts';
+import { compileWording, type Pattern } from './pattern.ts';
+import { wordsOf } from './tokens.ts';
+import { shortenings, type Variant, variantsOf } from './variants.ts';
 
 export interface RoutineMatch extends Binding {
   routine: Routine;
@@ -9,23 +13,82 @@ export interface RoutineMatch extends Binding {
   terse: boolean;
 }
 
+interface Candidate extends Variant {
+  routine: Routine;
+  pattern: Pattern;
+}
+
 const mostMatches = 20;
+/** A message that leaves values out is short. */
+const longestShortMessage = 500;
 
 /** Every distinct best way in which the whole message fits a routine. More than one means: ask. */
 export function matchRoutines(text: string, routines: Routine[]): RoutineMatch[] {
   const message = new Message(text);
-  const candidates = routines
-    .flatMap((routine) => routine.wordings.map((wording) => ({ routine, pattern: compileWording(wording) })))
-    .sort((a, b) => b.pattern.words - a.pattern.words || b.routine.createdAt.localeCompare(a.routine.createdAt));
+  const candidates = routines.flatMap((routine) =>
+    routine.wordings
+      .flatMap((wording) => variantsOf(wording, routine.parameters))
+      .map((variant) => ({ ...variant, routine, pattern: compileWording(variant.wording) })),
+  );
+  return bestMatches(candidates, ({ routine, pattern, singular }) =>
+    bind(message, pattern, routine.parameters).flatMap((binding) => withSingleItem(binding, singular)),
+  );
+}
 
+/** As `matchRoutines`, for a message that leaves out the clause of a value, which the run then asks for. */
+export function matchShortened(text: string, routines: Routine[]): RoutineMatch[] {
+  if (text.length > longestShortMessage) return [];
+  const message = new Message(text);
+  const opensAlike = ({ wordings }: Routine): boolean => {
+    const first = wordings[0]?.[0];
+    return typeof first === 'string' && wordsOf(withoutPoliteOpening(first))[0] === message.tokens[0]?.key;
+  };
+  const candidates = routines
+    .filter(opensAlike)
+    .flatMap((routine) =>
+      shortenings(routine.wordings[0] ?? []).map((wording) => ({ wording, routine, pattern: compileWording(wording) })),
+    )
+    .filter(({ pattern }) => pattern.tellingWords > 1);
+  return bestMatches(candidates, ({ routine, pattern }) =>
+    bind(message, pattern, routine.parameters).filter((binding) => hidesNoClause(binding, routine)),
+  );
+}
+
+/** In “titled Trip saying hello”, the missing value is there in other words, and is no part of the title. */
+function hidesNoClause({ values, unquoted }: Binding, { parameters }: Routine): boolean {
+  const lacksSecret = parameters.some(({ name, secret }) => secret && !Object.hasOwn(values, name));
+  return parameters.every(({ name, kind, example = '' }) => {
+    const value = values[name];
+    if (value === undefined || !unquoted.includes(value)) return true;
+    const items = kind === 'list' ? (readList(outsideQuotes(value)) ?? [value]) : [value];
+    const mostWords = wordsOf(example).length + (lacksSecret ? 0 : 2);
+    return items.every(
+      (item) =>
+        wordsOf(item).length <= mostWords &&
+        !/[,;:] |\s[-–—"“]|\s\p{Ll}+ing\s/u.test(item) &&
+        !wordsOf(item).some((word) => connectingWords.has(word)),
+    );
+  });
+}
+
+/** “The tag salt and pepper” may be one tag, or two said carelessly. */
+function withSingleItem(binding: Binding, list: string | undefined): Binding[] {
+  const value = list === undefined ? undefined : binding.values[list];
+  if (list === undefined || value === undefined || /[,;"“]/.test(value) || readList(value)?.length === 1) return [binding];
+  return [{ ...binding, values: { ...binding.values, [list]: writeList([value]) } }, binding];
+}
+
+function bestMatches(candidates: Candidate[], bindingsOf: (candidate: Candidate) => Binding[]): RoutineMatch[] {
+  candidates.sort((a, b) => b.pattern.words - a.pattern.words || b.routine.createdAt.localeCompare(a.routine.createdAt));
   const matches = new Map<string, RoutineMatch>();
   const newest = new Map<string, RoutineMatch>();
   let mostWords = 0;
-  for (const { routine, pattern } of candidates) {
+  for (const candidate of candidates) {
+    const { routine, pattern } = candidate;
     if (pattern.words < mostWords || matches.size >= mostMatches) break;
     // Worded alike and begun on the same site, the newer routine is the older one taught again.
     const task = `${startOrigin(routine)} ${pattern.identity}`;
-    for (const binding of bind(message, pattern, routine.parameters)) {
+    for (const binding of bindingsOf(candidate)) {
       const newer = newest.get(task);
       if (newer && newer.routine !== routine && (newer.asTaught || !binding.asTaught)) continue;
       const match = { ...binding, routine, terse: pattern.tellingWords <= 1 };

@@ -9,6 +9,8 @@ export interface Literal {
   /** Whether a space parts it from the slot on that side. */
   spaceBefore: boolean;
   spaceAfter: boolean;
+  /** It ends by opening a quotation around the next slot. */
+  opensQuotation: boolean;
 }
 
 /** A wording made ready for matching: one more literal than slots, any of which may be empty. */
@@ -39,6 +41,7 @@ export function compileWording(wording: Template): Pattern {
       keys: significant(tokens[index] ?? [], betweenSlots).map(keyOf),
       spaceBefore: /^["'”’,;:]*\s/.test(text),
       spaceAfter: /\s["'“‘]?$/.test(text),
+      opensQuotation: /["'“‘]$/.test(text),
     };
   });
   const words = tokens.flat().filter((token) => token.kind === 'word');

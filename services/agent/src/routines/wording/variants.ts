@@ -1,0 +1,65 @@
+/** Other forms of a wording, in which a message still plainly means its routine. */
+import type { Parameter, Template } from '@watch-and-learn/contracts';
+import { connectingWords, isPlural, singularOf } from './english.ts';
+import { tokenize } from './tokens.ts';
+
+export interface Variant {
+  wording: Template;
+  /** The list parameter that it speaks of in the singular. */
+  singular?: string;
+}
+
+function textAt(wording: Template, index: number): string {
+  const part = wording[index];
+  return typeof part === 'string' ? part : '';
+}
+
+function slotPlaces(wording: Template): number[] {
+  return wording.flatMap((part, index) => (typeof part === 'string' ? [] : [index]));
+}
+
+/** “Add the tag x” for “Add the tags {tags}”, and “Tick the x box” for “Tick the {options} boxes”. */
+function inSingular(wording: Template, index: number): Template[] {
+  return [index - 1, index + 1].flatMap((beside) => {
+    const text = textAt(wording, beside);
+    const words = tokenize(text).filter(({ kind }) => kind === 'word');
+    const noun = (beside < index ? words.slice(-2) : words.slice(0, 1)).findLast(({ key }) => isPlural(key));
+    return noun ? [wording.with(beside, text.slice(0, noun.start) + singularOf(noun.key) + text.slice(noun.end))] : [];
+  });
+}
+
+export function variantsOf(wording: Template, parameters: Parameter[]): Variant[] {
+  const variants = slotPlaces(wording).flatMap((index): Variant[] => {
+    const slot = wording[index];
+    const { name, kind } = parameters.find((each) => typeof slot === 'object' && each.name === slot.parameter) ?? {};
+    if (kind === 'list') return inSingular(wording, index).map((each) => ({ wording: each, singular: name }));
+    // Nobody says “on tomorrow”.
+    const before = textAt(wording, index - 1);
+    const bare = before.replace(/ (?:on the|on|the) $/i, ' ');
+    return kind === 'date' && bare !== before ? [{ wording: wording.with(index - 1, bare) }] : [];
+  });
+  return [{ wording }, ...variants];
+}
+
+/** Where in a fixed text each clause may begin. */
+function clauseStarts(text: string): number[] {
+  const starts = tokenize(text).filter(({ key, kind }) => kind === 'pause' || connectingWords.has(key));
+  return starts.map(({ start }) => start);
+}
+
+/** The wording with one value's clause left out, or with all from some value on: “Create a note titled {title}”. */
+export function shortenings(wording: Template): Template[] {
+  return slotPlaces(wording).flatMap((index, order, places) => {
+    const [before, after] = [textAt(wording, index - 1), textAt(wording, index + 1)];
+    const head = wording.slice(0, before ? index - 1 : index);
+    const rest = wording.slice(after ? index + 2 : index + 1);
+    const starts = clauseStarts(before);
+    const openings = [before, ...starts.map((start) => before.slice(0, start))];
+    const endings = [after, ...clauseStarts(after).map((start) => ` ${after.slice(start)}`)];
+    const closing = order < places.length - 1 ? textAt(wording, wording.length - 1) : '';
+    return openings.flatMap((opening) => [
+      ...endings.map((ending): Template => [...head, opening + ending, ...rest]),
+      ...(opening === before ? [] : [...new Set(['', closing])].map((end): Template => [...head, opening + end])),
+    ]);
+  });
+}
