@@ -1,12 +1,18 @@
 import type { Target } from '@watch-and-learn/contracts';
 import { ActionFailure } from '../../action-failure.ts';
-import { choose } from '../../page/matching/choose.ts';
-import { rowConditions, type Sought, wordingsOf } from '../../page/matching/conditions.ts';
+import { type Choice, choose } from '../../page/matching/choose.ts';
+import { isWordingSlotted, rowConditions, type Sought, wordingsOf } from '../../page/matching/conditions.ts';
+import { fold } from '../../page/matching/words.ts';
 import { type Held, heldBy } from '../worlds/elements.ts';
 import { placed } from '../worlds/layout.ts';
 import { within } from '../../waiting.ts';
 import type { World } from '../worlds/world.ts';
 import { type Attempt, patience, pause, restClock } from './attempt.ts';
+import { hoverRevealer } from './hovering.ts';
+import { locateDay } from './seek/days.ts';
+import { Pages } from './seek/pages.ts';
+import { locateByPosition } from './seek/positions.ts';
+import { locateSuggestion } from './seek/suggestions.ts';
 
 export interface Located extends Held {
   target: Target;
@@ -25,7 +31,7 @@ export function soughtIn({ step }: Attempt, field: 'target' | 'destination', tar
 
 export function nameOf(sought: Sought): string {
   const { role, tag, attributes } = sought.target;
-  const caption = wordingsOf(sought.target)[0] ?? attributes.name ?? attributes.id;
+  const caption = wordingsOf(sought.target)[0] ?? sought.target.nearLabel ?? attributes.name ?? attributes.id;
   const rows = rowConditions(sought).flatMap(({ text }) => (text === caption ? [] : ` in the row of "${text}"`));
   return `the ${role ?? tag}${caption ? ` "${caption}"` : ''}${rows.join('')}`;
 }
@@ -37,12 +43,12 @@ async function candidatesIn(world: World, sought: Sought, { layout, worlds }: At
   return found.map(({ handle, target }) => ({ world, handle, target: placed(target, placement) }));
 }
 
-async function notFound(sought: Sought, { worlds, page }: Attempt): Promise<ActionFailure> {
+async function notFound(sought: Sought, { worlds, page }: Attempt, extent: string): Promise<ActionFailure> {
   const near = await Promise.all(worlds.of(page).map((world) => within(1000, world.call('nearMisses', sought))));
   const texts = near.flatMap((each) => each ?? []).slice(0, 5);
   const found =
     texts.length > 0 ? `The closest were ${texts.map((text) => `"${text}"`).join(', ')}` : 'Nothing there is like it';
-  return new ActionFailure('target_not_found', `Could not find ${nameOf(sought)} on ${page.url()}. ${found}.`);
+  return new ActionFailure('target_not_found', `Could not find ${nameOf(sought)} on ${page.url()}. ${found}.${extent}`);
 }
 
 function ambiguous(sought: Sought, tied: Located[]): ActionFailure {
@@ -58,18 +64,53 @@ async function takeHandle(handle: string, { page, worlds, layout }: Attempt): Pr
   return { ...held, target: placed(target, await layout.place(held.world)) };
 }
 
+async function look(sought: Sought, attempt: Attempt): Promise<Choice<Located>> {
+  const worlds = attempt.worlds.of(attempt.page);
+  const candidates = await Promise.all(worlds.map((world) => candidatesIn(world, sought, attempt)));
+  return choose(sought, candidates.flat());
+}
+
+/** An entry of a list that is not here, or is here only under other words, may be on another of its pages. */
+function mayBeElsewhere(sought: Sought, choice: Choice<Located>): boolean {
+  const inRow = rowConditions(sought).length > 0;
+  if ('missing' in choice) return inRow || sought.target.item !== undefined || isWordingSlotted(sought);
+  if (!('found' in choice) || inRow || !sought.target.item) return false;
+  return fold(wordingsOf(choice.found.target)[0] ?? '') !== fold(wordingsOf(sought.target)[0] ?? '');
+}
+
 /** Waits for the one element that is the target, in any frame of the tab. It never guesses. */
 export async function locate(sought: Sought, attempt: Attempt): Promise<Located> {
   if (attempt.handle !== undefined) return takeHandle(attempt.handle, attempt);
-  const rested = restClock(attempt, attempt.previousAt);
+  const { target, slotted } = sought;
+  if (slotted.includes('item.position')) return locateByPosition(target, attempt);
+  if (target.date !== undefined) return locateDay(target, attempt);
+  if (target.suggestion) {
+    return locateSuggestion(sought, attempt, async () => {
+      const choice = await look(sought, attempt);
+      return 'found' in choice ? choice.found : undefined;
+    });
+  }
+  const pages = new Pages(target, attempt);
+  let rested = restClock(attempt, attempt.previousAt);
+  let turning = false;
+  const reveal = hoverRevealer(sought, attempt);
   for (;;) {
-    const worlds = attempt.worlds.of(attempt.page);
-    const candidates = await Promise.all(worlds.map((world) => candidatesIn(world, sought, attempt)));
-    const choice = choose(sought, candidates.flat());
+    const choice = await look(sought, attempt);
+    if ('missing' in choice && (await reveal())) {
+      await pause(attempt, attempt.signal);
+      continue;
+    }
     const rest = rested();
+    turning = (turning || rest > secondThoughts) && mayBeElsewhere(sought, choice) && (await pages.turn());
+    if (turning) {
+      rested = restClock(attempt, attempt.previousAt);
+      continue;
+    }
     if ('found' in choice && (choice.certain || rest > secondThoughts)) return choice.found;
     if ('tied' in choice && rest > tiePatience) throw ambiguous(sought, choice.tied);
-    if (rest > patience || attempt.page.isClosed()) throw await notFound(sought, attempt);
+    if (rest > (pages.extent() ? tiePatience : patience) || attempt.page.isClosed()) {
+      throw await notFound(sought, attempt, pages.extent());
+    }
     await pause(attempt, attempt.signal, Math.min(25 + rest / 10, 200));
   }
 }
