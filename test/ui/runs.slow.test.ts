@@ -16,7 +16,11 @@ beforeAll(async () => {
   gemini = await startGemini();
   site = await startSite({
     '/door': '<form method="post" action="/in"><label>Password <input type="password" name="word"></label></form>',
+    '/guests': '<form method="post" action="/guest"><label>Guest <input name="guest"></label></form>',
+    '/guest': '<h1>Added</h1>',
     '/in': '<h1>Welcome</h1>',
+    '/stock': `<p>Code <button onclick="navigator.clipboard.writeText('K-' + Date.now())">Copy</button> <input aria-label="Code">
+      <table cellpadding="8"><tr><th>Product<th>Price<tr><td>Lamp<td><a href="/in">$24.00</a><tr><td>Desk<td>$180.00</table>`,
   });
   product = await startProduct(gemini.settings);
   await ui.page.goto(product.signInLink);
@@ -32,6 +36,27 @@ test('a model’s reply is Markdown that loads and runs nothing, and its cost is
   expect(await ui.chat.locator('strong').textContent()).toBe('form');
   expect(await ui.chat.locator('img, a').count()).toBe(0);
   expect(site.requests).toEqual([]);
+});
+
+test('what the agent did is saved as a routine in one click, and an edit of it can be taken back', async () => {
+  await ui.say(`Navigate to ${site.url('/guests')}`);
+  gemini.script([call('browser_type', { target: 'input', text: 'Ada', submit: true })], done('Added.'));
+  expect(await ui.say('Put Ada on the guest list')).toMatch(/^DoneAgent/);
+  await ui.button('Save as routine').click();
+  await ui.chat.getByText('Routine saved').waitFor();
+  expect(await ui.say('Put Grace on the guest list')).toMatch(/^DoneRoutine · No model calls/);
+  expect(site.requestsTo('/guest').map(({ body }) => body)).toEqual(['guest=Ada', 'guest=Grace']);
+
+  const [routine] = (await product.api.call('GET', '/routines')).items;
+  await product.api.call('PATCH', `/routines/${routine.id}`, { description: 'Invite Ada' });
+  const session = ui.page.url();
+  await ui.page.getByRole('link', { name: 'Open routine' }).click();
+  await ui.button('View version 1').click();
+  await ui.button('Restore this version').click();
+  await ui.page.getByRole('heading', { name: 'Put Ada on the guest list' }).waitFor();
+  await ui.page.getByText('Version 1 restored').waitFor();
+  await product.api.call('DELETE', `/routines/${routine.id}`);
+  await ui.page.goto(session);
 });
 
 test('taking control pauses a run, and Resume carries it on', async () => {
@@ -84,4 +109,36 @@ test('a routine asks for its password in a field that hides it', async () => {
   expect(await ui.page.evaluate(() => document.body.textContent + JSON.stringify(sessionStorage))).not.toContain(
     '-secret',
   );
+});
+
+test('a page’s Copy button feeds a paste, and a marked table comes back from a run', async () => {
+  const pasted = () => site.evaluate('/stock', 'document.querySelector("input").value');
+  await ui.say(`Navigate to ${site.url('/stock')}`);
+  await ui.button('Teach').click();
+  await ui.showing('Control');
+  await ui.clickScreen(await site.pointOf('/stock', 'button'));
+  await ui.recordedStep('to copy').waitFor();
+  await ui.clickScreen(await site.pointOf('/stock', 'input'));
+  await ui.page.keyboard.press('Control+v');
+  await expect.poll(pasted).toMatch(/^K-/);
+  const taught = await pasted();
+
+  await ui.button('Mark output').click();
+  await ui.page.locator('[data-testid=output-picker][aria-busy=false]').waitFor();
+  await ui.clickScreen(await site.pointOf('/stock', 'a'));
+  await ui.dialog.getByText('$24.00').waitFor();
+  await ui.dialog.getByRole('radio', { name: 'table' }).click();
+  await ui.dialog.getByLabel('Output name').fill('stock');
+  await ui.button('Add output').click();
+  await ui.button('Remove the output stock').waitFor();
+  await ui.button('Finish').click();
+  await ui.dialog.getByLabel('Description').fill('Check the stock');
+  await ui.button('Save routine').click();
+  await ui.dialog.waitFor({ state: 'hidden' });
+
+  expect(await ui.say('Check the stock')).toMatch(/^DoneRoutine/);
+  const cells = ui.chat.getByRole('region', { name: 'stock' }).getByRole('cell');
+  expect(await cells.allTextContents()).toEqual(['Lamp', '$24.00', 'Desk', '$180.00']);
+  expect(await pasted()).toMatch(/^K-/);
+  expect(await pasted()).not.toBe(taught);
 });

@@ -84,6 +84,14 @@ function RoutineDetails({ routine, onEdited }: { routine: Routine; onEdited: (ro
           <div className="card overflow-hidden">
             <StepList roomy label="Steps of the routine" steps={routine.steps} />
           </div>
+          {routine.outputs && (
+            <p className="mt-3 flex flex-wrap items-center gap-1.5 text-[13px] text-muted">
+              Each run returns
+              {routine.outputs.map(({ name, kind }) => (
+                <Badge key={name} tone="accent" label={kind === 'value' ? name : `${name} (${kind})`} />
+              ))}
+            </p>
+          )}
         </Section>
         <div className="min-w-0 space-y-6">
           <Section title="Run with new values">

@@ -1,4 +1,4 @@
-import type { Parameter, Routine, Run, Session } from '@watch-and-learn/contracts';
+import type { Routine, Run, Session } from '@watch-and-learn/contracts';
 import { Play } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
@@ -10,16 +10,12 @@ import { usePreferences } from '../settings/preferences.ts';
 import { useProfiles } from '../settings/use-profiles.ts';
 import { sessionAddress } from '../shell/addresses.ts';
 import { Button } from '../ui/button.tsx';
-import { Field, SelectField, submitOnEnter } from '../ui/field.tsx';
+import { Field, SelectField } from '../ui/field.tsx';
 import { Form } from '../ui/form.tsx';
 import { ErrorNote } from '../ui/states.tsx';
+import { ArgumentField, argumentOf } from './argument-field.tsx';
 
 const ownBrowser = '';
-
-function hintFor({ secret, required }: Parameter): string | undefined {
-  if (secret) return 'For this run only. Leave it empty to use your saved secret, or to be asked.';
-  return required ? undefined : 'Leave it empty to reuse the taught value.';
-}
 
 export function RunForm({ routine }: { routine: Routine }): ReactNode {
   const router = useRouter();
@@ -34,9 +30,10 @@ export function RunForm({ routine }: { routine: Routine }): ReactNode {
   const profile = chosenProfile ?? profiles.find(({ name }) => name.toLowerCase() === defaultProfile)?.name ?? '';
 
   const run = useAction(async () => {
-    const given = [...values].filter(
-      ([name, value]) => value && routine.parameters.some((known) => known.name === name),
-    );
+    const given = routine.parameters.flatMap((parameter) => {
+      const text = values.get(parameter.name);
+      return text ? [[parameter.name, argumentOf(parameter, text)] as const] : [];
+    });
     const started = await create<Run>(path`/routines/${routine.id}/runs`, {
       arguments: Object.fromEntries(given),
       sessionId,
@@ -47,33 +44,14 @@ export function RunForm({ routine }: { routine: Routine }): ReactNode {
 
   return (
     <Form className="card space-y-4 p-4" onSubmit={() => run.start()}>
-      {routine.parameters.map((parameter) => {
-        const { name, label, secret, required, example } = parameter;
-        const input = {
-          required: required && !secret,
-          placeholder: example,
-          value: values.get(name) ?? '',
-          onChange: (event: { target: { value: string } }): void =>
-            setValues(new Map(values).set(name, event.target.value)),
-        };
-        return (
-          <Field key={name} label={label} hint={hintFor(parameter)}>
-            {(control) =>
-              secret ? (
-                <input {...control} {...input} type="password" autoComplete="off" />
-              ) : (
-                <textarea
-                  {...control}
-                  {...input}
-                  rows={1}
-                  className="field block field-sizing-content max-h-40 resize-none"
-                  onKeyDown={submitOnEnter}
-                />
-              )
-            }
-          </Field>
-        );
-      })}
+      {routine.parameters.map((parameter) => (
+        <ArgumentField
+          key={parameter.name}
+          parameter={parameter}
+          value={values.get(parameter.name) ?? ''}
+          onChange={(value) => setValues(new Map(values).set(parameter.name, value))}
+        />
+      ))}
       <Field label="Run in" hint={sessionId ? undefined : 'It closes when the run is over.'}>
         {(control) => (
           <select {...control} value={sessionId ?? ownBrowser} onChange={(event) => setChosenId(event.target.value)}>

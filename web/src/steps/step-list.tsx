@@ -32,6 +32,18 @@ function StepStatus({ status }: { status: string }): ReactNode {
   );
 }
 
+const skips: Record<string, string> = {
+  absent: 'Not needed this time',
+  done_by_hand: 'You did this by hand',
+  unchecked: 'Left out, and not checked',
+};
+
+function remarkOn({ each, repairedBy, skippedBecause = '' }: StepView): string | undefined {
+  if (each) return `Repeated for each of ${each.replaceAll('_', ' ')}`;
+  if (repairedBy) return repairedBy === 'model' ? 'Repaired by the model' : 'Repaired by hand';
+  return skips[skippedBecause];
+}
+
 export const StepList = memo(function StepList({
   label,
   steps,
@@ -62,6 +74,7 @@ export const StepList = memo(function StepList({
               <StepPicture step={step} thumbnail className={roomy ? 'w-24 sm:w-36' : 'w-16'} />
               <span className="min-w-0 flex-1 leading-snug wrap-anywhere">
                 <span className="line-clamp-3">{step.summary}</span>
+                {remarkOn(step) && <span className="mt-0.5 block text-xs text-muted">{remarkOn(step)}</span>}
                 {step.error && <span className="mt-0.5 line-clamp-2 text-xs text-bad">{step.error.message}</span>}
               </span>
               {step.status && <StepStatus status={step.status} />}

@@ -1,0 +1,51 @@
+import type { Parameter } from '@watch-and-learn/contracts';
+import type { ReactNode } from 'react';
+import { Field, submitOnEnter } from '../ui/field.tsx';
+
+const kindHints: Record<string, string> = { list: 'One on each line.', position: 'A number from 1, or “last”.' };
+
+function hintFor({ secret, required, kind = '' }: Parameter): string | undefined {
+  if (secret) return 'For this run only. Leave it empty to use your saved secret, or to be asked.';
+  return (
+    [kindHints[kind], !required && 'Leave it empty to reuse the taught value.'].filter(Boolean).join(' ') || undefined
+  );
+}
+
+/** What the API takes for the text in a parameter's field. */
+export function argumentOf({ kind }: Parameter, text: string): string | string[] {
+  return kind === 'list' ? text.split('\n').filter((line) => line.trim()) : text;
+}
+
+interface ArgumentFieldProps {
+  parameter: Parameter;
+  value: string;
+  onChange: (value: string) => void;
+}
+
+export function ArgumentField({ parameter, value, onChange }: ArgumentFieldProps): ReactNode {
+  const { label, secret, required, example, kind, dateOrder } = parameter;
+  const isList = kind === 'list';
+  const input = {
+    required: required && !secret,
+    placeholder: isList ? undefined : example,
+    value,
+    onChange: (event: { target: { value: string } }): void => onChange(event.target.value),
+  };
+  return (
+    <Field label={label} hint={hintFor(parameter)}>
+      {(control) => {
+        if (secret) return <input {...control} {...input} type="password" autoComplete="off" />;
+        if (kind === 'date' && dateOrder !== 'unknown') return <input {...control} {...input} type="date" />;
+        return (
+          <textarea
+            {...control}
+            {...input}
+            rows={1}
+            className={`field block field-sizing-content max-h-40 resize-none ${isList ? 'min-h-20' : ''}`}
+            onKeyDown={isList ? undefined : submitOnEnter}
+          />
+        );
+      }}
+    </Field>
+  );
+}
