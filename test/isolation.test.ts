@@ -91,6 +91,7 @@ function pathTo(url: string, ann: Ann) {
     secrets: ann.secret.id,
     profiles: mark,
     sites: 'example.com',
+    outputs: 'total',
   };
   return url.replace(/([^/]+)\/(:\w+|\*)/g, (_match, kind: string) => {
     if (!things[kind]) throw new Error(`This test does not know how to fill in ${url}. Give Ann one of ${kind}.`);
@@ -101,6 +102,7 @@ function pathTo(url: string, ann: Ann) {
 /** For the routes that refuse `{}`. */
 const bodies: Record<string, (ann: Ann) => object> = {
   'POST /sessions/:id/messages': () => ({ text: 'Scroll down' }),
+  'POST /sessions/:id/recording/outputs': () => ({ name: 'total' }),
   'POST /sessions/:id/recording/preview': () => ({ description: 'Scroll down' }),
   'POST /sessions/:id/recording/save': () => ({ description: 'Scroll down' }),
   'PUT /sessions/:id/profile': () => ({ name: 'Work' }),

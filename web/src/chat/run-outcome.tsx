@@ -7,6 +7,8 @@ import { type BadgeLook, EnumBadge } from '../ui/badge.tsx';
 import { count, duration } from '../ui/format.ts';
 import { ErrorNote } from '../ui/states.tsx';
 import { DeleteRunButton } from './delete-run.tsx';
+import { RunOutputs } from './run-outputs.tsx';
+import { SaveRun } from './save-run.tsx';
 import { Suggestion } from './suggestion.tsx';
 
 const statuses: Record<string, BadgeLook> = {
@@ -47,7 +49,7 @@ export function RunOutcome({
   return (
     <div className="space-y-2.5">
       <ErrorNote message={unsaid} />
-      <Values title="Results" values={run.outputs} />
+      <RunOutputs outputs={run.outputs} />
       <Values title="Reused as taught" values={Object.fromEntries(reused)} />
       {offerRoutines && (
         <div role="group" aria-label="Nearest routines" className="space-y-1.5">
@@ -56,6 +58,7 @@ export function RunOutcome({
           ))}
         </div>
       )}
+      {run.savable && <SaveRun runId={run.id} onSuggest={onSuggest} />}
       <p data-testid="outcome" className="flex items-center gap-x-2 text-xs text-muted">
         <RunStatusBadge status={run.status} />
         <span title={run.usage.model}>

@@ -9,12 +9,13 @@ import { Reply } from './reply.tsx';
 import { RunOutcome } from './run-outcome.tsx';
 
 interface TimelineProps {
+  sessionId: string;
   history: History;
   over: boolean;
   onSuggest: ((text: string) => void) | undefined;
 }
 
-export function Timeline({ history: { entries, runs, recording }, over, onSuggest }: TimelineProps): ReactNode {
+export function Timeline({ sessionId, history: { entries, runs, recording }, over, onSuggest }: TimelineProps): ReactNode {
   // An ended session's socket has closed, so no event tells of these.
   const [deleted, setDeleted] = useState<string[]>([]);
   const shown = entries.filter((entry) => !('runId' in entry && deleted.includes(entry.runId)));
@@ -59,7 +60,7 @@ export function Timeline({ history: { entries, runs, recording }, over, onSugges
         (over ? (
           <LessonCard steps={recording.steps} routine={undefined} interrupted onSuggest={undefined} />
         ) : (
-          <RecordingCard steps={recording.steps} />
+          <RecordingCard sessionId={sessionId} steps={recording.steps} />
         ))}
     </div>
   );

@@ -1,10 +1,11 @@
-import type { Session } from '@watch-and-learn/contracts';
+import type { Session, ShownStep } from '@watch-and-learn/contracts';
 import { clsx } from 'clsx';
 import { Eye, Maximize2, Minimize2, MousePointer2 } from 'lucide-react';
 import { Tabs } from 'radix-ui';
-import { type ReactNode, useRef } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import { RunButtons } from '../chat/run-buttons.tsx';
 import type { OpenRecording, RunState } from '../session/history.ts';
+import { OutputPicker } from '../teach/output-picker.tsx';
 import { TeachButtons } from '../teach/teach-buttons.tsx';
 import { IconButton } from '../ui/button.tsx';
 import { ControlBar } from './control-bar.tsx';
@@ -26,9 +27,15 @@ const tab = clsx(
   'disabled:opacity-45 aria-selected:bg-raised aria-selected:text-ink aria-selected:shadow-xs',
 );
 
+function isCopy({ action }: ShownStep): boolean {
+  return action.type === 'click' ? action.copies === true : action.type === 'read' && !action.output;
+}
+
 export function BrowserPane({ session, run, recording, view, filling, onFill }: BrowserPaneProps): ReactNode {
   const controlTabRef = useRef<HTMLButtonElement>(null);
   const ready = session.status === 'ready';
+  const [markingIn, setMarkingIn] = useState<string>();
+  const marking = recording !== undefined && markingIn === recording.id;
   const shown = ready ? view.tab : 'observe';
 
   return (
@@ -62,6 +69,8 @@ export function BrowserPane({ session, run, recording, view, filling, onFill }: 
             ready={ready}
             recording={recording}
             onStarted={() => view.show('control')}
+            marking={marking}
+            onMarking={(on) => setMarkingIn(on ? recording?.id : undefined)}
           />
           <IconButton
             icon={filling ? Minimize2 : Maximize2}
@@ -84,7 +93,8 @@ export function BrowserPane({ session, run, recording, view, filling, onFill }: 
                   {filling && run && <RunButtons run={run} />}
                 </ControlBar>
                 <div className="relative aspect-8/5 bg-sunken">
-                  <LiveScreen sessionId={session.id} view={view} onLeave={() => controlTabRef.current?.focus()} />
+                  <LiveScreen sessionId={session.id} view={view} lastCopy={recording?.steps.findLast(isCopy)?.id} onLeave={() => controlTabRef.current?.focus()} />
+                  {marking && <OutputPicker sessionId={session.id} onClose={() => setMarkingIn(undefined)} />}
                 </div>
               </>
             ) : (

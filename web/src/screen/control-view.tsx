@@ -12,15 +12,18 @@ interface ControlViewProps {
   sessionId: string;
   /** False after a reload, when it may only carry on with controls that the person still has. */
   mayTakeControls: boolean;
+  /** The latest step that copied something in the remote browser, such as a click on a page's Copy button. */
+  lastCopy: string | undefined;
   onChange: (connection: Connection, closeCode?: number) => void;
   onLoadFailure: () => void;
   onLeave: () => void;
 }
 
 /** The remote screen over VNC. Showing it takes the controls. */
-export function ControlView({ sessionId, mayTakeControls, ...handlers }: ControlViewProps): ReactNode {
+export function ControlView({ sessionId, mayTakeControls, lastCopy, ...handlers }: ControlViewProps): ReactNode {
   const screenRef = useRef<HTMLDivElement>(null);
   const fieldRef = useRef<HTMLTextAreaElement>(null);
+  const keyboardRef = useRef<RemoteKeyboard>(null);
   const onChange = useEffectEvent(handlers.onChange);
   const onLoadFailure = useEffectEvent(handlers.onLoadFailure);
   const onLeave = useEffectEvent(handlers.onLeave);
@@ -38,6 +41,7 @@ export function ControlView({ sessionId, mayTakeControls, ...handlers }: Control
       (keysym, down) => rfb?.sendKey(keysym, null, down),
       /Mac|iPad/.test(navigator.userAgent),
     );
+    keyboardRef.current = keyboard;
     wireKeyboard({ keyboard, screen, field, onLeave: () => onLeave() }, signal);
 
     const onConnect = (): void => {
@@ -73,6 +77,10 @@ export function ControlView({ sessionId, mayTakeControls, ...handlers }: Control
     );
     return (): void => stop.abort();
   }, [sessionId, mayTakeControls]);
+
+  useEffect(() => {
+    if (lastCopy) keyboardRef.current?.preferRemoteClipboard();
+  }, [lastCopy]);
 
   return (
     <div className="absolute inset-0">

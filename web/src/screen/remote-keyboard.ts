@@ -69,6 +69,11 @@ export class RemoteKeyboard {
     this.#copiedInPage = false;
   }
 
+  /** Something was copied there without a key. */
+  preferRemoteClipboard(): void {
+    this.#copiedInPage = true;
+  }
+
   /** A Mac's Command, and its Option with an arrow, do what Control does in the remote browser. */
   holdModifiers({ shiftKey, ctrlKey, altKey, metaKey }: Modifiers): void {
     this.#hold([

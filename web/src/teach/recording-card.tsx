@@ -5,6 +5,7 @@ import { routineAddress } from '../shell/addresses.ts';
 import { StepList } from '../steps/step-list.tsx';
 import { Button, ButtonLink } from '../ui/button.tsx';
 import { count } from '../ui/format.ts';
+import { MarkedOutputs } from './marked-outputs.tsx';
 
 export function RecordingLight(): ReactNode {
   return (
@@ -15,7 +16,7 @@ export function RecordingLight(): ReactNode {
   );
 }
 
-export function RecordingCard({ steps }: { steps: ShownStep[] }): ReactNode {
+export function RecordingCard({ sessionId, steps }: { sessionId: string; steps: ShownStep[] }): ReactNode {
   return (
     <div className="card overflow-hidden border-danger/40">
       <div className="flex items-center justify-between bg-bad-soft px-3.5 py-2">
@@ -23,8 +24,9 @@ export function RecordingCard({ steps }: { steps: ShownStep[] }): ReactNode {
         <span className="text-xs text-muted">{count(steps.length, 'step')}</span>
       </div>
       {steps.length > 0 && <StepList label="Recorded steps" steps={steps} />}
+      <MarkedOutputs sessionId={sessionId} steps={steps} />
       <p className="border-t px-3.5 py-2.5 text-xs leading-normal text-muted">
-        Do the task once in the browser, then press Finish. Passwords are never recorded.
+        Do the task once in the browser, then press Finish. Mark output picks what each run should return. Passwords are never recorded.
       </p>
     </div>
   );
@@ -55,6 +57,14 @@ export function LessonCard({ steps, routine, interrupted, onSuggest }: LessonCar
       </p>
     );
   }
+  return <SavedRoutine routine={routine} onSuggest={onSuggest} />;
+}
+
+interface SavedRoutineProps extends Pick<LessonCardProps, 'onSuggest'> {
+  routine: { id: string; description: string };
+}
+
+export function SavedRoutine({ routine, onSuggest }: SavedRoutineProps): ReactNode {
   return (
     <div className="card p-3.5">
       <p className="flex items-center gap-1.5 text-xs font-medium text-good">

@@ -1,4 +1,4 @@
-import { Check, CircleDot } from 'lucide-react';
+import { Check, CircleDot, ScanText } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { create, path, request } from '../api/client.ts';
 import { useAction } from '../api/use-action.ts';
@@ -15,11 +15,15 @@ interface TeachButtonsProps {
   ready: boolean;
   recording: OpenRecording | undefined;
   onStarted: () => void;
+  marking: boolean;
+  onMarking: (marking: boolean) => void;
 }
 
-export function TeachButtons({ sessionId, ready, recording, onStarted }: TeachButtonsProps): ReactNode {
+type RecordingButtonsProps = Pick<TeachButtonsProps, 'sessionId' | 'marking' | 'onMarking'> & { recording: OpenRecording };
+
+export function TeachButtons({ sessionId, ready, recording, onStarted, ...marks }: TeachButtonsProps): ReactNode {
   const teach = useAction(() => create(path`/sessions/${sessionId}/recording`).then(onStarted));
-  if (ready && recording) return <RecordingButtons key={recording.id} sessionId={sessionId} recording={recording} />;
+  if (ready && recording) return <RecordingButtons key={recording.id} sessionId={sessionId} recording={recording} {...marks} />;
   return (
     <Button
       variant="primary"
@@ -34,18 +38,27 @@ export function TeachButtons({ sessionId, ready, recording, onStarted }: TeachBu
   );
 }
 
-function RecordingButtons({ sessionId, recording }: { sessionId: string; recording: OpenRecording }): ReactNode {
+function RecordingButtons({ sessionId, recording, marking, onMarking }: RecordingButtonsProps): ReactNode {
   const [saving, setSaving] = useStored(`saving:${recording.id}`, false);
   const [discarding, setDiscarding] = useState(false);
+
+  function open(setOpen: (open: boolean) => void): void {
+    onMarking(false);
+    setOpen(true);
+  }
+
   return (
     <>
       <span className="mr-1 max-sm:hidden">
         <RecordingLight />
       </span>
-      <Button variant="quiet" size="small" onClick={() => setDiscarding(true)}>
+      <Button size="small" icon={ScanText} aria-pressed={marking} className="aria-pressed:border-accent aria-pressed:bg-accent-soft aria-pressed:text-accent-ink" onClick={() => onMarking(!marking)}>
+        <span className="max-xl:sr-only">Mark output</span>
+      </Button>
+      <Button variant="quiet" size="small" onClick={() => open(setDiscarding)}>
         Discard
       </Button>
-      <Button variant="primary" size="small" icon={Check} onClick={() => setSaving(true)}>
+      <Button variant="primary" size="small" icon={Check} onClick={() => open(setSaving)}>
         Finish
       </Button>
       {saving && <SaveDialog sessionId={sessionId} recording={recording} onClose={() => setSaving(false)} />}

@@ -1,4 +1,4 @@
-import { Lesson, PreviewRecordingRequest, Recording, Routine, SaveRecordingRequest } from '@watch-and-learn/contracts';
+import { Lesson, MarkedOutput, MarkOutputRequest, OutputName, OutputPreview, PreviewOutputRequest, PreviewRecordingRequest, Recording, Routine, SaveRecordingRequest } from '@watch-and-learn/contracts';
 import { createOnce } from '../idempotency.ts';
 import type { Api, Services } from '../services.ts';
 import { IdParams, NoContent } from './schemas.ts';
@@ -26,6 +26,46 @@ export function recordingRoutes(api: Api, services: Services): void {
     { schema: { summary: 'Discard the recording', params: IdParams, response: { 204: NoContent } } },
     async ({ user, params }, reply) => {
       await teaching.discard(await sessionRecords.owned(user.id, params.id));
+      return reply.code(204).send();
+    },
+  );
+
+  api.post(
+    '/sessions/:id/recording/outputs/preview',
+    {
+      schema: {
+        summary: 'The value, list and table at a point of the screen, or in the selected text',
+        params: IdParams,
+        body: PreviewOutputRequest,
+        response: { 200: OutputPreview },
+      },
+    },
+    async ({ user, params, body }) => teaching.previewOutput(await sessionRecords.owned(user.id, params.id), body),
+  );
+
+  api.post(
+    '/sessions/:id/recording/outputs',
+    {
+      schema: {
+        summary: 'Mark a value, list or table as an output of the routine',
+        params: IdParams,
+        body: MarkOutputRequest,
+        response: { 201: MarkedOutput },
+      },
+    },
+    async (request, reply) => {
+      const session = await sessionRecords.owned(request.user.id, request.params.id);
+      return reply.code(201).send(await createOnce(services, request, () => teaching.markOutput(session, request.body)));
+    },
+  );
+
+  api.delete(
+    '/sessions/:id/recording/outputs/:name',
+    {
+      schema: { summary: 'Take a mark back', params: IdParams.extend({ name: OutputName }), response: { 204: NoContent } },
+    },
+    async ({ user, params }, reply) => {
+      await teaching.unmarkOutput(await sessionRecords.owned(user.id, params.id), params.name);
       return reply.code(204).send();
     },
   );

@@ -27,7 +27,7 @@ export function readValues({ read = {} }: RoutineTask): Record<string, string> {
 /** The browser process does not know the runner's saved secrets, which are masked only on the way here. */
 export function refusingSecrets(result: ActionResult): ActionResult {
   const { value, valueIn = '' } = result;
-  const isSecret = typeof value === 'string' && (value.includes(secretMask) || (valueIn.includes(secretMask) && !valueIn.includes(value)));
+  const isSecret = typeof value === 'string' && (value + valueIn).includes(secretMask);
   const failure: Failure = { code: 'invalid_action', message: 'What was to be read is a secret.' };
   return isSecret ? { ...result, value: undefined, failure } : result;
 }
@@ -39,7 +39,7 @@ export function withRead(task: RoutineTask, { action }: Step, { value }: ActionR
 
 /** A value that the step enters or aims by, and whose reading was left out. The taught one must not stand in. */
 export function unreadIn({ slots = [] }: Step, task: RoutineTask): string | undefined {
-  const known = { ...readValues(task), ...task.use.arguments };
+  const known = readValues(task);
   return slots
     .flatMap(({ path, template }) => (path.startsWith('action.') ? parametersIn(template) : []))
     .find((name) => isReadSlot(name) && !Object.hasOwn(known, name));

@@ -6,6 +6,7 @@ const patience = 2000;
 
 /** Playwright takes a chord's keys in any order, and by name or by code. */
 function copies(action: Action): boolean {
+  if (action.type === 'read') return action.target === undefined;
   if (action.type !== 'press') return action.type === 'drag';
   const has = (key: RegExp): boolean => action.key.split('+').some((part) => key.test(part));
   return (

@@ -1,0 +1,129 @@
+import type { Clues } from '@watch-and-learn/contracts';
+import { overlap } from '../matching/words.ts';
+import { cluesFor, distinct, fitting, type Spot } from './choose.ts';
+import { headings, isLabel, labelOf, marksOf } from './labels.ts';
+import { labelKey } from './phrases.ts';
+import { is, leavesOf, outwards, partsOf, type Piece } from './pieces.ts';
+
+type Markup = NonNullable<Clues['card']>;
+type Field = NonNullable<Clues['fields']>[number];
+
+const items = 'li, article, tr, [role=listitem], [role=option], [role=article]';
+
+/** The element that makes a piece what it is, among its wrappers. */
+function coreOf({ elements }: Piece): Element | undefined {
+  return elements.findLast((element) => element.matches(items)) ?? elements.at(-1);
+}
+
+export function markupOf(card: Piece): Markup {
+  const core = coreOf(card);
+  return { tag: core?.localName ?? '', class: core?.classList[0] };
+}
+
+export function hasTag({ elements }: Piece, { tag }: Markup): boolean {
+  return elements.some(({ localName }) => localName === tag);
+}
+
+function buildOf(card: Piece): string[] {
+  return leavesOf(card).map(({ elements }) => elements.at(-1)?.localName ?? '');
+}
+
+export function areAlike(one: Piece, other: Piece): boolean {
+  const [first, second] = [markupOf(one), markupOf(other)];
+  if (first.tag === '' || first.tag !== second.tag) return false;
+  return is(one, items) || (first.class === second.class && overlap(buildOf(one), buildOf(other)) > 0.6);
+}
+
+/** It and the neighbours that repeat it. */
+export function seriesOf(card: Piece): Piece[] {
+  return partsOf(card.parent).filter((other) => other === card || areAlike(card, other));
+}
+
+/** An entry of a list, by its markup or because it is repeated. Lines that each have a label of their own are not. */
+export function isCard(piece: Piece): boolean {
+  if (!piece.parent || is(piece, `${headings}, td, th, dd, dt, section, fieldset`)) return false;
+  const series = seriesOf(piece);
+  const labels = series.slice(0, 5).map((card) => leavesOf(card).filter(isLabel).map(({ text }) => text).join());
+  if (new Set(labels).size > 1 && labels.every(Boolean)) return false;
+  return series.length > 1 || is(piece, 'li, article, [role=listitem]');
+}
+
+/** The nearest that holds more than this piece. */
+export function cardAround(piece: Piece): Piece | undefined {
+  const hasMore = (card: Piece): boolean =>
+    leavesOf(card).some((leaf) => !isLabel(leaf) && /[\p{L}\p{N}]/u.test(leaf.text) && !outwards(leaf).includes(piece));
+  return outwards(piece).slice(1, 5).find((each) => hasMore(each) && isCard(each));
+}
+
+export interface CardSpot extends Spot {
+  piece: Piece;
+}
+
+/** Running text with a bold word in it is one field. */
+function fieldsIn(piece: Piece): Piece[] {
+  const parts = partsOf(piece);
+  const isProse = parts.some((part) => part.elements.length === 0 && /\p{L}.*\s/u.test(part.text) && !isLabel(part));
+  return piece.children.length === 0 || (isProse && !piece.text.includes('\n') && !parts.some(isLabel)) ? [piece] : parts.flatMap(fieldsIn);
+}
+
+/** What a card says. A neighbouring text is a label only if it reads as one, or every card has it. */
+export function spotsIn(card: Piece, fixed: Set<string>): CardSpot[] {
+  const labels = new Set([...fixed, ...leavesOf(card).filter(isLabel).map(({ text }) => labelKey(text))]);
+  return fieldsIn(card)
+    .filter((piece) => /[\p{L}\p{N}]/u.test(piece.text) && !labels.has(labelKey(piece.text)))
+    .map((piece) => {
+      const label = labelOf(piece);
+      return { piece, label: labels.has(labelKey(label)) ? label : undefined, marks: marksOf(piece) };
+    });
+}
+
+/** The texts that every card has beside a value. */
+export function fixedTexts(series: Piece[]): Set<string> {
+  const labelsIn = (card: Piece): Set<string> =>
+    new Set(leavesOf(card).flatMap((leaf) => (partsOf(leaf.parent).length === 2 && leaf.parent !== card && labelKey(labelOf(leaf))) || []));
+  const [first, ...others] = series.slice(0, 10).map(labelsIn);
+  return first && others.length > 0 ? others.reduce((common, labels) => common.intersection(labels), first) : new Set();
+}
+
+function nameOf({ label, marks, piece }: CardSpot, field: Field, index: number): string {
+  const worded = field.marks.map((mark) => /^(?:itemprop|data-field|class)=(?:.*(?:__|-))?([a-z]{3,})$/i.exec(mark)?.[1]).find(Boolean);
+  return label ?? worded ?? (is(piece, headings) || marks.includes('tag=a') ? 'title' : `text ${index + 1}`);
+}
+
+/** The columns of repeated cards, going by the fullest. */
+export function columnsOf(series: Piece[], chosen: Piece): { name: string; field: Field; piece: Piece }[] {
+  const fixed = fixedTexts(series);
+  const spots = [chosen, ...series.slice(0, 20)].map((card) => spotsIn(card, fixed)).reduce((most, each) => (each.length > most.length ? each : most));
+  const fields = spots.map((spot, index): Field => {
+    const { label, marks } = cluesFor(spot, spots);
+    // An id belongs to one card.
+    const shared = marks.filter((mark) => !mark.startsWith('id='));
+    return { label, marks: label || shared.some((mark) => !mark.startsWith('shape=')) ? shared : [...shared, placeOf(index, spots)] };
+  });
+  const names = distinct(spots.map((spot, index) => nameOf(spot, fields[index] as Field, index)));
+  return spots.map(({ piece }, index) => ({ name: names[index] ?? '', field: fields[index] as Field, piece }));
+}
+
+function placeOf(index: number, spots: Spot[]): string {
+  return `place=${index + 1} of ${spots.length}`;
+}
+
+/**
+ * Each card's piece for a field, or nothing if the cards do not have that field. The surest clue that any card bears
+ * out is used for all, so that a card which lacks the field does not give another in its place.
+ */
+export function fieldOfEach(field: Field, all: Field[], cards: CardSpot[][]): (Piece | undefined)[] | undefined {
+  const rivals = all.flatMap(({ label }) => (label && label !== field.label ? label : []));
+  const theirs = new Set(all.flatMap((other) => (other === field ? [] : other.marks.filter((mark) => !/^(shape|place)=/.test(mark)))));
+  const isFree = ({ label, marks }: Spot): boolean => !rivals.includes(label ?? '') && !marks.some((mark) => theirs.has(mark));
+  const byMark = (kind: RegExp) => (spots: CardSpot[]): CardSpot[] =>
+    spots.filter((spot, index) => isFree(spot) && [...spot.marks, placeOf(index, spots)].some((mark) => kind.test(mark) && field.marks.includes(mark)));
+  const ways = field.label
+    ? [(spots: CardSpot[]): CardSpot[] => fitting({ label: field.label, marks: [], rivals }, spots), byMark(/^(?!tag=|shape=)/)]
+    : [/^(?!tag=|shape=|place=)/, /^tag=/, /^shape=/, /^place=/].map(byMark);
+  for (const way of ways) {
+    const found = cards.map(way);
+    if (found.some(({ length }) => length === 1) && found.every(({ length }) => length <= 1)) return found.map(([spot]) => spot?.piece);
+  }
+  return undefined;
+}
