@@ -11,10 +11,13 @@ import type { Task } from './harness/task.ts';
 const redirect = ({ response }: Visit, location: string) => void response.writeHead(303, { location }).end();
 const is = ({ design }: Visit, variant: string) => design.variant?.split(', ').includes(variant);
 
+/** A sign-in that expires is good for reading once, and for writing only when it has been renewed. */
 const signedIn =
   (page: Page): Page =>
-  (visit) =>
-    is(visit, 'expires') && visit.method === 'POST' && !visit.state.renewed ? redirect(visit, '/login') : page(visit);
+  (visit) => {
+    const needed = visit.method === 'POST' ? 2 : 1;
+    return is(visit, 'expires') && (visit.state.signIns ?? 0) < needed ? redirect(visit, '/login') : page(visit);
+  };
 
 function rowActions(visit: Visit, name: string) {
   if (!is(visit, 'menu')) return `<a id="bill-${name}" href="/bill?to=${name}">Invoice</a>`;
@@ -33,10 +36,10 @@ const billPage: Page = (visit) => `<h1>Billing</h1>
 const billing: Task = {
   name: 'billing',
   start: fixture({
-    '/': (visit) => {
+    '/': signedIn((visit) => {
       const rows = ['Ann', 'Anna', 'Bob', 'Carl'].map((name) => [name, rowActions(visit, name)]);
       return `<h1>Customers</h1>${visit.design.table(['Customer', 'Actions'], rows)}`;
-    },
+    }),
     '/bill': billPage,
     '/new': (visit) => redirect(visit, `/bill?to=${visit.query.to}`),
     '/issue': signedIn((visit) => {
@@ -45,7 +48,8 @@ const billing: Task = {
     }),
     '/issued': () => '<h1>Billing</h1><p role="status">The invoice was saved.</p>',
     '/login': (visit) => {
-      if (visit.method === 'POST') return ((visit.state.renewed = true), redirect(visit, '/welcome'));
+      if (visit.method === 'POST')
+        return ((visit.state.signIns = (visit.state.signIns ?? 0) + 1), redirect(visit, '/welcome'));
       return `<h1>Sign in</h1><form method="post">
         ${visit.design.field('password', ['Password'], 'type="password"')}<button id="go">Sign in</button></form>`;
     },
@@ -98,13 +102,16 @@ afterEach(() => expect(gemini.faults).toEqual([]));
 describe('with no model call', () => {
   beforeAll(() => gemini.script([]));
 
-  test('a sign-in in answer to the write: the form is filled again, and the write waits for the person', async () => {
+  test('after a sign-in the run finds its way back, but a write that met one waits for the person', async () => {
     const waiting = await run('expires', 'Invoice Carl for 75');
     expect(waiting.message).toContain('asks you to sign in');
-    const asked = await byHand(waiting, async (person) => {
+    const signIn = async (person: Person) => {
       await person.fill('#password', 'Quince-7731');
       await person.click('#go');
-    });
+    };
+    const bounced = await byHand(waiting, signIn);
+    expect(bounced.message).toMatch(/Issue.*asks you to sign in/);
+    const asked = await byHand(bounced, signIn);
     expect(asked).toMatchObject({ status: 'waiting', message: expect.stringContaining('may have taken effect') });
     expect((await product.api.resume(asked)).status).toBe('waiting');
     expect(await pupil.stage.changes()).toEqual([]);

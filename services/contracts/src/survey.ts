@@ -29,8 +29,8 @@ export const Survey = z.object({
   gate: Gate.optional(),
   /** It has a form or a link for signing in, if only at its edge. */
   offersSignIn: z.boolean(),
-  /** `filled`: it holds what its step enters. */
-  targets: z.array(z.enum(['absent', 'shown', 'filled'])),
+  /** `similar`: it has another caption, or stands in another form. `filled`: it holds what its step enters. */
+  targets: z.array(z.enum(['absent', 'similar', 'shown', 'filled'])),
   /** `whole`: a cell, caption or line says just that. */
   texts: z.array(z.enum(['absent', 'part', 'whole'])),
   /** No `came` for a step with no effect that would tell. `handStepId` is the person's step that caused them. */

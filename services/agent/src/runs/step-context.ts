@@ -21,7 +21,6 @@ import {
 import { latestWithin } from '../agent/clip.ts';
 import type { PodClient } from '../browsers/pod-client.ts';
 import type { RepairParts } from '../routines/repair/by-model.ts';
-import { refusingSecrets } from '../routines/replay/reads.ts';
 import type { KnownSecrets } from '../secrets/known-secrets.ts';
 import type { SavedSecrets } from '../secrets/saved-secrets.ts';
 import type { EventLog } from '../sessions/event-log.ts';
@@ -123,9 +122,7 @@ export class StepContext implements RunContext {
 
     let result: ActionResult;
     try {
-      result = refusingSecrets(
-        known.conceal(await this.#send({ id: step.id, runId: run.id, epoch: run.epoch, action })),
-      );
+      result = known.conceal(await this.#send({ id: step.id, runId: run.id, epoch: run.epoch, action }));
     } catch (error) {
       const refused = error instanceof ProblemError && ['person_has_controls', 'stale_epoch'].includes(error.code);
       await this.#settle({ ...step, status: refused ? 'skipped' : 'unknown' });

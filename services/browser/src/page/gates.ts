@@ -5,6 +5,8 @@ import { allElements, closest, lineage } from './dom.ts';
 
 const challenge =
   /captcha|turnstile|challenges\.cloudflare|not a (?:ro)?bot|(?:you are|you['’]re|i am|i['’]m) (?:a )?human|unusual traffic/i;
+/** A form that sets a CAPTCHA up is not behind one. */
+const setting = /key|secret|enable|disable|\buse\b|require\b|show|provider|threshold|honey/i;
 const asksForCode = /two.(?:factor|step)|verification code|one.time code|authenticator/i;
 const dialogs = 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true], .modal';
 const longestCaption = 40;
@@ -29,6 +31,10 @@ function hasToken(): boolean {
 
 function isUnsolved(widget: Element): boolean {
   if (widget instanceof HTMLIFrameElement) return !widget.src.includes('size=invisible') && !hasToken();
+  // A trap for robots is kept out of people's sight.
+  const isTrap = closest(widget, '[aria-hidden=true]') !== undefined || widget.getBoundingClientRect().right < 0;
+  const words = [widget.getAttribute('name'), ...labelsOf(widget).map((label) => label.textContent)].join(' ');
+  if (isTrap || setting.test(words)) return false;
   if (isToggle(widget)) return !isChecked(widget);
   return widget instanceof HTMLInputElement && isField(widget) && widget.value === '';
 }

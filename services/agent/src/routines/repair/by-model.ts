@@ -55,8 +55,10 @@ function withNext(task: Repairing, next: ModelRepair['next']): Progress<RoutineT
   return { status: 'continue', task: { ...task, repair: { ...task.repair, next } } };
 }
 
+/** What it has opened stays open, so those moves belong to any repair that the person then makes. */
 function giveUp(task: Repairing, why: string): Progress<RoutineTask> {
-  return waitAtHalt(task, task.halt, `The model did not repair it: ${why}`);
+  const handSteps = task.repair.moves.map((move) => playedInPlace(task, move));
+  return waitAtHalt({ ...task, handSteps }, { ...task.halt, handSteps }, `The model did not repair it: ${why}`);
 }
 
 /** Only its owner may see a routine's pictures. */

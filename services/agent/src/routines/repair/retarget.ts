@@ -7,7 +7,7 @@ import { targetOf } from '../replay/writes.ts';
 import { fold } from '../wording/tokens.ts';
 
 const root = 'action.target.';
-const captions = ['name', 'label', 'text', 'placeholder'] as const;
+const captions = ['name', 'label', 'text', 'placeholder', 'nearLabel'] as const;
 
 /** One step as its routine has it, and with this run's values. */
 export interface Forms {
@@ -35,8 +35,9 @@ function picksOf({ taught, played }: Forms): Pick[] {
   });
   const target = targetOf(played.action);
   const identity = target?.row?.identity;
+  if (slotted.length > 0 || !target?.row || !identity || target.row.loose) return slotted;
   // The “row” of a menu's item is no more than its caption.
-  if (slotted.length > 0 || !target || !identity || says(target, identity)) return slotted;
+  if (target.row.texts.every((text) => says(target, text))) return slotted;
   return [{ path: 'row.identity', taught: identity, played: identity }];
 }
 
@@ -133,8 +134,8 @@ export function asRoutineStep(id: string, action: Action, forms: Forms): Step {
   // A field's text is what it holds.
   if (target && (action.type === 'type' || action.type === 'select')) delete target.text;
   const slots = target ? slotTarget(target, forms) : [];
-  const { each } = forms.taught;
-  return { id, action: general, effects: [], ...(slots.length > 0 && { slots }), ...(each && { each }) };
+  const { each, round } = forms.taught;
+  return { id, action: general, effects: [], ...(slots.length > 0 && { slots }), ...(each && { each, round }) };
 }
 
 /** The taught step, with its values and effects, done on what `seen` was done on. */
@@ -143,6 +144,9 @@ export function retarget(forms: Forms, seen: Action): Step {
   const isSameKind = seen.type === taught.action.type && seen.type !== 'press';
   const action = isSameKind ? ({ ...taught.action, target: targetOf(seen) } as Action) : seen;
   const { action: general, slots = [] } = asRoutineStep(taught.id, action, forms);
+  // A step of the task must not become one that may be passed over.
+  const found = targetOf(general);
+  if (found && !targetOf(taught.action)?.dismisses) delete found.dismisses;
   const others = (taught.slots ?? []).filter(({ path }) => !path.startsWith(root));
   return { ...taught, action: general, slots: [...others, ...slots] };
 }

@@ -72,7 +72,7 @@ function isIdle(step: Step): boolean {
 
 function mayReveal({ action }: Step): boolean {
   if (action.type === 'hover') return true;
-  if (action.type !== 'click' || soundsFinal(action)) return false;
+  if (action.type !== 'click' || soundsFinal(action) || action.target.group?.submits) return false;
   return action.target.role !== 'link' || /^(?:#|javascript:|$)/.test(action.target.attributes.href ?? '');
 }
 

@@ -5,6 +5,7 @@ import { keepRepairs } from '../repair/amendments.ts';
 import { summarizeStep } from '../step-summary.ts';
 import { playedSteps } from './fill.ts';
 import { fillsForm } from './going-back.ts';
+import { outputsOf } from './reads.ts';
 import { successReply } from './reply.ts';
 import { stretchAt } from './stretches.ts';
 import { leadsElsewhere, setsOff } from './writes.ts';
@@ -48,5 +49,9 @@ export async function finishRoutine(task: RoutineTask, context: RunContext): Pro
   if (version) await context.noteNewVersion({ routineId: task.use.id, version });
   const absent = skipped('absent').map(({ position }) => summarizeStep((steps[position] as Step).action));
   const remarks = absent.length > 0 ? [`The site did not ask for these this time: ${absent.join('; ')}.`] : [];
-  return { status: 'succeeded', message: [reply, ...remarks, ...repairSentences(task, version)].join(' ') };
+  return {
+    status: 'succeeded',
+    outputs: outputsOf(task),
+    message: [reply, ...remarks, ...repairSentences(task, version)].join(' '),
+  };
 }

@@ -55,7 +55,8 @@ export async function findWayBack(task: RoutineTask, context: RunContext): Promi
   const fills = onPage.filter(fillsForm);
   const { url, navigated, targets } = await context.survey({ targets: fills, since: task.halt?.since });
   // A field may be out of sight in a form's earlier part, but not after its page has been loaded again.
-  const isIntact = onPage.length === 0 || (!navigated && !targets.includes('shown'));
+  const isIntact =
+    onPage.length === 0 || (!navigated && targets.every((seen) => seen === 'filled' || seen === 'absent'));
   if (url === task.pageUrl && isIntact) return task;
 
   const way = wayBack(steps, task.position, task.urlAfterWrite);

@@ -3,7 +3,7 @@ import type { Progress, Resumption, RunContext } from '../../runs/context.ts';
 import { withRepair } from '../repair/amendments.ts';
 import { reviewHandWork } from '../repair/by-hand.ts';
 import { consultModel, isRepairing, makeMove } from '../repair/by-model.ts';
-import { quote, summarizeStep } from '../step-summary.ts';
+import { summarizeStep } from '../step-summary.ts';
 import { isRefusal, saysDone, saysNeverMind, saysOnly, saysSkip, saysStop } from '../wording/english.ts';
 import { playedSteps } from './fill.ts';
 import { finishRoutine, skipReason } from './finish.ts';

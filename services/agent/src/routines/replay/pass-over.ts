@@ -14,9 +14,9 @@ const blindLooks = 3;
 
 /** What one look at the page showed. */
 export interface Sight {
-  /** For each target that is left of the stretch, whether it is there. */
-  own: boolean[];
-  /** The same for the first target of each stretch that follows directly. */
+  /** Each target that is left of the stretch. */
+  own: Survey['targets'];
+  /** Whether the first target is there of each stretch that follows directly. */
   later: boolean[];
   /** The same for the first step after them all. Absent if that has no target. */
   ready?: boolean;
@@ -34,19 +34,19 @@ export function judgeStretch([stretch, ...following]: [Stretch, ...Stretch[]], s
   const isLast = looks >= mostLooks;
   const ready = sight.ready ?? looks >= blindLooks;
   if (stretch.kind === 'banner') {
-    if (own[0]) return 'play';
+    if (isThere(own[0])) return 'play';
     // A next target that has changed is the next step's matter.
     return looks > 0 && (ready || isLast || later.includes(true)) ? { until: stretch.end } : 'look again';
   }
-  // A page past the sign-in may have an Email field too, but not the whole form.
-  if (own.every(Boolean) || (own[0] && isClosed)) return 'play';
+  // A page past the sign-in may have an Email field and a button too, but not the very same form.
+  const isSameForm = own.includes('shown') && own.every((seen) => seen === 'shown' || seen === 'filled');
+  if (isSameForm || (isThere(own[0]) && isClosed)) return 'play';
   if (looks === 0) return 'look again';
   const page = following.find(({ kind }, index) => kind === 'sign-in' && later[index]);
   if (isClosed) return page ? { until: page.start } : 'play';
   if (ready)
     return { until: following.find(({ kind }) => kind === 'banner')?.start ?? following.at(-1)?.end ?? stretch.end };
-  if (!isLast) return 'look again';
-  return own[0] ? 'play' : 'lost';
+  return isLast ? 'lost' : 'look again';
 }
 
 /** The step as this run would play it, and as taught but for any row: a page is ready if it has either. */
@@ -59,7 +59,7 @@ export function likenessesOf(task: RoutineTask, step: Step | undefined): Step[] 
 }
 
 export function isThere(seen: Survey['targets'][number] | undefined): boolean {
-  return seen === 'shown' || seen === 'filled';
+  return seen !== undefined && seen !== 'absent';
 }
 
 /** Whom this run was told to sign in as, in place of the taught user. */
@@ -100,7 +100,7 @@ export async function passOver(task: RoutineTask, context: RunContext): Promise<
     const survey = await context.survey({ rest: looks && restPerLook, targets: [...own, ...later, ...after] });
     const seen = survey.targets.map(isThere);
     const verdict = judgeStretch([stretch, ...following], {
-      own: own.map((_, index) => seen[index] === true),
+      own: survey.targets.slice(0, own.length),
       later: seen.slice(own.length, own.length + later.length),
       ready: after.length > 0 || neverReady ? seen.slice(own.length + later.length).includes(true) : undefined,
       isClosed: survey.offersSignIn || survey.gate !== undefined,

@@ -58,10 +58,10 @@ describe('a sign-in', () => {
     { kind: 'sign-in', start: 1, end: 3 },
     { kind: 'sign-in', start: 3, end: 5 },
   ];
-  const gone: Sight = { own: [false, false], later: [false], ready: true, isClosed: false, looks: 1 };
+  const gone: Sight = { own: ['absent', 'absent'], later: [false], ready: true, isClosed: false, looks: 1 };
   it.each<[string, Partial<Sight>, unknown]>([
     ['is passed over when the page is ready', {}, { until: 5 }],
-    ['though that page has one field like it', { own: [true, false] }, { until: 5 }],
+    ['though that page has a form like it', { own: ['shown', 'similar'] }, { until: 5 }],
     ['but not before the page has rested', { looks: 0 }, 'look again'],
     ['nor while the site offers another way to sign in', { isClosed: true }, 'play'],
     ['nor when the page never gets ready', { ready: false, looks: 16 }, 'lost'],

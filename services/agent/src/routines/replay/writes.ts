@@ -75,5 +75,8 @@ export function writes(step: Step, steps: Step[]): boolean {
   if (effects.some(({ type }) => type === 'dialog')) return false;
   if (riskOf(action)) return true;
   if (!setsOff(step) || leadsElsewhere(step)) return false;
-  return action.type !== 'click' || (!steps.some(sendsWrite) && soundsFinal(action));
+  return (
+    action.type !== 'click' ||
+    (!steps.some(sendsWrite) && (soundsFinal(action) || action.target.group?.submits === true))
+  );
 }

@@ -1,6 +1,13 @@
 /** What holds for an element that a model chose, as it does for one that was matched. */
 import type { Step, Target } from '@watch-and-learn/contracts';
-import { isInRow, isWordingSlotted, rowConditions, type Sought, wordingsOf } from '../../page/matching/conditions.ts';
+import {
+  captionOf,
+  isWordingSlotted,
+  rowConditions,
+  type Sought,
+  standsInRow,
+  wordingsOf,
+} from '../../page/matching/conditions.ts';
 import { kindOf } from '../../page/matching/kinds.ts';
 import { fold } from '../../page/matching/words.ts';
 
@@ -18,14 +25,14 @@ function sortOf(target: Target): string {
 }
 
 function says(target: Target, text: string): boolean {
-  return wordingsOf(target).some((wording) => fold(wording) === fold(text));
+  return [...wordingsOf(target), captionOf(target)].some((wording) => fold(wording) === fold(text));
 }
 
 /** A row's menu may open outside the row, but then it is the only one, and lies in no other record's row. */
 function isInRowOf(sought: Sought, { target, opener }: StandIn): boolean {
-  if (isInRow(sought, target.row)) return true;
+  if (standsInRow(sought, target)) return true;
   const isLoose = (target.position?.count ?? 1) === 1 && (target.row?.texts ?? []).every((text) => says(target, text));
-  return isLoose && opener !== undefined && isInRow(sought, opener.row);
+  return isLoose && opener !== undefined && standsInRow(sought, opener);
 }
 
 /** Why the element cannot take the place of what the step sought, if it cannot. */
@@ -38,7 +45,8 @@ export function refusalOf(step: Step, sought: Sought, standIn: StandIn): string 
   if (sought.slotted.includes('item.position')) return undefined;
 
   // The “row” of a menu's item is no more than its caption, which may change.
-  const rows = rowConditions(sought).filter(({ text }) => sought.slotted.length > 0 || !says(sought.target, text));
+  const isItem = sought.slotted.length === 0 && sought.target.row?.texts.every((text) => says(sought.target, text));
+  const rows = isItem ? [] : rowConditions(sought);
   if (rows.length > 0) return isInRowOf(sought, standIn) ? undefined : `it is not in the row of "${rows[0]?.text}"`;
   const captions = wordingsOf(sought.target);
   if (isWordingSlotted(sought) && !captions.some((caption) => says(target, caption))) {

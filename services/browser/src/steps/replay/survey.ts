@@ -1,5 +1,6 @@
-import type { Gate, Step, Survey, SurveyRequest } from '@watch-and-learn/contracts';
+import type { Gate, Step, Survey, SurveyRequest, Target } from '@watch-and-learn/contracts';
 import { choose } from '../../page/matching/choose.ts';
+import { captionOf } from '../../page/matching/conditions.ts';
 import { fold, wordsOf } from '../../page/matching/words.ts';
 import { within } from '../../waiting.ts';
 import { isWrite, ofKind } from '../effects/happenings.ts';
@@ -23,6 +24,11 @@ export interface Replay {
   idleSince: number;
 }
 
+function isAsTaught(taught: Target, found: Target): boolean {
+  const form = ({ group }: Target): string => JSON.stringify([group?.action, group?.fields.toSorted()]);
+  return fold(captionOf(taught)) === fold(captionOf(found)) && (!taught.group || form(taught) === form(found));
+}
+
 /** One look, with no waiting and no seeking. */
 async function lookFor(attempt: Attempt): Promise<Survey['targets'][number]> {
   const { step, worlds, layout, page } = attempt;
@@ -37,13 +43,14 @@ async function lookFor(attempt: Attempt): Promise<Survey['targets'][number]> {
     }),
   );
   const choice = choose(sought, candidates.flat());
-  if (!('found' in choice)) return 'tied' in choice ? 'shown' : 'absent';
+  if (!('found' in choice)) return 'tied' in choice ? 'similar' : 'absent';
   const { value = '', checked, selected = [] } = (await choice.found.world.call('stateOf', choice.found.handle)) ?? {};
   const isFilled =
     (action.type === 'type' && (action.secret ? value !== '' : holdsValue(action.value, value))) ||
     (action.type === 'check' && checked === action.checked) ||
     (action.type === 'select' && action.values.every((label) => selected.map(fold).includes(fold(label))));
-  return isFilled ? 'filled' : 'shown';
+  if (isFilled) return 'filled';
+  return isAsTaught(sought.target, choice.found.target) ? 'shown' : 'similar';
 }
 
 async function findTexts(texts: string[], { worlds, tabs }: Senses): Promise<Survey['texts']> {
@@ -108,7 +115,7 @@ export async function survey(request: SurveyRequest, senses: Senses, replay: Rep
   const since = afterSignIn ? endOfSignIn(senses, asked) : asked;
   const handSteps = log.filter(({ by, time }) => by === 'person' && time >= since);
   const entered = [...handSteps, ...effects].flatMap(({ action }) => valuesOf(action));
-  const memory = { ...replay.memory, values: [...replay.memory.values, ...entered] };
+  const memory = { ...replay.memory, answered: [], values: [...replay.memory.values, ...entered] };
   const happenings = journal.since(since);
   return {
     now: Date.now(),
