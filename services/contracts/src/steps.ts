@@ -104,10 +104,12 @@ export const Target = z
     turns: z.string().optional(),
     /** For a day in a calendar: its date, as `2027-03-14`. Replay turns the calendar's pages to it. */
     date: z.string().optional(),
-    /** With `date`, where several calendars showed: what the page calls this one. */
+    /** With `date`, for a calendar that is no popup: what the page calls it, or empty if it is the only one. */
     calendar: z.string().optional(),
     /** It was offered for what had just been typed. With a slot, a longer name that holds the value will do. */
     suggestion: z.boolean().optional(),
+    /** A slot fills only the start of its caption. The price, count or remark that follows may be any. */
+    detailed: z.boolean().optional(),
     /** CSS, from its own document or shadow root. */
     path: z.string().optional(),
     /** CSS of each shadow host around it, outermost first. */

@@ -71,6 +71,10 @@ export async function aim(element: Element, centre: boolean): Promise<Aim> {
     surface.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
     await nextFrame();
   }
+  // A bar that sticks to the window may cover its middle, or the page may not scroll that far.
+  for (const block of ['start', 'end', 'center'] as const) {
+    if (!freePoint(element)) surface.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
+  }
   if (!element.isConnected) return { gone: true };
   if (isSliding(element)) return { obstacle: 'it is still moving' };
   const point = freePoint(element);

@@ -1,89 +1,32 @@
 import type { Target } from '@watch-and-learn/contracts';
-import { computeAccessibleName, getRole } from 'dom-accessibility-api';
-import { controlSelector, isField, isShown, labelsOf } from './controls.ts';
-import { allElements, boundsOf, type Counted, lineage, pathOf } from './dom.ts';
-import { iconOf, tellingMarks } from './marks.ts';
-import { wordingsOf } from './matching/conditions.ts';
+import { controlSelector, isField, isShown } from './controls.ts';
+import { allElements, boundsOf, closest, type Counted, lineage, pathOf } from './dom.ts';
+import { areaOf, Groups } from './groups.ts';
+import { identify, identifyByHeading } from './identity.ts';
+import { whereaboutsOf, wholeOf } from './lists/whereabouts.ts';
+import { drawingOf } from './marks.ts';
+import { captionOf, wordingsOf } from './matching/conditions.ts';
+import { isInput, isPressable } from './matching/kinds.ts';
 import { tidy, withoutNumbers } from './matching/words.ts';
-import { cellOf, identityOf, readRow, rowAround } from './rows.ts';
-import { atBlocks, textOf, textRuns } from './texts.ts';
-
-const lastingAttributes = [
-  ...['id', 'name', 'type', 'href', 'autocomplete', 'title', 'alt'],
-  ...['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'],
-];
-const headings = 'h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]';
-
-function attributesOf(element: Element): Record<string, string> {
-  const hasFixedValue = element.matches('button, input:is([type=radio], [type=checkbox], [type=submit])');
-  const names = hasFixedValue ? [...lastingAttributes, 'value'] : lastingAttributes;
-  return Object.fromEntries(
-    names.flatMap((name) => {
-      const value = element.getAttribute(name);
-      return value ? [[name, value.slice(0, 500)]] : [];
-    }),
-  );
-}
-
-/** What the element says about itself, which is cheap to read. */
-export function outline(element: Element): Target {
-  const label = tidy(labelsOf(element).map(textOf).join(' '));
-  const named = !element.matches('html, body');
-  // A label's text is preferred, since an accessible name takes in the values of other fields inside that label.
-  const ownName = element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby');
-  const name = label && !ownName ? label : tidy(computeAccessibleName(element)).slice(0, 200);
-  const text = (named && textOf(element)) || undefined;
-  return {
-    tag: element.localName,
-    role: getRole(element) ?? (isField(element) ? 'textbox' : undefined),
-    name: name || undefined,
-    label: label || undefined,
-    placeholder: element.getAttribute('placeholder') || element.ariaPlaceholder || undefined,
-    text,
-    attributes: attributesOf(element),
-    classes: element.classList.length > 0 ? [...element.classList].slice(0, 12) : undefined,
-    icon: name || text || !named || isField(element) ? undefined : iconOf(element),
-  };
-}
-
-/** Elements that a person could not tell apart without looking around them have the same look. */
-export function lookOf(target: Target): string {
-  const wording = target.name ?? target.text ?? target.placeholder;
-  return JSON.stringify([target.tag, target.role, wording ?? [target.classes?.[0], target.attributes.type]]);
-}
-
-function textBeside(element: Element, side: 'previousSibling' | 'nextSibling'): string | undefined {
-  for (const level of lineage(element).slice(0, 4)) {
-    let node = level[side];
-    for (let looked = 0; node && looked < 6; node = node[side], looked += 1) {
-      const runs = node instanceof Element ? textRuns(node, atBlocks, 20) : [];
-      const text = node instanceof Text ? tidy(node.data) : runs.at(side === 'nextSibling' ? 0 : -1)?.text;
-      if (text) return text.slice(0, 80);
-    }
-  }
-  return undefined;
-}
-
-function headingAbove(element: Element): string | undefined {
-  for (const level of lineage(element)) {
-    let other = level.previousElementSibling;
-    for (let looked = 0; other && looked < 50; other = other.previousElementSibling, looked += 1) {
-      const heading = other.matches('header') ? other.querySelector(headings) : other;
-      if (heading?.matches(headings) && textOf(heading)) return textOf(heading);
-    }
-  }
-  return undefined;
-}
+import { headingAbove, textBeside } from './neighbours.ts';
+import { lookOf, outline } from './outline.ts';
+import { dismissesNotice } from './overlays.ts';
+import { cellOf, readRow, rowAround } from './rows.ts';
 
 function shadowHostsOf(element: Element): string[] {
   const root = element.getRootNode();
   return root instanceof ShadowRoot ? [...shadowHostsOf(root.host), pathOf(root.host)] : [];
 }
 
+/** Twins are in reading order, so those on either side bound an element's row as well as all of them do. */
+export function rowAmong(element: Element, twins: Element[]): Element | undefined {
+  const index = twins.indexOf(element);
+  return rowAround(element, twins.slice(Math.max(0, index - 1), index + 2));
+}
+
 /** Adds where the element stands. `twins` are all elements with its look, itself among them. */
 export function situate(element: Element, outlined: Target, twins: Element[], counted?: Counted): Target {
-  const index = twins.indexOf(element);
-  const row = rowAround(element, nearest(twins, index));
+  const row = rowAmong(element, twins);
   const shadowHosts = shadowHostsOf(element);
   return {
     ...outlined,
@@ -92,17 +35,30 @@ export function situate(element: Element, outlined: Target, twins: Element[], co
       after: textBeside(element, 'nextSibling'),
       heading: headingAbove(element),
     },
-    row: row && { ...readRow(row), cell: cellOf(row, element) },
-    position: { index, count: twins.length },
+    row: row && { ...readRow(row), cell: cellOf(row, element), path: pathOf(row, counted) },
+    position: { index: twins.indexOf(element), count: twins.length },
     path: pathOf(element, counted),
     shadowHosts: shadowHosts.length > 0 ? shadowHosts : undefined,
     bounds: boundsOf(element),
   };
 }
 
-/** Twins are in reading order, so those on either side bound an element's row as well as all of them do. */
-export function nearest(twins: Element[], index: number): Element[] {
-  return twins.slice(Math.max(0, index - 1), index + 2);
+/** Adds what only a replay needs, and is too costly to read for every element of a page. */
+export function surround(element: Element, situated: Target, twins: Element[], groups: Groups): Target {
+  const isRowButton = situated.row && !isInput(situated) && (twins.length > 1 || !closest(element, 'form'));
+  return {
+    ...situated,
+    area: areaOf(element),
+    group: groups.around(element, situated, isRowButton ? rowAmong(element, twins) : undefined),
+    drawing: captionOf(situated) === '' && !isInput(situated) ? drawingOf(element) : undefined,
+  };
+}
+
+/** Wrappers look the same as what they wrap. Of each such nest, one stands for all: `kept`, or else the innermost. */
+export function unnested(twins: Element[], kept: Element): Element[] {
+  if (kept.matches(controlSelector) || !tidy(kept.textContent)) return twins;
+  const wraps = (each: Element, index: number): boolean => each.contains(twins[index + 1] ?? null);
+  return twins.filter((each, index) => each === kept || !(wraps(each, index) || kept.contains(each)));
 }
 
 function twinsOf(element: Element, outlined: Target): Element[] {
@@ -116,17 +72,6 @@ function twinsOf(element: Element, outlined: Target): Element[] {
         isShown(other) &&
         lookOf(outline(other)) === look),
   );
-}
-
-function marksIn(row: Element, element: Element, target: Target, twins: Element[]): string[] | undefined {
-  const peers = [...row.getElementsByTagName(element.localName)]
-    .filter((other) => other !== element && isShown(other))
-    .slice(0, 50)
-    .map((other) => ({ ...outline(other), row: { texts: [], cell: cellOf(row, other) } }))
-    .filter((other) => other.role === target.role && wordingsOf(other)[0] === wordingsOf(target)[0]);
-  if (peers.length === 0) return undefined;
-  const elsewhere = twins.filter((twin) => !lineage(twin).includes(row));
-  return tellingMarks(target, peers, elsewhere.slice(0, 50).map(outline));
 }
 
 function stemOf(target: Target): string {
@@ -149,17 +94,35 @@ function hasNamesake(element: Element, target: Target): boolean {
   );
 }
 
-export function describe(element: Element): Target {
+/** A picture that differs from row to row, such as a portrait, says nothing about the control. */
+function lastingDrawing({ drawing, row }: Target, element: Element, twins: Element[]): string[] | undefined {
+  if (!drawing || row?.identity === undefined) return drawing;
+  const own = rowAmong(element, twins);
+  const elsewhere = twins.filter((twin) => !own || !lineage(twin).includes(own)).slice(0, 50);
+  return elsewhere.length === 0 || elsewhere.some((twin) => String(drawingOf(twin)) === String(drawing))
+    ? drawing
+    : undefined;
+}
+
+export function describe(part: Element): Target {
+  const element = wholeOf(part);
   const outlined = outline(element);
-  const twins = twinsOf(element, outlined);
-  const target = situate(element, outlined, twins);
-  const row = rowAround(element, nearest(twins, twins.indexOf(element)));
-  if (row && target.row) {
-    target.row.identity = identityOf(row, element, twins);
-    if (target.row.identity !== undefined) target.row.marks = marksIn(row, element, target, twins);
-  }
+  const twins = unnested(twinsOf(element, outlined), element);
+  const groups = new Groups(outline);
+  const target = surround(element, situate(element, outlined, twins), twins, groups);
+  const withGroup = (twin: Element): Target => ({ ...outline(twin), group: groups.around(twin, outlined, undefined) });
+  const taught = { element, target, twins, withGroup };
+  const row = rowAmong(element, twins);
+  if (row && target.row) target.row = { ...target.row, ...identify({ ...taught, row }, target.row) };
+  if (target.row?.identity === undefined) target.row = identifyByHeading(taught) ?? target.row;
+  // In a record's row, the words beside a field are the record's own, unless other rows have them too.
+  const isShared = (twin: Element): boolean => twin !== element && outline(twin).nearLabel === target.nearLabel;
+  if (target.nearLabel && target.row?.identity !== undefined && !twins.slice(0, 50).some(isShared))
+    delete target.nearLabel;
+  target.drawing = lastingDrawing(target, element, twins);
   if (isNumbered(target) && !hasNamesake(element, target)) target.soleCaption = true;
-  return target;
+  if (isPressable(target) && dismissesNotice(element)) target.dismisses = true;
+  return { ...target, ...whereaboutsOf(element) };
 }
 
 export interface Outlined {

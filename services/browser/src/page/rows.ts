@@ -1,14 +1,26 @@
-import type { Target } from '@watch-and-learn/contracts';
-import { closest, lineage } from './dom.ts';
+import { closest, lineage, pathOf } from './dom.ts';
+import type { Row } from './matching/rows.ts';
 import { wordsOf } from './matching/words.ts';
+import { headingIn, headingOver, headings } from './neighbours.ts';
 import { atBlocks, atElements, textOf, textRuns } from './texts.ts';
-
-type Row = NonNullable<Target['row']>;
 
 const tableRows = 'tr, [role=row]';
 const listRows = 'li, [role=listitem]';
 const cardClass = /(^|[\s_-])(card|item|row|tile|entry|result)($|\s)/i;
 const mostTexts = 30;
+export const headingPlace = 'heading';
+export const textFields =
+  'input:not([type=checkbox], [type=radio], [type=hidden], [type=submit], [type=button]), textarea';
+
+export function isListRow(row: Element): boolean {
+  return row.matches(`${tableRows}, ${listRows}`);
+}
+
+export function isCard(row: Element): boolean {
+  return (
+    row.matches('article') || /(^|[\s_-])(card|item|tile|entry|result)($|\s)/i.test(row.getAttribute('class') ?? '')
+  );
+}
 
 function areAlike(one: Element, other: Element): boolean {
   return one.localName === other.localName && one.classList[0] === other.classList[0];
@@ -45,7 +57,35 @@ function ownRow(element: Element, twins: Element[]): Element | undefined {
   const inner = rows.find((each) => each.matches(listRows) && saysMore(each, element));
   if (inner) return inner;
   if (widest && saysMore(widest, element)) return widest;
-  return [...rows, ...own.slice(0, 4).filter(isRepeated)].find((each) => saysMore(each, element));
+  const found = [...rows, ...own.slice(0, 4).filter(isRepeated)].find((each) => saysMore(each, element));
+  // A card's line or footer may be called a row as well, but its title says whose it is.
+  const box = shared.size === 0 && !found?.querySelector(headings) ? titledBox(element, own) : undefined;
+  return box && !(found && isRepeated(found) && box.contains(found) && repeatsOf(found).some(holdsAControl))
+    ? box
+    : found;
+}
+
+function holdsAControl(element: Element): boolean {
+  return element.querySelector('a, button, input, select') !== null;
+}
+
+/** A lone card need have no telling class: it is the nearest box with one title in it and nothing to type. */
+function titledBox(element: Element, around: Element[]): Element | undefined {
+  const box = around.slice(0, 6).find((each) => each.querySelector(headings) !== null);
+  const [title, second] = box?.querySelectorAll(headings) ?? [];
+  if (!box || !title || second || title.matches('h1, legend, caption') || box.matches('main')) return undefined;
+  if (element.matches('input:not([type=submit], [type=button]), [role=radio], [role=option]')) return undefined;
+  const isPart = element.matches('a[href]') && box.querySelectorAll('a[href]').length > 4;
+  const isOwnTitle = title.contains(element) || element.contains(title);
+  return isPart || isOwnTitle || box.querySelector(`${textFields}, select, table`) ? undefined : box;
+}
+
+/** A card that is one link, or is clicked as a whole. */
+function isWholeCard(element: Element): boolean {
+  if (element.matches('button, label, summary, [role=option], [role=combobox], html, body')) return false;
+  const lines = textRuns(element, atBlocks, 13).filter(({ text }) => /[\p{L}\p{N}]/u.test(text));
+  const isListed = isCard(element) || lineage(element).slice(0, 3).some(isRepeated) || element.querySelector(headings);
+  return lines.length > 1 && lines.length < 13 && Boolean(isListed);
 }
 
 /** A row may hold twins, such as two buttons with only an icon each. */
@@ -63,6 +103,9 @@ function sharedRow(element: Element): Element | undefined {
 
 /** The table row, list item or card around an element. `twins` are the elements that look the same as it. */
 export function rowAround(element: Element, twins: Element[]): Element | undefined {
+  const { width, height } = element.getBoundingClientRect();
+  if (width * height > (innerWidth * innerHeight) / 3) return undefined;
+  if (!closest(element, tableRows) && isWholeCard(element)) return element;
   const own = ownRow(element, twins);
   if (!own) return twins.length > 1 ? sharedRow(element) : undefined;
   const outer = own.parentElement;
@@ -94,7 +137,14 @@ function readCard(card: Element): Row {
   const places = markups.map(
     (markup, index) => `${markup} ${markups.slice(0, index + 1).filter((other) => other === markup).length}`,
   );
-  return { texts: runs.map((run) => run.text), places };
+  const texts = runs.map((run) => run.text);
+  const before = card.querySelector(headings) || isRepeated(card) ? null : card.previousElementSibling;
+  const title = before && headingIn(before);
+  const isSection = title && !title.matches('h1') && card.nextElementSibling && headingIn(card.nextElementSibling);
+  const follows = title && before.previousElementSibling?.localName === card.localName && !title.matches('h1');
+  return title && (isSection || follows)
+    ? { texts: [textOf(title), ...texts], places: [headingPlace, ...places] }
+    : { texts, places };
 }
 
 /** The element's column: by its header if it has one, since columns move. */
@@ -117,20 +167,8 @@ export function readRow(row: Element): Row {
   return headers.length > 0 ? { texts, places, columns: cells.map((cell) => cell.column) } : { texts, places };
 }
 
-/** The first text that no other row has. One with letters is preferred: numbers count rows or change. */
-export function identityOf(row: Element, element: Element, twins: Element[]): string | undefined {
-  const hasTwins = twins.length > 1;
-  const isItem = row.matches(`${tableRows}, ${listRows}`);
-  const isFormLine = element.matches('input, select, textarea') && !element.matches('[type=checkbox], [type=radio]');
-  if (!hasTwins && (!isItem || isFormLine)) return undefined;
-  const { texts } = readRow(row);
-  const others = [...(row.parentElement?.children ?? [])]
-    .filter((other) => other !== row && other.localName === row.localName)
-    .slice(0, 200)
-    .map((other) => readRow(other).texts);
-  const caption = element.matches('button, [role=button]') ? textOf(element) : undefined;
-  const telling = texts.filter(
-    (text, index) => text !== caption && /[\p{L}\p{N}]/u.test(text) && !others.some((other) => other[index] === text),
-  );
-  return telling.find((text) => /\p{L}/u.test(text)) ?? telling[0];
+/** The heading before an element, for where nothing but that tells it from its like. */
+export function headingRow(element: Element): Row | undefined {
+  const heading = headingOver(element);
+  return heading && { texts: [textOf(heading)], places: [headingPlace], path: pathOf(heading) };
 }

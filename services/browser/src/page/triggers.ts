@@ -1,6 +1,6 @@
 import type { Trigger } from '@watch-and-learn/contracts';
 import { clickedElement, controlSelector, fieldValue, isField, isShown, isToggle, isChecked } from './controls.ts';
-import { outline } from './describe.ts';
+import { outline } from './outline.ts';
 import { boundsOf, closest, lineage } from './dom.ts';
 import { selectedLabels } from './fields.ts';
 import { iconOf } from './marks.ts';

@@ -114,9 +114,9 @@ test('a number may change only in a caption that was and is alone, on the same e
   expect(chosen(link('Cart 1', '/cart', true), [link('Cart 2', '/cart', true)], ['name'])).toBe('missing');
 });
 
-test('only ever picks the row that has exactly the value', () => {
+test('only ever picks the row that has exactly the value', async () => {
   const name = fc.stringMatching(/^a[nb]{0,3}( [ab])?$/);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.uniqueArray(name, { maxLength: 6 }), name, (names, wanted) => {
       const rows = names.map((each, index) => inRow([each, 'Sales'], index));
       const expected = names.includes(wanted) ? names.indexOf(wanted) : 'missing';

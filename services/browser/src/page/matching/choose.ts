@@ -1,10 +1,13 @@
 import type { Target } from '@watch-and-learn/contracts';
-import { meetsConditions, type Sought, wordingsOf } from './conditions.ts';
-import { type Agreement, agreement, score } from './score.ts';
+import { type Agreement, agreement } from './agreement.ts';
+import { addressOf, sharedAnchors } from './anchors.ts';
+import { captionOf, isWordingSlotted, meetsConditions, rowConditions, type Sought } from './conditions.ts';
+import { compareIcons } from './icons.ts';
+import { outlineOf, type Score, score } from './score.ts';
 
-const floors = { same: 0.35, wordless: 0.6, reworded: 0.5 };
 const margin = 0.08;
 const beyondDoubt = 0.85;
+const floorWithoutWords = 0.6;
 
 export type Choice<Candidate> =
   /** One that is not `certain` is taken only once the page has come to rest, in case a better one is on its way. */
@@ -13,7 +16,22 @@ export type Choice<Candidate> =
 export interface Ranked<Candidate> {
   candidate: Candidate;
   agrees: Agreement;
-  score: number;
+  score: Score;
+}
+
+function overall({ telling, slight = telling, place = slight }: Score): number {
+  return (3 * telling + 2 * slight + place) / 6;
+}
+
+/** With no words, row, name or picture to go by, most of the rest has to agree. */
+function hasEnough(sought: Sought, { candidate: { target }, score }: Ranked<{ target: Target }>): boolean {
+  return (
+    captionOf(sought.target) !== '' ||
+    rowConditions(sought).length > 0 ||
+    sharedAnchors(sought.target, target).length > 0 ||
+    compareIcons(sought.target, target) !== undefined ||
+    overall(score) >= floorWithoutWords
+  );
 }
 
 /** The elements that could be the target, best first. */
@@ -21,12 +39,28 @@ export function rank<Candidate extends { target: Target }>(
   sought: Sought,
   candidates: Candidate[],
 ): Ranked<Candidate>[] {
-  const ranked = candidates.flatMap((candidate) => {
-    const agrees = meetsConditions(sought, candidate.target) && agreement(sought, candidate.target);
-    return agrees ? [{ candidate, agrees, score: score(sought, candidate.target) }] : [];
-  });
+  const ranked = candidates
+    .flatMap((candidate) => {
+      const agrees = meetsConditions(sought, candidate.target) && agreement(sought, candidate.target);
+      return agrees ? [{ candidate, agrees, score: score(sought, candidate.target) }] : [];
+    })
+    .filter((each) => hasEnough(sought, each));
   const same = ranked.filter(({ agrees }) => agrees === 'same');
-  return (same.length > 0 ? same : ranked).sort((one, other) => other.score - one.score);
+  return (same.length > 0 ? same : ranked).sort((one, other) => overall(other.score) - overall(one.score));
+}
+
+function leaders<Candidate>(ranked: Ranked<Candidate>[], by: keyof Score): Ranked<Candidate>[] {
+  const best = Math.max(...ranked.map((each) => each.score[by] ?? 0));
+  return ranked.filter((each) => best - (each.score[by] ?? 0) < margin);
+}
+
+/** Two records with the name that was asked for: nothing about the taught one can say which is meant. */
+function areNamesakes(sought: Sought, one: Target, other: Target): boolean {
+  if (addressOf(one) !== undefined && addressOf(one) === addressOf(other)) return false;
+  const inOtherRows = (one.row?.path ?? one.path) !== (other.row?.path ?? other.path);
+  if (rowConditions(sought).length > 0) return inOtherRows && (!sought.target.row?.keys || sought.slotted.length > 0);
+  const isSameList = outlineOf(one) === outlineOf(other) && one.attributes.name === other.attributes.name;
+  return isWordingSlotted(sought) && inOtherRows && isSameList && (sought.target.position?.count ?? 1) === 1;
 }
 
 export function choose<Candidate extends { target: Target }>(
@@ -34,11 +68,22 @@ export function choose<Candidate extends { target: Target }>(
   candidates: Candidate[],
 ): Choice<Candidate> {
   const ranked = rank(sought, candidates);
-  const [best] = ranked;
+  let left = leaders(ranked, 'telling');
+  // Looks and place choose only among elements that had to be told apart that way in teaching too.
+  const { position, row } = sought.target;
+  const hadLikes = (position?.count ?? 1) >= left.length || sought.slotted.length > 0 || row?.marks !== undefined;
+  if (hadLikes || captionOf(sought.target) === '') left = leaders(leaders(left, 'slight'), 'place');
+  const [best] = left;
   if (!best) return { missing: true };
-  const floor = wordingsOf(sought.target).length === 0 ? floors.wordless : floors[best.agrees];
-  if (best.score < floor) return { missing: true };
-  const tied = ranked.filter((each) => best.score - each.score < margin);
-  if (tied.length > 1) return { tied: tied.map((each) => each.candidate) };
-  return { found: best.candidate, certain: best.agrees === 'same' && best.score >= beyondDoubt };
+  const { target } = best.candidate;
+  const leadsElsewhere = (other: Target): boolean => !addressOf(target) || addressOf(other) !== addressOf(target);
+  const rivals = ranked.filter(
+    (each) =>
+      each !== best &&
+      (left.includes(each)
+        ? leadsElsewhere(each.candidate.target)
+        : areNamesakes(sought, target, each.candidate.target)),
+  );
+  if (rivals.length > 0) return { tied: [best, ...rivals].map((each) => each.candidate) };
+  return { found: best.candidate, certain: best.agrees === 'same' && overall(best.score) >= beyondDoubt };
 }

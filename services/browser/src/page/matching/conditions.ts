@@ -1,6 +1,9 @@
 import type { Target } from '@watch-and-learn/contracts';
-import { kindOf } from './kinds.ts';
-import { fold } from './words.ts';
+import { keysOf } from './anchors.ts';
+import { isInput, isPressable, kindOf } from './kinds.ts';
+import { relateLabels } from './meaning.ts';
+import { holdsInPlace } from './rows.ts';
+import { essence, fold, goesOnToDetail } from './words.ts';
 
 export interface Sought {
   target: Target;
@@ -10,8 +13,15 @@ export interface Sought {
 
 export const wordingFields = ['name', 'label', 'text', 'placeholder'] as const;
 
+const counter = /\s*\(\d+\)$/;
+
 export function wordingsOf(target: Target): string[] {
   return wordingFields.flatMap((field) => target[field] ?? []);
+}
+
+/** What a person would call it, without a counter such as "(3)". */
+export function captionOf({ name, label, text, placeholder, nearLabel }: Target): string {
+  return (name ?? label ?? text ?? nearLabel ?? placeholder ?? '').replace(counter, '');
 }
 
 export function isWordingSlotted({ slotted }: Sought): boolean {
@@ -25,6 +35,11 @@ function textAt(target: Target, path: string): string | undefined {
   return typeof found === 'string' ? found : undefined;
 }
 
+/** A row or card that is clicked as a whole. */
+export function isOwnRow({ row, path }: Target): boolean {
+  return path !== undefined && row?.path === path;
+}
+
 /** A text that the element's row must have, and the column where it stood. */
 export interface RowCondition {
   text: string;
@@ -34,31 +49,66 @@ export interface RowCondition {
 export function rowConditions({ target, slotted }: Sought): RowCondition[] {
   const { row, position } = target;
   if (!row) return [];
-  const given = row.texts.flatMap((text, index) => (slotted.includes(`row.texts.${index}`) ? [{ text, index }] : []));
+  // A box of choices is no record: each of them stands in another place in it.
+  const isChoice = (text: string): boolean =>
+    row.loose === true && isWordingSlotted({ target, slotted }) && text === captionOf(target);
+  const given = row.texts.flatMap((text, index) =>
+    slotted.includes(`row.texts.${index}`) && !isChoice(text) ? [{ text, index }] : [],
+  );
+  if (row.loose && given.length === 0 && row.texts.some(isChoice)) return [];
   const { identity } = row;
   if (identity === undefined || given.some(({ text }) => text === identity)) return given;
+  const isSlotted = slotted.includes('row.identity');
+  const wasLoneCard = target.group && position?.count === 1 && !row.cell && !row.samples;
+  if (given.length > 0 ? row.loose || wasLoneCard : row.loose && !isSlotted) return given;
   // Where a parameter picks the row, or picks an element that had no twin, the taught row says nothing.
   const pickedOtherwise = given.length > 0 || (isWordingSlotted({ target, slotted }) && (position?.count ?? 1) === 1);
-  if (pickedOtherwise && !slotted.includes('row.identity')) return given;
+  if (pickedOtherwise && !isSlotted) return given;
   return [...given, { text: identity, index: row.texts.indexOf(identity) }];
 }
 
-/** The texts in `row` that stand where the taught one did: under its header, else in its markup, else at its count. */
-function textsInPlace(taught: Target['row'], index: number, row: NonNullable<Target['row']>): string[] {
-  if (index < 0) return row.texts;
-  for (const guide of ['columns', 'places'] as const) {
-    const place = taught?.[guide]?.[index];
-    if (place && row[guide]?.includes(place)) return row.texts.filter((_, at) => row[guide]?.[at] === place);
-  }
-  // In a table with as many cells as before, that cell is empty.
-  const cellCount = (each: Target['row']): string | undefined => each?.places?.[0]?.match(/^cell \d+ of (\d+)$/)?.[1];
-  const sameTable = cellCount(row) !== undefined && cellCount(row) === cellCount(taught);
-  return sameTable ? [] : row.texts.slice(index, index + 1);
+export function isRowSlotted({ slotted }: Sought): boolean {
+  return slotted.some((path) => path.startsWith('row.'));
 }
 
-export function isInRow(sought: Sought, row: Target['row']): boolean {
+export function isInRow(sought: Sought, row: Target['row'], captions: string[] = []): boolean {
+  const { row: taught, text: own = '', group } = sought.target;
+  const controls = [own, ...(group?.companions ?? []), ...captions].filter((each) => each !== taught?.identity);
   return rowConditions(sought).every(
-    ({ text, index }) => row && textsInPlace(sought.target.row, index, row).some((other) => fold(other) === fold(text)),
+    ({ text, index }) =>
+      taught && row && holdsInPlace(taught, taught.loose && text !== taught.identity ? -1 : index, text, row, controls),
+  );
+}
+
+/** A part of the page, unlike a record, may get a new heading and still be the same. */
+function isSamePart(sought: Sought, candidate: Target): boolean {
+  const { row, neighbours } = sought.target;
+  if (isRowSlotted(sought)) return false;
+  if (row?.keys?.some((key) => keysOf(candidate).includes(key))) return true;
+  const heading = candidate.neighbours?.heading;
+  const isSection = isInput(sought.target) && row?.identity !== undefined && row.identity === neighbours?.heading;
+  return isSection && heading !== undefined && relateLabels(row.identity ?? '', heading).likeness === 'same';
+}
+
+export function standsInRow(sought: Sought, candidate: Target): boolean {
+  const conditions = rowConditions(sought);
+  if (conditions.length === 0) return true;
+  const { target } = sought;
+  if (target.row?.section && fold(target.row.section) !== fold(candidate.neighbours?.heading ?? '')) return false;
+  const captions = [candidate.text ?? '', ...(candidate.group?.companions ?? [])].filter(
+    (caption) => !conditions.some(({ text }) => fold(text) === fold(caption)),
+  );
+  if (isInRow(sought, candidate.row, captions) || isSamePart(sought, candidate)) return true;
+  if (captionRepeatsRow(sought) && isWordingSlotted(sought) && hasSlottedWording(sought, candidate)) {
+    return conditions.every(({ text }) => fold(captionOf(candidate)).includes(fold(text))) && !isOwnRow(target);
+  }
+  // A box that had only words beside it may now have them as its label.
+  return (
+    isInput(target) &&
+    wordingsOf(target).length === 0 &&
+    conditions.every(
+      ({ text }) => fold(text) === fold(candidate.label ?? candidate.nearLabel ?? '') && !candidate.row?.cell,
+    )
   );
 }
 
@@ -66,14 +116,37 @@ export function marksOf({ classes = [], icon = [], row }: Target): string[] {
   return [...classes, ...icon, ...(row?.cell ? [row.cell] : [])];
 }
 
-/** The conditions that an element's own outline can settle. */
-export function mayBe({ target, slotted }: Sought, candidate: Target): boolean {
-  if (kindOf(target) !== kindOf(candidate)) return false;
+export function hasSlottedWording({ target, slotted }: Sought, candidate: Target): boolean {
   return wordingFields.every((field) => {
     const wanted = target[field];
     if (!slotted.includes(field) || wanted === undefined) return true;
-    return fold(candidate[field] ?? candidate.name ?? candidate.text ?? '') === fold(wanted);
+    const found = candidate[field] ?? candidate.name ?? candidate.text ?? candidate.nearLabel ?? '';
+    if (target.detailed && goesOnToDetail(found, wanted)) return true;
+    // A year in brackets, unlike a small count, is part of a name.
+    const bare = (text: string): string => fold(/\(\d{1,3}\)$/.test(text) ? text.replace(counter, '') : text);
+    const isCounted = counter.test(wanted) || target.role === 'heading';
+    return fold(found) === fold(wanted) || (isCounted && bare(found) === bare(wanted));
   });
+}
+
+/** Whether the caption only repeats what picks the row, with words of its own around it: "Delete Ann". */
+export function captionRepeatsRow(sought: Sought): boolean {
+  const caption = fold(captionOf(sought.target));
+  const repeats = ({ text }: RowCondition): boolean => caption !== fold(text) && caption.includes(fold(text));
+  return isRowSlotted(sought) && rowConditions(sought).some(repeats);
+}
+
+export function isOfKind(sought: Sought, candidate: Target): boolean {
+  const { target } = sought;
+  if (kindOf(target) === kindOf(candidate)) return true;
+  // A value may be written anywhere on a page, so it finds only the sort of element that was taught.
+  const worded = essence(captionOf(target)) !== '' && !isWordingSlotted(sought);
+  return worded && isPressable(target) && isPressable(candidate);
+}
+
+/** The conditions that an element's own outline can settle. */
+export function mayBe(sought: Sought, candidate: Target): boolean {
+  return isOfKind(sought, candidate) && (hasSlottedWording(sought, candidate) || captionRepeatsRow(sought));
 }
 
 /** No score makes up for one of these. */
@@ -81,8 +154,7 @@ export function meetsConditions(sought: Sought, candidate: Target): boolean {
   const others = sought.slotted.filter((path) => /^(attributes|neighbours)\./.test(path));
   return (
     mayBe(sought, candidate) &&
-    isInRow(sought, candidate.row) &&
-    (sought.target.row?.marks ?? []).every((mark) => marksOf(candidate).includes(mark)) &&
+    standsInRow(sought, candidate) &&
     others.every((path) => fold(textAt(candidate, path) ?? '') === fold(textAt(sought.target, path) ?? ''))
   );
 }

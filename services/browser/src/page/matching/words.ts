@@ -30,3 +30,10 @@ export function similarity(one: string, other: string): number {
   if (fold(one) === fold(other)) return 1;
   return essence(one) ? overlap(wordsOf(one), wordsOf(other)) : 0;
 }
+
+/** As "Ham (+£2)" goes on from "Ham", and "Ham hock" does not. */
+export function goesOnToDetail(text: string, name: string): boolean {
+  return (
+    fold(text).startsWith(fold(name)) && /^(?: ?\(| [-–—·|] | \+?\p{Sc})/u.test(fold(text).slice(fold(name).length))
+  );
+}

@@ -2,8 +2,11 @@ import type { Target } from '@watch-and-learn/contracts';
 import { ActionFailure } from '../../action-failure.ts';
 import type { Sought } from '../../page/matching/conditions.ts';
 import type { Aim, Point } from '../../page/protocol.ts';
+import type { Held } from '../worlds/elements.ts';
 import type { World } from '../worlds/world.ts';
 import { type Attempt, patience, pause, restClock, takePicture } from './attempt.ts';
+import { Dismisser } from './dismiss.ts';
+import { wakeByHover } from './hovering.ts';
 import { locate, type Located, nameOf, soughtIn } from './locate.ts';
 
 export interface Reached extends Located {
@@ -20,7 +23,7 @@ async function outOfFrames(world: World, aim: Aim | undefined, attempt: Attempt)
 }
 
 /** Moving the pointer can open a menu or a tooltip over the target, so the point is checked again afterwards. */
-async function moveTo({ world, handle }: Located, centre: boolean, attempt: Attempt): Promise<Aim> {
+async function moveTo({ world, handle }: Held, centre: boolean, attempt: Attempt): Promise<Aim> {
   const inner = await world.call('aim', handle, centre);
   const aim = await outOfFrames(world, inner, attempt);
   if (!inner || !('point' in inner) || !('point' in aim)) return aim;
@@ -33,9 +36,40 @@ async function moveTo({ world, handle }: Located, centre: boolean, attempt: Atte
   return stayed ? aim : { obstacle: 'its frame is still moving' };
 }
 
+/** A cover that goes by itself, such as a spinner's, gets this long to do so. */
+const coverPatience = 100;
+
+const dismissers = new WeakMap<Attempt, Dismisser>();
+
+/** Only for a taught step: whoever points at an element by its handle has seen what covers it. */
+function dismisserOf(attempt: Attempt): Dismisser | undefined {
+  if (attempt.handle !== undefined) return undefined;
+  const dismisser = dismissers.get(attempt) ?? new Dismisser(attempt, (control) => moveTo(control, false, attempt));
+  dismissers.set(attempt, dismisser);
+  return dismisser;
+}
+
+async function locateBehindWalls(sought: Sought, attempt: Attempt): Promise<Located> {
+  try {
+    return await locate(sought, attempt);
+  } catch (error) {
+    const isMissing = error instanceof ActionFailure && error.code === 'target_not_found';
+    const mayBeHidden = isMissing && attempt.actedAt === undefined && !sought.target.dismisses;
+    if (mayBeHidden && (await dismisserOf(attempt)?.removeWall())) return locate(sought, attempt);
+    throw error;
+  }
+}
+
+/** A key needs no free point on its target, but an inert page takes none. */
+async function locateForKeys(sought: Sought, attempt: Attempt): Promise<Located> {
+  const located = await locateBehindWalls(sought, attempt);
+  const isInert = await located.world.call('isInert', located.handle);
+  return isInert && (await dismisserOf(attempt)?.uncover(located)) ? locateForKeys(sought, attempt) : located;
+}
+
 /** Notes the target as it was found, and the screen as it was, before anything is done to it. */
 export async function find(sought: Sought, attempt: Attempt): Promise<Located> {
-  const located = await locate(sought, attempt);
+  const located = await (attempt.step.action.type === 'press' ? locateForKeys : locateBehindWalls)(sought, attempt);
   const { action } = attempt.done;
   const identity = located.target.row?.identity ?? sought.target.row?.identity;
   const target = { ...located.target, row: located.target.row && { ...located.target.row, identity } };
@@ -53,19 +87,27 @@ export async function reach(
   field: 'target' | 'destination' = 'target',
 ): Promise<Reached> {
   const sought = soughtIn(attempt, field, target);
-  const rested = restClock(attempt, attempt.previousAt);
+  let rested = restClock(attempt, attempt.previousAt);
   let blurred = false;
   for (let round = 0; ; round += 1) {
     const located = await find(sought, attempt);
     const { world, handle } = located;
     const aim = await moveTo(located, round % 4 === 1, attempt);
     if ('point' in aim) return { ...located, point: aim.point };
+    if (round < 3 && (await wakeByHover(located, attempt))) continue;
     const typing = attempt.step.action.type === 'type';
     if (typing && (await world.call('isBehindItsEditor', handle))) return { ...located, point: undefined };
     const rest = rested();
+    // In the middle of a drag the button is down.
+    const dismisser = field === 'target' && rest > coverPatience ? dismisserOf(attempt) : undefined;
+    if (await dismisser?.uncover(located)) {
+      rested = restClock(attempt, attempt.previousAt);
+      continue;
+    }
     if (rest > patience) {
       const obstacle = 'obstacle' in aim ? aim.obstacle : 'the page keeps replacing it';
-      throw new ActionFailure('target_blocked', `Found ${nameOf(sought)}, but ${obstacle}.`);
+      const notice = dismisser?.standing ? ` The page shows "${dismisser.standing}".` : '';
+      throw new ActionFailure('target_blocked', `Found ${nameOf(sought)}, but ${obstacle}.${notice}`);
     }
     if (!blurred && rest > 500) {
       // The last field's suggestions may be in the way, or the form may wait for that field to be left.
