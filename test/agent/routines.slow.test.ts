@@ -104,6 +104,14 @@ test('the model gets the demo images and three routines with steps and frames, a
   expect(new Set(rest.slice(0, -1))).toEqual(new Set([640]));
 });
 
+test('other words that the model resolved to a routine need no model next time', async () => {
+  gemini.script([(request) => call(routineTools(request)[0]!.name, { item: 'figs' }), done('Ordered.')]);
+  expect(await say('Get the shop to deliver figs')).toMatchObject({ status: 'succeeded', via: 'agent' });
+  const again = await say('Please get the shop to deliver kiwis and limes.');
+  expect(again).toMatchObject({ status: 'succeeded', via: 'routine', usage: { modelCalls: 0 } });
+  expect(shop.posts.map(({ item }) => item)).toEqual(['figs', 'kiwis and limes']);
+});
+
 test("a routine's secret comes from the person, and never reaches the model", async () => {
   const signIn = (given: object) => (request: GeminiRequest) =>
     call(routineTools(request)[0]!.name, { user: 'bob', ...given });

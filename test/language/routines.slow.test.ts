@@ -147,7 +147,7 @@ describe('when a step does not work', () => {
     await site.pointOf('/customers/2/order', 'button');
     expect((await product.api.resume(halted)).status).toBe('waiting');
     const run = await product.api.say(sessionId, 'skip');
-    expectDone(run);
+    expect(run).toMatchObject({ status: 'failed', error: { code: 'not_checked' } });
     expect(run.message).toContain('on your word');
     expect(orders()).toMatchObject([{ customer: '2', item: 'Tea' }]);
   });

@@ -25,7 +25,9 @@ export function routineArguments({ parameters }: Routine): z.ZodType<Partial<Arg
 }
 
 export function givenArguments(given: Partial<Arguments>): Arguments {
-  return Object.fromEntries(Object.entries(given).flatMap(([name, value]) => (value === undefined ? [] : [[name, value]])));
+  return Object.fromEntries(
+    Object.entries(given).flatMap(([name, value]) => (value === undefined ? [] : [[name, value]])),
+  );
 }
 
 /** Labels and taught values come from pages, so they are told in the quoted text and not here. */

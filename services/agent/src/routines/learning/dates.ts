@@ -1,6 +1,16 @@
 /** Dates that were typed, chosen part by part, or clicked in a calendar. */
-import type { Step, Target } from '@watch-and-learn/contracts';
-import { type DateOrder, dayOf, findDates, monthOf, readingsFor, spellDay, wholeDate, type WrittenDate } from '../wording/dates.ts';
+import type { Step, Target, Template } from '@watch-and-learn/contracts';
+import {
+  type DateOrder,
+  dayOf,
+  findDates,
+  monthOf,
+  readingsFor,
+  spellDay,
+  wholeDate,
+  type WrittenDate,
+} from '../wording/dates.ts';
+import { dayIn, findRelativeDates } from '../wording/relative-dates.ts';
 import type { Description } from './description.ts';
 import { fieldNames } from './names.ts';
 import { targetAt } from './paths.ts';
@@ -13,7 +23,8 @@ const partWords: Record<Part, RegExp> = {
   month: /month|\b(?:mm|monat|mois)\b/i,
   year: /year|\b(?:yy(?:yy)?|jahr|année)\b/i,
 };
-const aboutDates = /date|day|when|due|birth|dob|deadline|expir|arriv|depart|check.?(?:in|out)|\b(?:from|to|until|start|end)\b|mm|yy/i;
+const aboutDates =
+  /date|day|when|due|birth|dob|deadline|expir|arriv|depart|check.?(?:in|out)|\b(?:from|to|until|start|end|mm|yy(?:yy)?)\b/i;
 const aboutText = /title|name|subject|text|message|note|comment|search|version/i;
 
 function wordsAround(target: Target | undefined): string {
@@ -76,7 +87,8 @@ function typedDate(value: Value, steps: Step[], description: Description, siteOr
   const target = targetAt(steps, origin);
   const [spelled, other] = spelledDays(written, description, orderInHint(target) ?? siteOrder);
   if (!spelled) return [value];
-  const isRespelled = description.mentions(value.example).length === 0 && description.dateMentions(spelled.day).length > 0;
+  const isRespelled =
+    description.mentions(value.example).length === 0 && description.dateMentions(spelled.day).length > 0;
   const around = wordsAround(target);
   const isFull = (written.readings[0]?.year ?? 0) > 1000 || !written.numeric;
   if (!isRespelled && !aboutDates.test(around) && (!isFull || aboutText.test(around))) return [value];
@@ -84,7 +96,12 @@ function typedDate(value: Value, steps: Step[], description: Description, siteOr
   const how = origin.how === 'entered' ? 'entered' : 'chosen';
   const span = { start: 0, end: written.end };
   const date: Value = other
-    ? { ...value, example: value.example.slice(0, written.end), dateOrder: 'unknown', origins: [{ ...origin, how, span }] }
+    ? {
+        ...value,
+        example: value.example.slice(0, written.end),
+        dateOrder: 'unknown',
+        origins: [{ ...origin, how, span }],
+      }
     : {
         ...value,
         example: spelled.day,
@@ -92,8 +109,13 @@ function typedDate(value: Value, steps: Step[], description: Description, siteOr
         origins: [{ ...origin, how, span, format: spelled.format }],
       };
   const timeSpan = { start: value.example.length - (time?.length ?? 0), end: value.example.length };
-  const times = time ? [{ example: time, label: 'Time', hints: ['time'], origins: [{ ...origin, span: timeSpan }] }] : [];
-  return [{ ...date, kind: 'date', hints: [...value.hints, 'date'] }, ...times.map((each) => ({ ...each, mentions: [] }))];
+  const times = time
+    ? [{ example: time, label: 'Time', hints: ['time'], origins: [{ ...origin, span: timeSpan }] }]
+    : [];
+  return [
+    { ...date, kind: 'date', hints: [...value.hints, 'date'] },
+    ...times.map((each) => ({ ...each, mentions: [] })),
+  ];
 }
 
 /** How a field of its own spells this part of the day, if it holds it. */
@@ -109,7 +131,9 @@ function partFormat(part: Part, text: string, day: string, padded: boolean): str
 /** Neighbouring fields that hold a described date's day, month and year become one value. */
 function joinParts(values: Value[], day: string, steps: Step[], description: Description): Value[] {
   const labelled = ({ origins: [origin] }: Value): Part[] =>
-    (['day', 'month', 'year'] as const).filter((part) => partWords[part].test(wordsAround(origin && targetAt(steps, origin))));
+    (['day', 'month', 'year'] as const).filter((part) =>
+      partWords[part].test(wordsAround(origin && targetAt(steps, origin))),
+    );
   for (const size of [3, 2]) {
     for (let start = 0; start + size <= values.length; start++) {
       const group = values.slice(start, start + size);
@@ -134,7 +158,15 @@ function joinParts(values: Value[], day: string, steps: Step[], description: Des
       const isPlain = size === 3 || group.some((value) => monthOf(value.example) || labelled(value).length > 0);
       if (origins.length < size || !isEachUsed || !isPlain) continue;
       const dateOrder = orderForMessages(day, description);
-      const date: Value = { example: day, kind: 'date', dateOrder, label: 'Date', hints: ['date'], origins, mentions: [] };
+      const date: Value = {
+        example: day,
+        kind: 'date',
+        dateOrder,
+        label: 'Date',
+        hints: ['date'],
+        origins,
+        mentions: [],
+      };
       return values.toSpliced(start, size, date);
     }
   }
@@ -154,10 +186,27 @@ function calendarDays(steps: Step[], description: Description): Value[] {
   });
 }
 
+/** The person's today, out of those on Earth now: the one by which most of their “tomorrow”s are days that they gave. */
+export function likelyToday(template: Template, steps: Step[]): string {
+  const text = template.filter((part) => typeof part === 'string').join(' ');
+  const given = steps.flatMap(({ action }) =>
+    findDates(action.type === 'type' ? action.value.slice(0, 60) : ('target' in action && action.target?.date) || ''),
+  );
+  const explained = (today: string): number =>
+    findRelativeDates(text, today).filter(({ days }) =>
+      days.some((day) => given.some((date) => readingsFor(date, day).length > 0)),
+    ).length;
+  return [undefined, 'Etc/GMT+12', 'Etc/GMT-14']
+    .map((timeZone) => dayIn(timeZone))
+    .reduce((best, today) => (explained(today) > explained(best) ? today : best));
+}
+
 /** The entered values with their dates as such, and the days that were clicked. */
 export function withDates(entered: Value[], steps: Step[], description: Description): Value[] {
   // One site writes all its dates in one order.
-  const orders = new Set(entered.flatMap(({ example }) => wholeDate(example) ?? []).flatMap((date) => evidentOrder(date) ?? []));
+  const orders = new Set(
+    entered.flatMap(({ example }) => wholeDate(example) ?? []).flatMap((date) => evidentOrder(date) ?? []),
+  );
   const siteOrder = orders.size === 1 ? [...orders][0] : undefined;
   const typed = entered.flatMap((value) => typedDate(value, steps, description, siteOrder));
   const joined = description.days().reduce((values, day) => joinParts(values, day, steps, description), typed);

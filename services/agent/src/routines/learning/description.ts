@@ -16,13 +16,14 @@ export interface Mention extends Span {
   after: string | undefined;
 }
 
-/** Wherever the person is, their today is that of one of these. */
-const farTimeZones = ['Etc/GMT+12', 'UTC', 'Etc/GMT-14'];
-
 /** With the bare day at either end of a range such as “14 to 16 March”. */
 function datesIn(text: string): WrittenDate[] {
   return findDates(text).flatMap((date) => {
-    const [before, written, after] = [text.slice(0, date.start), text.slice(date.start, date.end), text.slice(date.end)];
+    const [before, written, after] = [
+      text.slice(0, date.start),
+      text.slice(date.start, date.end),
+      text.slice(date.end),
+    ];
     const ends = [
       ['start', 0, /\b(\d\d?(?:st|nd|rd|th)?)(?: (?:to|until|till|and) (?:the )?| ?[-–] ?)$/d.exec(before)],
       ['end', date.end, /^(?: (?:to|until|till) (?:the )?| ?[-–] ?)(\d\d?(?:st|nd|rd|th)?)\b/d.exec(after)],
@@ -42,11 +43,13 @@ export class Description {
   readonly text: string;
   readonly #words: Token[];
   readonly #quotations: Span[];
+  readonly #today: string;
   readonly #dates: WrittenDate[];
   readonly #relativeDates: RelativeDate[];
   readonly #claims: PlacedSlot[] = [];
 
-  constructor(template: Template) {
+  constructor(template: Template, today = dayIn(undefined)) {
+    this.#today = today;
     let text = '';
     for (const part of template) {
       const start = text.length;
@@ -57,9 +60,9 @@ export class Description {
     this.#words = tokenize(text).filter((token) => token.kind === 'word');
     this.#quotations = quotedSpans(text);
     this.#dates = datesIn(text);
-    this.#relativeDates = farTimeZones
-      .flatMap((timeZone) => findRelativeDates(text, dayIn(timeZone)))
-      .filter((relative) => !this.#dates.some((date) => overlaps(date, relative)));
+    this.#relativeDates = findRelativeDates(text, today).filter(
+      (relative) => !this.#dates.some((date) => overlaps(date, relative)),
+    );
   }
 
   /** Those that are still unclaimed. */
@@ -73,13 +76,15 @@ export class Description {
   dateMentions(day: string): Mention[] {
     const written = this.#dates.filter((date) => readingsFor(date, day).length > 0);
     const relative = this.#relativeDates.filter(({ days }) => days.includes(day));
-    return this.#unclaimed([...written, ...new Map(relative.map((span) => [span.start, span])).values()]);
+    return this.#unclaimed([...written, ...relative]);
   }
 
   /** Those that a date with no year may be in, likeliest first. */
   years(): number[] {
-    const now = yearOf(dayIn('UTC'));
-    const written = this.#dates.flatMap(({ readings }) => readings.flatMap(({ year = 0 }) => (year > 1000 ? year : [])));
+    const now = yearOf(this.#today);
+    const written = this.#dates.flatMap(({ readings }) =>
+      readings.flatMap(({ year = 0 }) => (year > 1000 ? year : [])),
+    );
     return [...new Set([...written, now, now + 1, now - 1])];
   }
 
@@ -97,7 +102,8 @@ export class Description {
     return all.flatMap((_, index) => {
       const run = all.slice(index, index + items.length);
       const joints = run.slice(1).map(({ start }, before) => this.text.slice(run[before]?.end, start));
-      const isList = new Set(run.map(({ item }) => item)).size === items.length && joints.every((joint) => listJoint.test(joint));
+      const isList =
+        new Set(run.map(({ item }) => item)).size === items.length && joints.every((joint) => listJoint.test(joint));
       return isList ? this.spanning(run) : [];
     });
   }

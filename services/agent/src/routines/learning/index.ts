@@ -11,6 +11,7 @@ import {
 import { canBeSaved, isNewPassword, kindFor } from '../../secrets/needs.ts';
 import { summarizeStep } from '../step-summary.ts';
 import { parametersIn } from '../wording/template.ts';
+import { likelyToday } from './dates.ts';
 import { Description } from './description.ts';
 import { withLists } from './lists.ts';
 import { withDropAsDescribed } from './drops.ts';
@@ -62,7 +63,10 @@ export function redescribeRoutine(lesson: Lesson, change: { description?: string
     buildLesson(open, template, keptValues(lesson.parameters, open), secrets, required),
   );
   const isKept = (name: string): boolean => learned.parameters.some((parameter) => parameter.name === name);
-  return { ...learned, wordings: [...learned.wordings, ...otherWordings.filter((each) => parametersIn(each).every(isKept))] };
+  return {
+    ...learned,
+    wordings: [...learned.wordings, ...otherWordings.filter((each) => parametersIn(each).every(isKept))],
+  };
 }
 
 function buildLesson(
@@ -72,7 +76,7 @@ function buildLesson(
   secrets: Parameter[],
   required: string[],
 ): Lesson {
-  const description = new Description(template);
+  const description = new Description(template, likelyToday(template, taught));
   const found = findValues(
     taught,
     description,
@@ -80,7 +84,12 @@ function buildLesson(
     secrets.map(({ name }) => name),
   );
   const slotted = taught.map((step, index) => placeSlots(step, index, found, taught));
-  const { values, steps: folded } = withLists({ steps: slotted, values: found }, description);
+  // Were a value that fills nothing a parameter, a message with another would run as if it had the taught one.
+  const filling = slotted.flatMap(({ slots = [] }) =>
+    slots.flatMap((slot) => (slot.path.startsWith('action.') ? parametersIn(slot.template) : [])),
+  );
+  const used = found.filter(({ name }) => filling.includes(name));
+  const { values, steps: folded } = withLists({ steps: slotted, values: used }, description);
   for (const { name, mentions } of values) for (const mention of mentions) description.claim(mention, name);
   const steps = folded.map((step): ShownStep => ({ ...step, summary: summarizeStep(step.action) }));
 
@@ -102,7 +111,11 @@ function buildLesson(
   return {
     description: description.text,
     wordings: [wording],
-    parameters: markRequired(parameters, wording, required.filter((name) => !foldedAway.includes(name))),
+    parameters: markRequired(
+      parameters,
+      wording,
+      required.filter((name) => !foldedAway.includes(name)),
+    ),
     steps,
   };
 }

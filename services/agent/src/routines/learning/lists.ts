@@ -35,7 +35,9 @@ function pluralBeside({ before, after }: Mention): string | undefined {
 
 /** A slot that holds every item holds the list. With only some of them, nothing says what it will hold next time. */
 function wholeListSlot({ path, template }: Slot, names: string[], list: string): Slot | undefined {
-  const places = template.flatMap((part, index) => (typeof part !== 'string' && names.includes(part.parameter) ? index : []));
+  const places = template.flatMap((part, index) =>
+    typeof part !== 'string' && names.includes(part.parameter) ? index : [],
+  );
   const [first = 0, last = 0] = [places[0], places.at(-1)];
   if (places.length === 0) return { path, template };
   const [slot, joint] = template.slice(first);
@@ -50,7 +52,10 @@ function outsideRounds(step: Step, names: string[], list: string): Step | undefi
   const lost = (step.slots ?? []).filter(isLost).map(({ path }) => path);
   if (lost.some((path) => path.startsWith('action.') && path !== 'action.message')) return undefined;
   const kept = keepEffects(step, (_, index) => !lost.includes(`effects.${index}.text`));
-  return { ...kept, ...(kept.slots && { slots: kept.slots.flatMap((slot) => wholeListSlot(slot, names, list) ?? []) }) };
+  return {
+    ...kept,
+    ...(kept.slots && { slots: kept.slots.flatMap((slot) => wholeListSlot(slot, names, list) ?? []) }),
+  };
 }
 
 /** With one item there is no repetition to learn from, so only a tick, or a tag and Enter, counts as a round. */
@@ -62,11 +67,18 @@ function loneRound({ origins, label }: NamedValue, noun: string, steps: Step[]):
   if (step.action.type === 'check') return step.action.target.role === 'radio' ? undefined : [from, from + 1];
   const isEntered = step.action.type === 'type' && next?.action.type === 'press' && next.action.key === 'Enter';
   const isItsField = wordsOf(label).map(singularOf).includes(singularOf(noun)) && !/search|find|filter/i.test(label);
-  return isEntered && isItsField && !next.effects.some(({ type }) => type === 'navigation') ? [from, from + 2] : undefined;
+  return isEntered && isItsField && !next.effects.some(({ type }) => type === 'navigation')
+    ? [from, from + 2]
+    : undefined;
 }
 
 /** `taught` are the steps as the values' origins count them. */
-function withList(learned: Learned, items: NamedValue[], taught: Step[], description: Description): Learned | undefined {
+function withList(
+  learned: Learned,
+  items: NamedValue[],
+  taught: Step[],
+  description: Description,
+): Learned | undefined {
   const { steps, values } = learned;
   const [first] = items;
   const [mention] = description.spanning(items.flatMap(({ mentions }) => mentions));
@@ -79,13 +91,24 @@ function withList(learned: Learned, items: NamedValue[], taught: Step[], descrip
 
   const placed = items.map((item) => ({
     ...item,
-    origins: item.origins.map((origin) => ({ ...origin, step: steps.findIndex(({ id }) => id === taught[origin.step]?.id) })),
+    origins: item.origins.map((origin) => ({
+      ...origin,
+      step: steps.findIndex(({ id }) => id === taught[origin.step]?.id),
+    })),
   }));
   const lone = items.length === 1 && noun ? loneRound(placed[0] as NamedValue, noun, steps) : undefined;
   const fold = lone
-    ? { from: lone[0], to: lone[1], round: steps.slice(...lone).map((step) => ({ ...renamed(step, names, name), each: name })) }
+    ? {
+        from: lone[0],
+        to: lone[1],
+        round: steps.slice(...lone).map((step) => ({ ...renamed(step, names, name), each: name })),
+      }
     : items.length > 1 &&
-      foldRounds(steps, placed.map((item) => ({ name: item.name, steps: item.origins.map(({ step }) => step) })), name);
+      foldRounds(
+        steps,
+        placed.map((item) => ({ name: item.name, steps: item.origins.map(({ step }) => step) })),
+        name,
+      );
   if (!fold) return undefined;
 
   const usesItem = ({ slots = [] }: Step): boolean =>

@@ -2,16 +2,27 @@ import type { Parameter, Step } from '@watch-and-learn/contracts';
 import { readPosition } from '../wording/english.ts';
 import { parametersIn } from '../wording/template.ts';
 import { fold, overlaps } from '../wording/tokens.ts';
+import { nounBeside } from './candidates.ts';
 import { withDates } from './dates.ts';
 import type { Description, Mention } from './description.ts';
 import { uniqueName } from './names.ts';
 import { readPath, targetAt } from './paths.ts';
-import { nounBeside, pickedValues } from './picks.ts';
+import { pickedValues } from './picks.ts';
 import { positionMentions, positionValues } from './positions.ts';
 import type { NamedValue } from './slots.ts';
 import { withSuggestions } from './suggestions.ts';
 import { withTypedLists } from './typed-lists.ts';
-import { bestMentions, enteredValues, isCommonplace, mentionsOf, mergeRepeats, type Origin, servedToFind, type Value } from './values.ts';
+import {
+  bestMentions,
+  captionDetail,
+  enteredValues,
+  isCommonplace,
+  mentionsOf,
+  mergeRepeats,
+  type Origin,
+  servedToFind,
+  type Value,
+} from './values.ts';
 
 const impliedNames = new Map(Object.entries({ titled: 'title', named: 'name', called: 'name', tagged: 'tag' }));
 
@@ -26,7 +37,8 @@ export function findValues(steps: Step[], description: Description, kept: NamedV
     if (pick.origins.some((origin) => entered.some((value) => hasChosen(value, origin)))) continue;
     const same = values.findLast((value) => value.kind === pick.kind && fold(value.example) === fold(pick.example));
     // In “Set item 12 to 12”, each is named.
-    const isApart = same && entered.includes(same) && isCommonplace(pick.example) && description.mentions(pick.example).length > 1;
+    const isApart =
+      same && entered.includes(same) && isCommonplace(pick.example) && description.mentions(pick.example).length > 1;
     if (!same || isApart) values.push(pick);
     else if (!entered.includes(same) || !isChance(same, pick, steps)) same.origins.push(...pick.origins);
   }
@@ -34,10 +46,13 @@ export function findValues(steps: Step[], description: Description, kept: NamedV
   const claimed: Mention[] = [];
   const isFree = (mention: Mention): boolean => !claimed.some((other) => overlaps(mention, other));
   const candidates = (value: Value): Mention[] => {
-    if (value.kind === 'position') return positionMentions(description).filter(({ text }) => readPosition(text) === value.example);
+    if (value.kind === 'position')
+      return positionMentions(description).filter(({ text }) => readPosition(text) === value.example);
     return entered.includes(value) ? mentionsOf(value, description) : value.mentions;
   };
-  const lengths = new Map(values.map((value) => [value, Math.max(0, ...candidates(value).map(({ text }) => text.length))]));
+  const lengths = new Map(
+    values.map((value) => [value, Math.max(0, ...candidates(value).map(({ text }) => text.length))]),
+  );
   const waiting = values.toSorted((a, b) => (lengths.get(b) ?? 0) - (lengths.get(a) ?? 0));
   for (let value = waiting.shift(); value; value = waiting.shift()) {
     const { example } = value;
@@ -47,13 +62,20 @@ export function findValues(steps: Step[], description: Description, kept: NamedV
   }
 
   const names = new Set([...taken, ...kept.map(({ name }) => name)]);
-  const described = values.filter(
-    (value) => entered.includes(value) || (value.mentions.length > 0 && !namesAnother(value, values, steps, description)),
+  const described: typeof values = values.filter(
+    (value) =>
+      entered.includes(value) || (value.mentions.length > 0 && !namesAnother(value, values, steps, description)),
   );
   const positions = positionValues(steps, description, described, positionMentions(description).filter(isFree));
-  // An option that was chosen by its place is no value by its name.
-  const isReplaced = ({ origins }: Value): boolean =>
-    origins.every((origin) => positions.some((position) => hasChosen(position, origin)));
+  // An option that the description picks by its place, or by part of its name, is no value by its whole name.
+  const isTakenOver = (origin: Origin): boolean =>
+    positions.some((position) => hasChosen(position, origin)) ||
+    described.some(
+      ({ mentions, origins }) =>
+        mentions.length > 0 && origins.some(({ step, path }) => step === origin.step && path === origin.path),
+    );
+  const isReplaced = ({ mentions, origins }: Value): boolean =>
+    mentions.length === 0 && origins.every((origin) => origin.how === 'picked' && isTakenOver(origin));
   const meant: typeof values = [...described.filter((value) => value.name || !isReplaced(value)), ...positions];
   return foldSearches(meant)
     .sort((a, b) => firstStep(a) - firstStep(b))
@@ -68,14 +90,27 @@ export function findValues(steps: Step[], description: Description, kept: NamedV
 }
 
 function typedAndChosen(steps: Step[], description: Description): Value[] {
-  const refinements = [withSuggestions, withDates, withTypedLists];
+  const refinements = [withSuggestions, withDates, withTypedLists, withoutDetails];
   const values = refinements.reduce((so, refine) => refine(so, steps, description), enteredValues(steps));
   return mergeRepeats(values, description);
 }
 
+/** The option “Express (£5)” may be described as “express”. */
+function withoutDetails(values: Value[], steps: Step[], description: Description): Value[] {
+  return values.map((value) => {
+    const example = value.example.replace(captionDetail, '');
+    const isOption = !value.kind && value.origins.every(({ step }) => steps[step]?.action.type === 'select');
+    const isMeant =
+      isOption && description.mentions(value.example).length === 0 && description.mentions(example).length > 0;
+    return isMeant ? { ...value, example } : value;
+  });
+}
+
 function hasChosen({ origins }: Value, { step, path }: Origin): boolean {
   const rootOf = (each: string): string => each.split('.', 2).join('.');
-  return origins.some((origin) => origin.how === 'chosen' && origin.step === step && rootOf(origin.path) === rootOf(path));
+  return origins.some(
+    (origin) => origin.how === 'chosen' && origin.step === step && rootOf(origin.path) === rootOf(path),
+  );
 }
 
 /** In “Set the priority to high”, the click on Priority only opened the choice. */
@@ -88,8 +123,17 @@ function namesAnother(pick: Value, values: Value[], steps: Step[], { text }: Des
   const [before = ''] = mention.before;
   return values.some((other) =>
     other.mentions.some(({ start }) => {
-      const gap = start > mention.end ? text.slice(mention.end, start).replace(/["'“‘]$/, '').trim() : undefined;
-      if (gap === '') return /^(?:with|the)$/.test(before) && /^\p{Ll}/u.test(mention.text) && firstStep(other) === firstStep(pick) + 1;
+      const gap =
+        start > mention.end
+          ? text
+              .slice(mention.end, start)
+              .replace(/["'“‘]$/, '')
+              .trim()
+          : undefined;
+      if (gap === '')
+        return (
+          /^(?:with|the)$/.test(before) && /^\p{Ll}/u.test(mention.text) && firstStep(other) === firstStep(pick) + 1
+        );
       const isSet = /^(?:set|change)$/.test(before) || (before === 'the' && /^\p{Ll}/u.test(mention.text));
       return isSet && /^(?:to|of|as|:)$/.test(gap ?? '');
     }),

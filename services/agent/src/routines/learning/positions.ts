@@ -4,7 +4,7 @@ import { wordsOf } from '../wording/tokens.ts';
 import type { Description, Mention } from './description.ts';
 import { targetsOf } from './paths.ts';
 import { findPhrase } from './phrases.ts';
-import { isCommandCaption } from './picks.ts';
+import { isCommandCaption } from './candidates.ts';
 import type { Value } from './values.ts';
 
 const countingWords = wordSet('number no result row item entry line position');
@@ -24,7 +24,8 @@ export function positionMentions(description: Description): Mention[] {
     .flatMap((word) => description.mentions(word))
     .filter(({ text, before: [before = ''], after, start }) => {
       if (/^\d+$/.test(text)) return countingWords.has(before) || description.text[start - 1] === '#';
-      if (otherUses.has(after ?? '') || readPosition(before) || readPosition(after ?? '') || before === '') return false;
+      if (otherUses.has(after ?? '') || readPosition(before) || readPosition(after ?? '') || before === '')
+        return false;
       return before === 'the' || (after !== undefined && !functionWords.has(after));
     })
     .sort((a, b) => a.start - b.start);
@@ -49,22 +50,32 @@ function likelihood({ step, target }: Entry, { after = '' }: Mention, steps: Ste
 
 function isSameEntry({ target }: Entry, { target: other }: Entry): boolean {
   const [identity, otherIdentity] = [target, other].map(({ row, name, text }) => row?.identity ?? name ?? text);
-  return target.item?.position === other.item?.position && target.item?.count === other.item?.count && identity === otherIdentity;
+  return (
+    target.item?.position === other.item?.position &&
+    target.item?.count === other.item?.count &&
+    identity === otherIdentity
+  );
 }
 
 /** `values` have their mentions. A target that one of them names is picked by that name, and not by its place. */
 export function positionValues(steps: Step[], description: Description, values: Value[], free: Mention[]): Value[] {
-  const named = values.filter(({ mentions, origins }) => mentions.length > 0 && origins.every(({ how }) => how !== 'entered'));
+  const named = values.filter(
+    ({ mentions, origins }) => mentions.length > 0 && origins.every(({ how }) => how !== 'entered'),
+  );
   let entries = steps
     .flatMap((step, index) => targetsOf(step).map(([root, target]): Entry => ({ step: index, root, target })))
     .filter(({ step, root, target }) => {
-      const isNamed = named.some(({ origins }) => origins.some((each) => each.step === step && each.path.startsWith(root)));
+      const isNamed = named.some(({ origins }) =>
+        origins.some((each) => each.step === step && each.path.startsWith(root)),
+      );
       return !isNamed && !target.turns;
     });
   return free.flatMap((mention): Value[] => {
     const phrase = description.text.slice(mention.start).split(/\s+/, 2).join(' ');
     // “Last login” is what the page calls something.
-    const isCaption = steps.flatMap(targetsOf).some(([, { label }]) => mention.after && findPhrase(label ?? '', phrase).length > 0);
+    const isCaption = steps
+      .flatMap(targetsOf)
+      .some(([, { label }]) => mention.after && findPhrase(label ?? '', phrase).length > 0);
     const fitting = isCaption ? [] : entries.filter(({ target }) => standsAt(target, mention));
     const most = Math.max(...fitting.map((entry) => likelihood(entry, mention, steps)));
     const best = fitting.filter((entry) => likelihood(entry, mention, steps) === most);

@@ -15,7 +15,9 @@ const mostBetween = 4;
 /** The text at a path with each item's name blanked, so that the same place reads alike in every round. */
 function blanked(step: Step, path: string, names: string[]): string | undefined {
   const slot = step.slots?.find((each) => each.path === path);
-  return slot ? fillTemplate(slot.template, (name) => (names.includes(name) ? '\0' : `{${name}}`)) : readPath(step, path);
+  return slot
+    ? fillTemplate(slot.template, (name) => (names.includes(name) ? '\0' : `{${name}}`))
+    : readPath(step, path);
 }
 
 function identityOf(step: Step, root: string, target: Target, names: string[]): unknown[] {
@@ -32,7 +34,9 @@ function identityOf(step: Step, root: string, target: Target, names: string[]): 
 
 function actionOf(step: Step, names: string[]): string {
   const { action } = step;
-  const own = ['value', 'values.0', 'url', 'key', 'move', 'operation'].map((field) => blanked(step, `action.${field}`, names));
+  const own = ['value', 'values.0', 'url', 'key', 'move', 'operation'].map((field) =>
+    blanked(step, `action.${field}`, names),
+  );
   const targets = targetsOf(step).map(([root, target]) => identityOf(step, root, target, names));
   return JSON.stringify([action.type, own, 'checked' in action && action.checked, action.type === 'press' || targets]);
 }
@@ -100,7 +104,8 @@ export function foldRounds(steps: Step[], items: Item[], list: string): Fold | u
   const starts = items.map((item) => Math.min(...item.steps)).sort((a, b) => a - b);
   const [first = 0, second = 0] = starts;
   const [period, last] = [second - first, starts.at(-1) ?? 0];
-  const repeats = (index: number, other: number): boolean => actions[index] !== undefined && actions[index] === actions[other];
+  const repeats = (index: number, other: number): boolean =>
+    actions[index] !== undefined && actions[index] === actions[other];
   if (period === 0 || starts.some((start, index) => start !== first + index * period)) return undefined;
   for (let index = second; index < last; index++) if (!repeats(index, index - period)) return undefined;
 

@@ -1,12 +1,13 @@
 import type { Slot, Step, Target } from '@watch-and-learn/contracts';
+import { captionOf } from '../step-summary.ts';
 import { findDates, readingsFor } from '../wording/dates.ts';
 import { actionVerbs } from '../wording/english.ts';
 import { type Span, wordsOf } from '../wording/tokens.ts';
 import { parametersIn, type TemplateSlot } from '../wording/template.ts';
 import { captionFields, readPath, targetsOf } from './paths.ts';
 import { findInUrl, findPhrase, type PlacedSlot, searchUrl, toTemplate } from './phrases.ts';
-import { isCommandCaption } from './picks.ts';
-import { isCommonplace, type Value } from './values.ts';
+import { isCommandCaption } from './candidates.ts';
+import { captionDetail, isCommonplace, type Value } from './values.ts';
 
 export type NamedValue = Value & { name: string };
 
@@ -26,11 +27,22 @@ export function placeSlots(taught: Step, index: number, values: NamedValue[], st
   const slots = ownSlots(step, index, known);
   const chosen = slots.map(({ path }) => path);
   const { action } = step;
+  const namesStartOf = (option: string): boolean =>
+    known.some(
+      (value) =>
+        originsHere(value).length > 0 &&
+        value.example !== option &&
+        value.example === option.replace(captionDetail, ''),
+    );
+  if (action.type === 'select' && action.values.some(namesStartOf)) action.target.detailed = true;
   if (action.type === 'navigate') slots.push(...slotAt(step, 'action.url', choosing, steps));
   if (action.type === 'dialog') slots.push(...slotAt(step, 'action.message', known));
   if (action.type === 'tab') slots.push(...slotAt(step, 'action.title', earlier));
   for (const [root, target] of targetsOf(step)) {
     if (chosen.some((path) => path.startsWith(`${root}.`))) continue;
+    const detailed = detailedSlots(step, root, target, picking);
+    slots.push(...detailed);
+    if (detailed.length > 0 && [undefined, captionOf(target)].includes(target.row?.identity)) continue;
     slots.push(...rowSlots(step, root, target, choosing, picking), ...headingSlot(step, root, picking, index));
     // A field's text is what was typed into it, which does not pick it.
     const isField =
@@ -55,7 +67,9 @@ export function placeSlots(taught: Step, index: number, values: NamedValue[], st
     slots.push(...slotAt(step, path, likely, steps));
   }
 
-  const counted = chosen.filter((path) => path.endsWith('.item.position')).map((path) => path.replace('item.position', ''));
+  const counted = chosen
+    .filter((path) => path.endsWith('.item.position'))
+    .map((path) => path.replace('item.position', ''));
   const all = [...(taught.slots ?? []).filter(({ path }) => !counted.some((root) => path.startsWith(root))), ...slots];
   const unique = all.filter((slot, position) => all.findIndex(({ path }) => path === slot.path) === position);
   return unique.length > 0 ? { ...step, slots: unique } : step;
@@ -78,9 +92,21 @@ function ownSlots(step: Step, index: number, values: NamedValue[]): Slot[] {
   }));
 }
 
+/** “Olives (+£1)” was picked by its name alone, and the next choice will have its own price. */
+function detailedSlots(step: Step, root: string, target: Target, picking: NamedValue[]): Slot[] {
+  const slots = captionFields.flatMap((field) => slotAt(step, `${root}.${field}`, picking));
+  const isDetailed = ({ template: [slot, rest, more] }: Slot): boolean =>
+    typeof slot === 'object' && typeof rest === 'string' && !more && rest.replace(captionDetail, '') === '';
+  if (slots.length === 0 || !slots.every(isDetailed)) return [];
+  target.detailed = true;
+  return slots.map(({ path, template }) => ({ path, template: template.slice(0, 1) }));
+}
+
 function headingSlot(step: Step, root: string, picking: NamedValue[], index: number): Slot[] {
   const path = `${root}.neighbours.heading`;
-  const meant = picking.filter(({ origins }) => origins.some((origin) => origin.step === index && origin.path === path));
+  const meant = picking.filter(({ origins }) =>
+    origins.some((origin) => origin.step === index && origin.path === path),
+  );
   return slotAt(step, path, meant);
 }
 
@@ -104,7 +130,9 @@ function findInAddress(url: string, value: Value): (Span & Omit<TemplateSlot, 'p
 }
 
 function isWhole(text: string, value: Value): boolean {
-  return value.kind ? findValue(text, value).some(({ start, end }) => end - start === text.length) : text === value.example.trim();
+  return value.kind
+    ? findValue(text, value).some(({ start, end }) => end - start === text.length)
+    : text === value.example.trim();
 }
 
 /** The cell that holds a value becomes the row's identity, since the other cells will differ with it. */

@@ -40,7 +40,9 @@ export function withSuggestions(entered: Value[], steps: Step[], description: De
     if (isTypedText && positionMentions(description).some((mention) => standsAt(target, mention))) return values;
     const typedMentions = description.mentions(typed.example);
     const said = described ?? (typedMentions.length > 0 ? typed.example : text);
-    const isApart = typedMentions.some((mention) => !description.mentions(said).some((other) => overlaps(mention, other)));
+    const isApart = typedMentions.some(
+      (mention) => !description.mentions(said).some((other) => overlaps(mention, other)),
+    );
 
     const origins = captionFields
       .filter((field) => target[field])

@@ -1,6 +1,6 @@
 import type { Parameter, Step, Target } from '@watch-and-learn/contracts';
 import { dayOf, wholeDate } from '../wording/dates.ts';
-import { functionWords, wordSet } from '../wording/english.ts';
+import { functionWords, numberWords, wordSet } from '../wording/english.ts';
 import { readList } from '../wording/lists.ts';
 import { fold, type Span, wordsOf } from '../wording/tokens.ts';
 import type { Description, Mention } from './description.ts';
@@ -31,6 +31,9 @@ export interface Origin {
   format?: string;
   separator?: string;
 }
+
+/** A price, a count or a remark after a name, as in “Olives (+£1)”. */
+export const captionDetail = /\s*(?:\(.*\)|\s[-–—·|]\s.*|\s\+?\p{Sc}.*)$/u;
 
 export const articles = wordSet('a an the new another my');
 
@@ -73,11 +76,20 @@ export function mergeRepeats(values: Value[], description: Description): Value[]
 }
 
 /** Where the description may hold the value, however it spells it. */
-export function mentionsOf({ kind, example, dateOrder }: Pick<Value, 'kind' | 'example' | 'dateOrder'>, description: Description): Mention[] {
+export function mentionsOf(
+  { kind, example, dateOrder }: Pick<Value, 'kind' | 'example' | 'dateOrder'>,
+  description: Description,
+): Mention[] {
   if (kind === 'list') return description.listMentions(readList(example) ?? []);
-  if (kind !== 'date') return description.mentions(example);
+  if (kind !== 'date') {
+    const mentions = description.mentions(example);
+    const count = mentions.length === 0 && /^\d+$/.test(example) && numberWords[Number(example)];
+    // “Two pizzas” counts something, and “the red one” does not.
+    return count ? description.mentions(count).filter(({ after = 'a' }) => !functionWords.has(after)) : mentions;
+  }
   if (dateOrder !== 'unknown') return description.dateMentions(example);
-  const [day = example] = wholeDate(example)?.readings.flatMap((each) => dayOf(each, description.years()[0] ?? 0) ?? []) ?? [];
+  const [day = example] =
+    wholeDate(example)?.readings.flatMap((each) => dayOf(each, description.years()[0] ?? 0) ?? []) ?? [];
   return description.dateMentions(day);
 }
 

@@ -13,7 +13,9 @@ function itemsOf(list: string, { use }: RoutineTask): string[] {
  * which the value is held.
  */
 export function fillStep(step: Step, task: RoutineTask, item?: string): Step {
-  const values = new Map(Object.entries({ ...task.use.reused, ...task.use.arguments, ...task.secretNames, ...readValues(task) }));
+  const values = new Map(
+    Object.entries({ ...task.use.reused, ...task.use.arguments, ...task.secretNames, ...readValues(task) }),
+  );
   const taught = new Map(task.parameters.map(({ name, example }) => [name, example]));
   if (step.each !== undefined && item !== undefined) {
     values.set(step.each, item);

@@ -1,5 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { type DateContext, type Parameter, type Preferences, ProblemError, type Routine, type RoutineTask, Step } from '@watch-and-learn/contracts';
+import {
+  type DateContext,
+  type Parameter,
+  type Preferences,
+  ProblemError,
+  type Routine,
+  type RoutineTask,
+  Step,
+} from '@watch-and-learn/contracts';
 import { hiddenSecret, type Planned } from '../../runs/planned.ts';
 import { quote } from '../step-summary.ts';
 import { readArgument, settleArgument } from '../wording/arguments.ts';
@@ -14,10 +22,22 @@ export type Arguments = Record<string, string | string[]>;
 export type Locale = Pick<Preferences, 'language' | 'timeZone'>;
 
 /** With `text`, a chat message, the task asks for any value that it lacks; without, that is an error. */
-export function planRoutine(routine: Routine, values: Arguments, text?: string, locale: Locale = {}): Planned<RoutineTask> {
+export function planRoutine(
+  routine: Routine,
+  values: Arguments,
+  text?: string,
+  locale: Locale = {},
+): Planned<RoutineTask> {
   const dates = dateContext(routine, locale);
   const given = new Map(
-    Object.entries(values).map(([name, value]) => [name, asArgument(value, routine.parameters.find((each) => each.name === name), dates)]),
+    Object.entries(values).map(([name, value]) => [
+      name,
+      asArgument(
+        value,
+        routine.parameters.find((each) => each.name === name),
+        dates,
+      ),
+    ]),
   );
   if (text === undefined) checkArguments(routine, given, dates);
 
@@ -58,7 +78,10 @@ export function planRoutine(routine: Routine, values: Arguments, text?: string, 
   };
 }
 
-export function dateContext({ parameters, createdAt }: Routine, { language, timeZone }: Locale): DateContext | undefined {
+export function dateContext(
+  { parameters, createdAt }: Routine,
+  { language, timeZone }: Locale,
+): DateContext | undefined {
   if (!parameters.some(({ kind }) => kind === 'date')) return undefined;
   const order = orderInLanguage(language);
   return { today: dayIn(timeZone), taughtOn: dayIn(timeZone, createdAt), ...(order && { order }) };
@@ -89,7 +112,9 @@ export function lackingValues({ parameters, steps, use, dates }: RoutineTask): P
 export function questionAbout(parameter: Parameter, { use, dates }: RoutineTask): string {
   const fault = faultIn(use.arguments[parameter.name], parameter, dates);
   if (fault) return `${fault} What should ${quote(parameter.label)} be?`;
-  const known = Object.entries(use.arguments).flatMap(([name, value]) => (value.trim() ? `${name} ${quote(value)}` : []));
+  const known = Object.entries(use.arguments).flatMap(([name, value]) =>
+    value.trim() ? `${name} ${quote(value)}` : [],
+  );
   const understood = known.length > 0 ? `I have ${known.join(', ')}. ` : '';
   return `${understood}This routine needs a value for ${quote(parameter.label)}. What should it be?`;
 }

@@ -1,6 +1,6 @@
 import { type DateContext, limits, type Parameter } from '@watch-and-learn/contracts';
 import { quote } from '../step-summary.ts';
-import { readPosition } from './english.ts';
+import { numberWords, readPosition } from './english.ts';
 import { readList, writeList } from './lists.ts';
 import { readDate, type Reading } from './read-date.ts';
 import { dayIn } from './relative-dates.ts';
@@ -8,9 +8,12 @@ import { dayIn } from './relative-dates.ts';
 function readItems(text: string, { example = '' }: Parameter): Reading {
   const items = readList(text, readList(example));
   if (!items) {
-    return { fault: `${quote(text)} can be split in more than one way: part its items with semicolons, or quote each.` };
+    return {
+      fault: `${quote(text)} can be split in more than one way: part its items with semicolons, or quote each.`,
+    };
   }
-  if (items.length === 0 || items.some((item) => !item.trim())) return { fault: 'A list or its items cannot be empty.' };
+  if (items.length === 0 || items.some((item) => !item.trim()))
+    return { fault: 'A list or its items cannot be empty.' };
   if (items.length <= limits.listValues) return { value: writeList(items) };
   return { fault: `That list has ${items.length} items, and one run takes at most ${limits.listValues}.` };
 }
@@ -27,8 +30,10 @@ export function readArgument(text: string, parameter: Parameter, dates?: DateCon
       const value = readPosition(text);
       return value ? { value } : { fault: `${quote(text)} is not a position, such as 3, third or last.` };
     }
-    default:
-      return { value: text };
+    default: {
+      const count = /^\d+$/.test(parameter.example ?? '') ? numberWords.indexOf(text.toLowerCase()) : -1;
+      return { value: count < 0 ? text : String(count) };
+    }
   }
 }
 

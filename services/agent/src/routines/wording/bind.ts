@@ -1,7 +1,7 @@
 import type { Parameter } from '@watch-and-learn/contracts';
 import { completeRangeEnd } from './dates.ts';
-import { actionVerbs, isPoliteEnding, isRefusal, readPosition, withoutFinalStop } from './english.ts';
-import { outsideQuotes, readList, writeList } from './lists.ts';
+import { actionVerbs, isPoliteEnding, isRefusal, numberWords, readPosition, withoutFinalStop } from './english.ts';
+import { outsideQuotes, writeList } from './lists.ts';
 import type { Message, Occurrence } from './message.ts';
 import { keyOf, type Pattern } from './pattern.ts';
 import { looksLikeDate } from './read-date.ts';
@@ -63,7 +63,8 @@ type Slots = (Parameter | undefined)[];
 function inFull(values: Value[], slots: Slots, { literals }: Pattern, index: number): Value {
   const value = values[index] as Value;
   const kind = slots[index]?.kind;
-  if (kind === 'list' && value.quoted && !literals[index]?.opensQuotation) return { ...value, text: writeList([value.text]) };
+  if (kind === 'list' && value.quoted && !literals[index]?.opensQuotation)
+    return { ...value, text: writeList([value.text]) };
   if (kind !== 'date') return value;
   const dateAt = (other: number): string => (slots[other]?.kind === 'date' && values[other]?.text) || '';
   const text =
@@ -77,16 +78,14 @@ function fitsSlot(value: Value, slots: Slots, pattern: Pattern, index: number): 
   if (kind === 'position') return readPosition(value.text) !== undefined;
   if (kind === 'list' && !value.quoted) {
     const bare = outsideQuotes(value.text);
-    const goesOn = readList(bare)?.some((item) => {
-      const [, verb = ''] = /^(\w+) (?:it|them)\b/.exec(item) ?? [];
-      return actionVerbs.has(verb) || /^(?:then|but|except|not) /.test(item);
-    });
-    if (goesOn || /\s(?:but not|except|or)\s/.test(bare)) return false;
+    const goesOn = bare.matchAll(/(?:,|\band) (\w+) (?:it|them)\b/g).some(([, verb = '']) => actionVerbs.has(verb));
+    if (goesOn || /\s(?:then|but not|except|or)\s|(?:,|\band) (?:but|not) /.test(bare)) return false;
     return isPlausible({ ...value, text: bare, outrunsQuotation: false }, example, pattern, index);
   }
   // Where “{a} and {b}” are two fields of one sort, a third item has no place.
   const isPaired = [index - 1, index + 1].some(
-    (other) => label && slots[other]?.label === label && pattern.literals[Math.max(index, other)]?.keys.join() === 'and',
+    (other) =>
+      label && slots[other]?.label === label && pattern.literals[Math.max(index, other)]?.keys.join() === 'and',
   );
   if (isPaired && !value.quoted && value.text.includes(', ') && !example.includes(', ')) return false;
   return isPlausible(value, example, pattern, index);
@@ -167,7 +166,7 @@ function isPlausible(value: Value, example: string, pattern: Pattern, slot: numb
   const opensMessage = slot === 0 && pattern.literals[0]?.keys.length === 0;
   if (pattern.tellingWords > 1 && !opensMessage) return true;
   if (pattern.tellingWords === 0) return false;
-  if (/^\d[\d.,]*$/.test(example) && !/\p{N}/u.test(value.text)) return false;
+  if (/^\d[\d.,]*$/.test(example) && !/\p{N}/u.test(value.text)) return numberWords.includes(fold(value.text));
 
   if (opensMessage) {
     const asks = /^(?:what|who|why|how|when|where|which|is|are|did|does|should|if)\b/i.test(value.text);

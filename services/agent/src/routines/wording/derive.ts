@@ -19,7 +19,8 @@ const needsJudgement =
 const tellsSecret = /\b(?:pass(?:word|code|phrase)?|pwd?|pin|otp|secret|token|key|code|cvv|cvc)\b/i;
 
 function placesOf(parameter: Parameter, value: string, message: Description): Span[] {
-  if (parameter.kind === 'position') return positionMentions(message).filter(({ text }) => readPosition(text) === value);
+  if (parameter.kind === 'position')
+    return positionMentions(message).filter(({ text }) => readPosition(text) === value);
   return mentionsOf({ ...parameter, example: value }, message);
 }
 
@@ -31,9 +32,11 @@ export function deriveWording(
   dates?: DateContext,
 ): Template | undefined {
   if (text.length > longestMessage || text.includes(secretMask)) return undefined;
-  const message = new Description([text.trim()]);
+  const message = new Description([text.trim()], dates?.today);
   const given = routine.parameters
-    .flatMap((parameter) => (values[parameter.name] === undefined ? [] : { parameter, value: values[parameter.name] ?? '' }))
+    .flatMap((parameter) =>
+      values[parameter.name] === undefined ? [] : { parameter, value: values[parameter.name] ?? '' },
+    )
     .sort((a, b) => b.value.length - a.value.length);
   for (const { parameter, value } of given) {
     const [place, another] = placesOf(parameter, value, message);

@@ -30,9 +30,20 @@ export function isPlural(word: string): boolean {
   return irregularPlurals.has(word) || (/^[a-z]+[^sui]s$/.test(word) && !singleThings.has(word));
 }
 
+export function pluralOf(word: string): string {
+  const [irregular] = [...irregularPlurals].find(([, singular]) => singular === word) ?? [];
+  return irregular ?? `${word.replace(/(?<=[^aeiou])y$/, 'ie').replace(/(?<=x|s|ch|sh)$/, 'e')}s`;
+}
+
+/** From zero. */
+export const numberWords = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
+
 export function singularOf(word: string): string {
   if (!isPlural(word)) return word;
-  return irregularPlurals.get(word) ?? word.replace(/(?<=\w{2})(?<!mov|cook)ies$/, 'y').replace(/(?<=x|ss|ch|sh)es$|(?<!s)s$/, '');
+  return (
+    irregularPlurals.get(word) ??
+    word.replace(/(?<=\w{2})(?<!mov|cook)ies$/, 'y').replace(/(?<=x|ss|ch|sh)es$|(?<!s)s$/, '')
+  );
 }
 
 /** Verbs that open the caption of something that acts, and not of something that only leads somewhere. */
@@ -110,7 +121,10 @@ const ends = new Map(Object.entries({ top: '1', topmost: '1', last: 'last', bott
 
 /** A place in a list, as `1`, `2`, … or `last`. */
 export function readPosition(text: string): string | undefined {
-  const word = text.trim().toLowerCase().replace(/^(?:the )?(?:very |number |no\. ?|#)?/, '');
+  const word = text
+    .trim()
+    .toLowerCase()
+    .replace(/^(?:the )?(?:very |number |no\. ?|#)?/, '');
   const place = /^[1-9]\d{0,3}$/.test(word) ? Number(word) - 1 : parseOrdinal(word);
   return ends.get(word) ?? (place === undefined ? undefined : String(place + 1));
 }

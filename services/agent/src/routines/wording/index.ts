@@ -74,12 +74,15 @@ function hidesNoClause({ values, unquoted }: Binding, { parameters }: Routine): 
 /** “The tag salt and pepper” may be one tag, or two said carelessly. */
 function withSingleItem(binding: Binding, list: string | undefined): Binding[] {
   const value = list === undefined ? undefined : binding.values[list];
-  if (list === undefined || value === undefined || /[,;"“]/.test(value) || readList(value)?.length === 1) return [binding];
+  if (list === undefined || value === undefined || /[,;"“]/.test(value) || readList(value)?.length === 1)
+    return [binding];
   return [{ ...binding, values: { ...binding.values, [list]: writeList([value]) } }, binding];
 }
 
 function bestMatches(candidates: Candidate[], bindingsOf: (candidate: Candidate) => Binding[]): RoutineMatch[] {
-  candidates.sort((a, b) => b.pattern.words - a.pattern.words || b.routine.createdAt.localeCompare(a.routine.createdAt));
+  candidates.sort(
+    (a, b) => b.pattern.words - a.pattern.words || b.routine.createdAt.localeCompare(a.routine.createdAt),
+  );
   const matches = new Map<string, RoutineMatch>();
   const newest = new Map<string, RoutineMatch>();
   let mostWords = 0;

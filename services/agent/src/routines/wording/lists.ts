@@ -41,7 +41,7 @@ export function readList(text: string, known: string[] = []): string[] | undefin
 
   const lines = split(text, /[;\n]/g);
   // The comma in 1,000 parts nothing.
-  const parts = lines.length > 1 ? lines : split(text, /(?<!\d),|,(?!\d{3}(?!\d))|[，、]/g);
+  const parts = lines.length > 1 ? [...lines] : split(text, /(?<!\d),|,(?!\d{3}(?!\d))|[，、]/g);
   const last = parts.pop() ?? '';
   // Semicolons, or a comma before the last “and”, show that every item has been set apart.
   if (lines.length > 1 || (parts.length > 0 && /^(?:and|&)\s/i.test(last))) {

@@ -4,6 +4,7 @@ import { formatISO } from 'date-fns/formatISO';
 import { getISODay } from 'date-fns/getISODay';
 import { parseISO } from 'date-fns/parseISO';
 import { weekdayName, weekdayOf } from './dates.ts';
+import { numberWords } from './english.ts';
 import type { Span } from './tokens.ts';
 
 export interface RelativeDate extends Span {
@@ -12,8 +13,7 @@ export interface RelativeDate extends Span {
 }
 
 const offsets = new Map(Object.entries({ yesterday: -1, today: 0, tonight: 0, tomorrow: 1 }));
-const counts = 'one two three four five six seven eight nine ten'.split(' ');
-const amount = String.raw`(?<count>\d{1,3}|a|${counts.join('|')}) (?<unit>day|week|month|year)s?`;
+const amount = String.raw`(?<count>\d{1,3}|a|${numberWords.join('|')}) (?<unit>day|week|month|year)s?`;
 const relativePattern = new RegExp(
   [
     String.raw`(?<further>(?:the )?day (?:after(?= tom)|before(?= yes)) )?(?<word>${[...offsets.keys()].join('|')})`,
@@ -41,14 +41,16 @@ function datesFor(words: Record<string, string | undefined>, today: Date): Date[
   if (word) return [addDays(today, (offsets.get(word) ?? 0) * (further ? 2 : 1))];
   if (weekday) return daysToWeekday(today, weekdayOf(weekday), which, week).map((days) => addDays(today, days));
   if (!ahead && !ago && !hence) return [];
-  const number = count === 'a' ? 1 : counts.indexOf(count) + 1 || Number(count);
+  const number = count === 'a' ? 1 : numberWords.includes(count) ? numberWords.indexOf(count) : Number(count);
   return [add(today, { [`${unit}s`]: ago ? -number : number })];
 }
 
 /** Such as “tomorrow”, “next Friday” and “in two weeks”. */
 export function findRelativeDates(text: string, today: string): RelativeDate[] {
   return [...text.matchAll(relativePattern)].flatMap(({ 0: written, index, groups = {} }) => {
-    const words = Object.entries<string | undefined>(groups).map(([name, word]) => [name, word?.toLowerCase()] as const);
+    const words = Object.entries<string | undefined>(groups).map(
+      ([name, word]) => [name, word?.toLowerCase()] as const,
+    );
     const dates = datesFor(Object.fromEntries(words), parseISO(today));
     const days = [...new Set(dates.map((date) => formatISO(date, { representation: 'date' })))];
     return days.length > 0 ? [{ start: index, end: index + written.length, days }] : [];

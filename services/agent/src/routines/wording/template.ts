@@ -22,7 +22,14 @@ function spell(value: string, { format, separator }: TemplateSlot): string {
 export function encode(value: string, encoding: TemplateSlot['encoding']): string {
   if (encoding === 'url') return encodeURIComponent(value.toWellFormed());
   if (encoding === 'form') return new URLSearchParams({ '': value }).toString().slice(1);
-  if (encoding === 'slug') return encode(value.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join('-') ?? value, 'url');
+  if (encoding === 'slug')
+    return encode(
+      value
+        .toLowerCase()
+        .match(/[\p{L}\p{N}]+/gu)
+        ?.join('-') ?? value,
+      'url',
+    );
   if (encoding === 'underscores') return encode(value.trim().replace(/\s+/g, '_'), 'url');
   return value;
 }

@@ -1,7 +1,8 @@
 /** Other forms of a wording, in which a message still plainly means its routine. */
 import type { Parameter, Template } from '@watch-and-learn/contracts';
-import { connectingWords, isPlural, singularOf } from './english.ts';
-import { tokenize } from './tokens.ts';
+import { connectingWords, functionWords, isPlural, pluralOf, singularOf } from './english.ts';
+import { parametersIn } from './template.ts';
+import { tokenize, wordsOf } from './tokens.ts';
 
 export interface Variant {
   wording: Template;
@@ -28,11 +29,25 @@ function inSingular(wording: Template, index: number): Template[] {
   });
 }
 
+/** “Order 1 pizza” and “Order 3 pizzas”. */
+function inOtherNumber(wording: Template, index: number): Template[] {
+  const text = textAt(wording, index + 1);
+  const [noun] = /(?<=^ )[a-z]+/i.exec(text) ?? [];
+  if (!noun || connectingWords.has(noun)) return [];
+  const other = isPlural(noun) ? singularOf(noun) : pluralOf(noun);
+  return [wording.with(index + 1, text.replace(noun, other))];
+}
+
 export function variantsOf(wording: Template, parameters: Parameter[]): Variant[] {
   const variants = slotPlaces(wording).flatMap((index): Variant[] => {
     const slot = wording[index];
-    const { name, kind } = parameters.find((each) => typeof slot === 'object' && each.name === slot.parameter) ?? {};
+    const {
+      name,
+      kind,
+      example = '',
+    } = parameters.find((each) => typeof slot === 'object' && each.name === slot.parameter) ?? {};
     if (kind === 'list') return inSingular(wording, index).map((each) => ({ wording: each, singular: name }));
+    if (!kind && /^\d+$/.test(example)) return inOtherNumber(wording, index).map((each) => ({ wording: each }));
     // Nobody says “on tomorrow”.
     const before = textAt(wording, index - 1);
     const bare = before.replace(/ (?:on the|on|the) $/i, ' ');
@@ -47,8 +62,25 @@ function clauseStarts(text: string): number[] {
   return starts.map(({ start }) => start);
 }
 
-/** The wording with one value's clause left out, or with all from some value on: “Create a note titled {title}”. */
+/** How often it goes on to something more to do, as in “and refund”, and not only to another value. */
+function furtherActions(wording: Template, names: string[]): number {
+  const words = wording.flatMap((part) => (typeof part === 'string' ? wordsOf(part) : ''));
+  return words.filter((word, index) => {
+    const next = words[index + 1];
+    return /^(?:and|then)$/.test(word) && next && !functionWords.has(next) && !names.includes(next);
+  }).length;
+}
+
+/**
+ * The wording with one value's clause left out, or with all from some value on: “Create a note titled {title}”.
+ * A message that leaves out something to do asks for less than the routine does, so that stays.
+ */
 export function shortenings(wording: Template): Template[] {
+  const names = parametersIn(wording).flatMap((name) => name.split('_'));
+  return withoutClauses(wording).filter((each) => furtherActions(each, names) === furtherActions(wording, names));
+}
+
+function withoutClauses(wording: Template): Template[] {
   return slotPlaces(wording).flatMap((index, order, places) => {
     const [before, after] = [textAt(wording, index - 1), textAt(wording, index + 1)];
     const head = wording.slice(0, before ? index - 1 : index);
