@@ -40,12 +40,14 @@ export function heldBack(since: number): string | undefined {
   return field && validationMessage ? `${captionOf(field)}: ${validationMessage}` : undefined;
 }
 
+const saysWait = /^(\p{L}[\p{L} ]{2,30}(…|\.\.\.)|(loading|please wait)\b.{0,30})$/iu;
+
 /** The page says that something is on its way. */
 export function isWorking(): boolean {
   const signs = '[aria-busy=true], progress:indeterminate, [role=progressbar]:not([aria-valuenow])';
   const names = '[class*=spinner i]:not([class*=ui-spinner]), [class*=skeleton i], .loading, .loader';
   return (
     [...document.querySelectorAll(`${signs}, ${names}`)].some((each) => isVisible(each)) ||
-    visibleTexts().some(({ text, place }) => place !== 'item' && /^\p{L}[\p{L} ]{2,30}(…|\.\.\.)$/u.test(text))
+    visibleTexts().some(({ text, place }) => place !== 'item' && saysWait.test(text))
   );
 }

@@ -1,4 +1,4 @@
-import type { ActionOf, Bounds } from '@watch-and-learn/contracts';
+import type { ActionOf, Bounds, Target } from '@watch-and-learn/contracts';
 import {
   clickedElement,
   controlAround,
@@ -27,6 +27,7 @@ interface Press {
   gesture: Gesture;
   x: number;
   y: number;
+  at: number;
   onSlider: boolean;
   /** Where the element was. */
   box: Bounds;
@@ -37,6 +38,7 @@ interface Press {
 const buttons = ['left', 'middle', 'right'] as const;
 const modifierKeys = ['Alt', 'Control', 'Meta', 'Shift'] as const;
 const dragDistance = 12;
+const doubleClickTime = 400;
 
 let press: Press | undefined;
 let pressBefore: Press | undefined;
@@ -59,11 +61,18 @@ function isBare(element: Element): boolean {
   return large || element.matches('html, body, main, form, fieldset, section');
 }
 
+/** Describing takes time, in which a page that times double clicks by itself would see two single ones. */
+function justPressed(event: PointerEvent, element: Element): Target | undefined {
+  const isSecond = pressBefore?.element === element && event.timeStamp - pressBefore.at < doubleClickTime;
+  const action = isSecond ? pressBefore?.gesture.action : undefined;
+  return action?.type === 'click' ? action.target : undefined;
+}
+
 function clickOf(event: PointerEvent, element: Element): ActionOf<'click'> {
   const modifiers = modifierKeys.filter((key) => event.getModifierState(key));
   return {
     type: 'click',
-    target: afterHovers(element === document.documentElement ? document.body : element),
+    target: justPressed(event, element) ?? afterHovers(element === document.documentElement ? document.body : element),
     button: event.button === 0 ? undefined : buttons[event.button],
     modifiers: modifiers.length > 0 ? modifiers : undefined,
     offset: isWorkspace(element) ? offsetIn(element, { x: event.clientX, y: event.clientY }) : undefined,
@@ -100,7 +109,15 @@ export function onPointerDown(event: PointerEvent): void {
   const toggles = isToggle(element) && event.button === 0;
   const click = clickOf(event, element);
   const gesture = gestureOf(toggles ? { type: 'check', target: click.target, checked } : click);
-  press = { element, gesture, x: event.clientX, y: event.clientY, onSlider: !!slider, box: boundsOf(element) };
+  press = {
+    element,
+    gesture,
+    x: event.clientX,
+    y: event.clientY,
+    at: event.timeStamp,
+    onSlider: !!slider,
+    box: boundsOf(element),
+  };
   reportGesture(gesture);
 }
 
@@ -123,7 +140,7 @@ export function onRelease(event: MouseEvent): void {
   const isWithin = x >= box.x && x <= box.x + box.width && y >= box.y && y <= box.y + box.height;
   const stayed = JSON.stringify(boundsOf(element)) === JSON.stringify(box);
   if (!lifted || !travelled || (isWithin && stayed && (controlAround(element) || looksClickable(element)))) return;
-  drop(lifted, event.type === 'dragend' ? undefined : { x, y }, event.type === 'pointerup');
+  drop(lifted, event.type === 'dragend' ? undefined : { x, y }, event.type === 'pointerup' && stayed);
 }
 
 export function onDoubleClick(): void {
