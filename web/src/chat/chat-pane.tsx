@@ -34,7 +34,8 @@ export function ChatPane({
 
   function content(): ReactNode {
     if (history.seq === 0) return <Loading label="Loading the chat…" />;
-    if (!blank) return <Timeline sessionId={session.id} history={history} over={over} onSuggest={over ? undefined : suggest} />;
+    if (!blank)
+      return <Timeline sessionId={session.id} history={history} over={over} onSuggest={over ? undefined : suggest} />;
     return over ? (
       <p className="py-10 text-center text-muted">Nothing was said in this session.</p>
     ) : (

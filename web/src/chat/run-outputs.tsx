@@ -20,12 +20,19 @@ export function sizeOf(value: unknown, length?: number): string | undefined {
 /** One output, as a value, a list or a table. What is long scrolls. */
 export function OutputView({ name, value }: { name: string; value: unknown }): ReactNode {
   if (!Array.isArray(value)) {
-    return <p className="max-h-32 overflow-y-auto text-sm font-medium wrap-anywhere whitespace-pre-line">{textOf(value)}</p>;
+    return (
+      <p className="max-h-32 overflow-y-auto text-sm font-medium wrap-anywhere whitespace-pre-line">{textOf(value)}</p>
+    );
   }
   if (value.length === 0) return <p className="text-xs text-muted italic">Empty</p>;
   const columns = value.every(isRow) ? Object.keys(value[0] ?? {}) : undefined;
   return (
-    <div role="region" aria-label={name} tabIndex={0} className="max-h-48 overflow-auto rounded-md border bg-surface text-xs">
+    <div
+      role="region"
+      aria-label={name}
+      tabIndex={0}
+      className="max-h-48 overflow-auto rounded-md border bg-surface text-xs"
+    >
       {columns ? (
         <table className="w-full text-left">
           <thead className="sticky top-0 bg-sunken">

@@ -15,7 +15,12 @@ interface TimelineProps {
   onSuggest: ((text: string) => void) | undefined;
 }
 
-export function Timeline({ sessionId, history: { entries, runs, recording }, over, onSuggest }: TimelineProps): ReactNode {
+export function Timeline({
+  sessionId,
+  history: { entries, runs, recording },
+  over,
+  onSuggest,
+}: TimelineProps): ReactNode {
   // An ended session's socket has closed, so no event tells of these.
   const [deleted, setDeleted] = useState<string[]>([]);
   const shown = entries.filter((entry) => !('runId' in entry && deleted.includes(entry.runId)));

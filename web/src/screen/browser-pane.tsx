@@ -93,7 +93,12 @@ export function BrowserPane({ session, run, recording, view, filling, onFill }: 
                   {filling && run && <RunButtons run={run} />}
                 </ControlBar>
                 <div className="relative aspect-8/5 bg-sunken">
-                  <LiveScreen sessionId={session.id} view={view} lastCopy={recording?.steps.findLast(isCopy)?.id} onLeave={() => controlTabRef.current?.focus()} />
+                  <LiveScreen
+                    sessionId={session.id}
+                    view={view}
+                    lastCopy={recording?.steps.findLast(isCopy)?.id}
+                    onLeave={() => controlTabRef.current?.focus()}
+                  />
                   {marking && <OutputPicker sessionId={session.id} onClose={() => setMarkingIn(undefined)} />}
                 </div>
               </>

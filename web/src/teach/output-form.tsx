@@ -24,7 +24,14 @@ interface OutputFormProps {
 }
 
 function nameFor({ label = '', kind }: OutputChoice): string {
-  return label.toLowerCase().match(/\p{L}[\p{L}\p{M}\p{N}]*/gu)?.slice(0, 4).join('_').slice(0, 64) ?? kind;
+  return (
+    label
+      .toLowerCase()
+      .match(/\p{L}[\p{L}\p{M}\p{N}]*/gu)
+      ?.slice(0, 4)
+      .join('_')
+      .slice(0, 64) ?? kind
+  );
 }
 
 export function OutputForm({ sessionId, point, choices, chosen, onChoose, onClose }: OutputFormProps): ReactNode {

@@ -33,7 +33,9 @@ export function OutputPicker({ sessionId, onClose }: { sessionId: string; onClos
   const [picked, setPicked] = useState<Picked>();
   const [missed, setMissed] = useState(false);
   const pick = useAction(async (point: Point | undefined) => {
-    const { choices } = await request<OutputPreview>('POST', path`/sessions/${sessionId}/recording/outputs/preview`, { point });
+    const { choices } = await request<OutputPreview>('POST', path`/sessions/${sessionId}/recording/outputs/preview`, {
+      point,
+    });
     const [chosen] = choices;
     setPicked(chosen && { point, choices, chosen });
     setMissed(point !== undefined && !chosen);
@@ -56,7 +58,12 @@ export function OutputPicker({ sessionId, onClose }: { sessionId: string; onClos
 
   return (
     <div className="absolute inset-0 overflow-hidden">
-      <div data-testid="output-picker" aria-busy={pick.pending} className={clsx('absolute inset-0 cursor-crosshair', !picked && 'bg-accent/8')} onClick={onClick} />
+      <div
+        data-testid="output-picker"
+        aria-busy={pick.pending}
+        className={clsx('absolute inset-0 cursor-crosshair', !picked && 'bg-accent/8')}
+        onClick={onClick}
+      />
       {picked ? (
         <Popover.Root key={JSON.stringify(picked.point)} open>
           <Popover.Anchor
@@ -74,12 +81,20 @@ export function OutputPicker({ sessionId, onClose }: { sessionId: string; onClos
               updatePositionStrategy="always"
               className="card z-50 max-h-[max(16rem,var(--radix-popover-content-available-height))] w-88 max-w-[calc(100vw-1.5rem)] overflow-y-auto p-3.5 shadow-xl outline-none"
             >
-              <OutputForm sessionId={sessionId} {...picked} onChoose={(chosen) => setPicked({ ...picked, chosen })} onClose={onClose} />
+              <OutputForm
+                sessionId={sessionId}
+                {...picked}
+                onChoose={(chosen) => setPicked({ ...picked, chosen })}
+                onClose={onClose}
+              />
             </Popover.Content>
           </Popover.Portal>
         </Popover.Root>
       ) : (
-        <p role="status" className="pointer-events-none absolute inset-x-3 bottom-5 mx-auto flex w-fit items-center gap-2 rounded-full bg-neutral-900/90 px-4 py-2 font-medium text-white shadow-lg">
+        <p
+          role="status"
+          className="pointer-events-none absolute inset-x-3 bottom-5 mx-auto flex w-fit items-center gap-2 rounded-full bg-neutral-900/90 px-4 py-2 font-medium text-white shadow-lg"
+        >
           {pick.pending ? <Spinner /> : <ScanText />}
           {missed ? 'Nothing there can be read. Click some text.' : 'Click a value, a list or a table'}
         </p>

@@ -26,7 +26,8 @@ export function RecordingCard({ sessionId, steps }: { sessionId: string; steps: 
       {steps.length > 0 && <StepList label="Recorded steps" steps={steps} />}
       <MarkedOutputs sessionId={sessionId} steps={steps} />
       <p className="border-t px-3.5 py-2.5 text-xs leading-normal text-muted">
-        Do the task once in the browser, then press Finish. Mark output picks what each run should return. Passwords are never recorded.
+        Do the task once in the browser, then press Finish. Mark output picks what each run should return. Passwords are
+        never recorded.
       </p>
     </div>
   );

@@ -19,11 +19,14 @@ interface TeachButtonsProps {
   onMarking: (marking: boolean) => void;
 }
 
-type RecordingButtonsProps = Pick<TeachButtonsProps, 'sessionId' | 'marking' | 'onMarking'> & { recording: OpenRecording };
+type RecordingButtonsProps = Pick<TeachButtonsProps, 'sessionId' | 'marking' | 'onMarking'> & {
+  recording: OpenRecording;
+};
 
 export function TeachButtons({ sessionId, ready, recording, onStarted, ...marks }: TeachButtonsProps): ReactNode {
   const teach = useAction(() => create(path`/sessions/${sessionId}/recording`).then(onStarted));
-  if (ready && recording) return <RecordingButtons key={recording.id} sessionId={sessionId} recording={recording} {...marks} />;
+  if (ready && recording)
+    return <RecordingButtons key={recording.id} sessionId={sessionId} recording={recording} {...marks} />;
   return (
     <Button
       variant="primary"
@@ -52,7 +55,13 @@ function RecordingButtons({ sessionId, recording, marking, onMarking }: Recordin
       <span className="mr-1 max-sm:hidden">
         <RecordingLight />
       </span>
-      <Button size="small" icon={ScanText} aria-pressed={marking} className="aria-pressed:border-accent aria-pressed:bg-accent-soft aria-pressed:text-accent-ink" onClick={() => onMarking(!marking)}>
+      <Button
+        size="small"
+        icon={ScanText}
+        aria-pressed={marking}
+        className="aria-pressed:border-accent aria-pressed:bg-accent-soft aria-pressed:text-accent-ink"
+        onClick={() => onMarking(!marking)}
+      >
         <span className="max-xl:sr-only">Mark output</span>
       </Button>
       <Button variant="quiet" size="small" onClick={() => open(setDiscarding)}>

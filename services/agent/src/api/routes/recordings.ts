@@ -1,4 +1,15 @@
-import { Lesson, MarkedOutput, MarkOutputRequest, OutputName, OutputPreview, PreviewOutputRequest, PreviewRecordingRequest, Recording, Routine, SaveRecordingRequest } from '@watch-and-learn/contracts';
+import {
+  Lesson,
+  MarkedOutput,
+  MarkOutputRequest,
+  OutputName,
+  OutputPreview,
+  PreviewOutputRequest,
+  PreviewRecordingRequest,
+  Recording,
+  Routine,
+  SaveRecordingRequest,
+} from '@watch-and-learn/contracts';
 import { createOnce } from '../idempotency.ts';
 import type { Api, Services } from '../services.ts';
 import { IdParams, NoContent } from './schemas.ts';
@@ -55,14 +66,20 @@ export function recordingRoutes(api: Api, services: Services): void {
     },
     async (request, reply) => {
       const session = await sessionRecords.owned(request.user.id, request.params.id);
-      return reply.code(201).send(await createOnce(services, request, () => teaching.markOutput(session, request.body)));
+      return reply
+        .code(201)
+        .send(await createOnce(services, request, () => teaching.markOutput(session, request.body)));
     },
   );
 
   api.delete(
     '/sessions/:id/recording/outputs/:name',
     {
-      schema: { summary: 'Take a mark back', params: IdParams.extend({ name: OutputName }), response: { 204: NoContent } },
+      schema: {
+        summary: 'Take a mark back',
+        params: IdParams.extend({ name: OutputName }),
+        response: { 204: NoContent },
+      },
     },
     async ({ user, params }, reply) => {
       await teaching.unmarkOutput(await sessionRecords.owned(user.id, params.id), params.name);

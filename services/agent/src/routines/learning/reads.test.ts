@@ -10,7 +10,11 @@ const read = (name: string, example: string, output?: true): Action => ({
   target: { tag: 'b', attributes: {} },
   clues: { label: 'Reference', marks: [] },
 });
-const type = (label: string, value: string): Action => ({ type: 'type', value, target: { tag: 'input', role: 'textbox', label, attributes: {} } });
+const type = (label: string, value: string): Action => ({
+  type: 'type',
+  value,
+  target: { tag: 'input', role: 'textbox', label, attributes: {} },
+});
 
 function learn(description: string, ...actions: Action[]) {
   const steps = actions.map((action, index) => ({ step: { id: `s${index}`, action, effects: [] } }));
@@ -26,7 +30,12 @@ function typed(...given: Parameters<typeof taskOf>) {
 }
 
 test('a pasted value flows, alone or among a parameter and fixed words, also after the description is edited', () => {
-  const lesson = learn('Claim RX-17 for Ann', read('_c', 'RX-17'), type('Id', 'RX-17'), type('Note', 'For Ann, see RX-17.'));
+  const lesson = learn(
+    'Claim RX-17 for Ann',
+    read('_c', 'RX-17'),
+    type('Id', 'RX-17'),
+    type('Note', 'For Ann, see RX-17.'),
+  );
   for (const each of [lesson, redescribeRoutine(lesson, { description: 'Make a claim for Ann' })]) {
     expect(each.parameters.map(({ name }) => name)).toEqual(['note']);
     expect(typed(each, { note: 'Bo' }, { _c: 'Z-9' })).toEqual(['Z-9', 'For Bo, see Z-9.']);
@@ -35,7 +44,13 @@ test('a pasted value flows, alone or among a parameter and fixed words, also aft
 });
 
 test('a small number flows only where it was pasted, and a copy that was not pasted is no step', () => {
-  const lesson = learn('Book it', read('_idle', 'Unused'), read('_c', '5'), type('Room', 'Room 5'), type('Guests', '5'));
+  const lesson = learn(
+    'Book it',
+    read('_idle', 'Unused'),
+    read('_c', '5'),
+    type('Room', 'Room 5'),
+    type('Guests', '5'),
+  );
   expect(typed(lesson, {}, { _c: '2' })).toEqual(['Room 5', '2']);
   expect(lesson.steps.map(({ action }) => action.type)).toEqual(['navigate', 'read', 'type', 'type']);
 });
@@ -51,7 +66,8 @@ test('an output that is typed by hand flows, unless the description gives it', (
 });
 
 test('a saved secret, or a part of one, is refused', () => {
-  const failure = (value: string, valueIn: string) => refusingSecrets({ acted: false, page: { url: '', title: '' }, value, valueIn }).failure;
+  const failure = (value: string, valueIn: string) =>
+    refusingSecrets({ acted: false, page: { url: '', title: '' }, value, valueIn }).failure;
   expect(failure(secretMask, secretMask)).toBeDefined();
   expect(failure('hunt', `Key: ${secretMask}`)).toBeDefined();
   expect(failure('e', `Key: ${secretMask}`)).toBeDefined();

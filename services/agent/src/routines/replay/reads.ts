@@ -21,7 +21,9 @@ export function isReadSlot(parameter: string): boolean {
 
 /** The values that the run has read so far, as its slots call them. */
 export function readValues({ read = {} }: RoutineTask): Record<string, string> {
-  return Object.fromEntries(Object.entries(read).flatMap(([name, value]) => (typeof value === 'string' ? [[slotName(name), value]] : [])));
+  return Object.fromEntries(
+    Object.entries(read).flatMap(([name, value]) => (typeof value === 'string' ? [[slotName(name), value]] : [])),
+  );
 }
 
 /** The browser process does not know the runner's saved secrets, which are masked only on the way here. */

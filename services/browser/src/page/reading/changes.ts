@@ -6,6 +6,8 @@ const spinners = `${busy}, [class*=spinner i], progress:not([value]), [role=prog
 
 const addedAt = new WeakMap<Node, number>();
 const rewrittenAt = new WeakMap<Node, number>();
+/** Where a child was restyled, as a filter does to the rows that it hides. */
+const filteredAt = new WeakMap<Node, number>();
 let openedAt = Date.now();
 
 /** How new what a part of the page says is. */
@@ -22,17 +24,24 @@ export function watchChanges(): void {
   openedAt = Date.now();
   const observer = new MutationObserver((records) => {
     const now = Date.now();
-    for (const { target, addedNodes } of records) {
-      rewrittenAt.set(target, now);
+    for (const { type, target, addedNodes } of records) {
+      if (type !== 'attributes') rewrittenAt.set(target, now);
+      else if (target.parentNode) filteredAt.set(target.parentNode, now);
       for (const node of addedNodes) addedAt.set(node, now);
     }
   });
-  const observe = (): void => observer.observe(document, { subtree: true, childList: true, characterData: true, attributeFilter: ['hidden', 'style'] });
+  const observe = (): void =>
+    observer.observe(document, {
+      subtree: true,
+      childList: true,
+      characterData: true,
+      attributeFilter: ['hidden', 'style'],
+    });
   if (document.readyState === 'loading') addEventListener('DOMContentLoaded', observe, { once: true, capture: true });
   else observe();
 }
 
-export function ageOf({ node, elements }: Piece): Age {
+export function ageOf({ node, elements }: Piece, isSeries: boolean): Age {
   const inner = elements.at(-1) ?? node;
   const element = elements.at(-1) ?? node.parentElement;
   const around = [node, ...(element ? lineage(element) : [])];
@@ -40,8 +49,12 @@ export function ageOf({ node, elements }: Piece): Age {
   // What the elements around it gain or lose is no change of its own, unless they hold nothing else.
   for (const wrapper of elements) changedAt = Math.max(changedAt, rewrittenAt.get(wrapper) ?? 0);
   const walker = document.createTreeWalker(inner);
-  for (let next: Node | null = inner; next; next = walker.nextNode()) changedAt = Math.max(changedAt, rewrittenAt.get(next) ?? 0);
-  const spins = [...(elements[0]?.querySelectorAll(spinners) ?? [])].some((each) => each.checkVisibility({ visibilityProperty: true, opacityProperty: true }));
-  const isBusy = document.readyState === 'loading' || spins || (element !== null && closest(element, busy) !== undefined);
+  for (let next: Node | null = inner; next; next = walker.nextNode())
+    changedAt = Math.max(changedAt, rewrittenAt.get(next) ?? 0, (isSeries && filteredAt.get(next)) || 0);
+  const spins = [...(elements[0]?.querySelectorAll(spinners) ?? [])].some((each) =>
+    each.checkVisibility({ visibilityProperty: true, opacityProperty: true }),
+  );
+  const isBusy =
+    document.readyState === 'loading' || spins || (element !== null && closest(element, busy) !== undefined);
   return { openedAt, changedAt: changedAt || undefined, busy: isBusy };
 }

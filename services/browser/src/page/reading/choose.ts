@@ -55,8 +55,10 @@ export function cluesFor(spot: Spot, all: Spot[]): SpotClues {
   if (!labelKey(spot.label)) return { marks, section: marks.length === 0 ? spot.section : undefined };
   const index = all.indexOf(spot);
   const likeness = ({ label }: Spot): number => similarity(spot.label ?? '', label ?? '');
-  const rivals = [...others.filter((other) => likeness(other) > 0), ...all.slice(Math.max(0, index - 20), index + 20)]
-    .flatMap(({ label }) => (label && !isSame(label, spot.label) ? label : []));
+  const rivals = [
+    ...others.filter((other) => likeness(other) > 0),
+    ...all.slice(Math.max(0, index - 20), index + 20),
+  ].flatMap(({ label }) => (label && !isSame(label, spot.label) ? label : []));
   const hasNamesake = others.some(({ label, section }) => isSame(label, spot.label) && !isSame(section, spot.section));
   return {
     label: spot.label,
@@ -97,12 +99,23 @@ export function fitting<Some extends Spot>(clues: SpotClues, all: Some[], exact 
 
   const taken = new Set(rivals.map(labelKey));
   const free = all.filter((spot) => !spot.odd && !taken.has(labelKey(spot.label)));
-  const byName = withMarks(free, marks, named).filter(
+  const uncontradicted = free.filter(
     (spot) => label === undefined || isRewording(label, spot.label) || !areContrasted(label, spot.label),
   );
+  const byName = withMarks(uncontradicted, marks, named);
   if (byName.length > 0) return narrowed(byName, clues);
   const possible = free.filter((spot) => inSection.includes(spot) && !isNamedOtherwise(spot, clues));
-  if (label !== undefined) return possible.filter((spot) => isRewording(label, spot.label));
+  if (label !== undefined) {
+    const reworded = possible.filter((spot) => isRewording(label, spot.label));
+    // What seemed a label may have been data, such as a description above a price.
+    return reworded.length > 0
+      ? reworded
+      : withMarks(
+          possible.filter((spot) => uncontradicted.includes(spot)),
+          marks,
+          /^class=/,
+        );
+  }
   if (marks.length === 0) return section === undefined ? [] : possible;
   for (const kind of markKinds.slice(1)) {
     const marked = withMarks(possible, marks, kind);

@@ -36,7 +36,11 @@ export function selectedSince(): number {
   const selection = selected();
   const element = press?.element;
   const control = element && controlAround(element);
-  const isText = element && selection && (!control || isField(control)) && (element.contains(selection.node) || selection.node.contains(element));
+  const isText =
+    element &&
+    selection &&
+    (!control || isField(control)) &&
+    (element.contains(selection.node) || selection.node.contains(element));
   dropHeldClick();
   return (isText ? press?.time : keysSince) ?? Date.now();
 }

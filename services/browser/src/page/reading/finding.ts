@@ -33,7 +33,7 @@ export function boundsOfAll(pieces: Piece[]): Bounds {
 
 export function readingOf(piece: Piece, value: ReadText): Reading {
   const valueIn = typeof value === 'string' ? piece.text : undefined;
-  return { value, valueIn, age: ageOf(piece), bounds: boundsOfAll([piece]) };
+  return { value, valueIn, age: ageOf(piece, typeof value !== 'string'), bounds: boundsOfAll([piece]) };
 }
 
 export function listed(texts: (string | undefined)[]): string {

@@ -23,7 +23,8 @@ export interface Grid {
 function below(element: Element, selector: string): Element[] {
   return [...childrenOf(element)].flatMap((child) => {
     if (!(child instanceof Element)) return [];
-    if (child.matches(selector)) return child.checkVisibility() || child.children.length > 0 && isShownByParts(child) ? [child] : [];
+    if (child.matches(selector))
+      return child.checkVisibility() || (child.children.length > 0 && isShownByParts(child)) ? [child] : [];
     return child.matches(gridSelector) && !child.matches('[role=presentation]') ? [] : below(child, selector);
   });
 }
@@ -61,8 +62,10 @@ export function textIn(cell: Element | undefined, pieces: Pieces): string {
 function isHeaderRow(row: Element, cells: Grid['rows'][number]): boolean {
   if (closest(row, 'thead')) return true;
   const filled = cells.filter((cell) => cell?.textContent.trim());
-  const isHeader = (cell: Element | undefined): boolean => cell?.matches('th:not([scope=row]), [role=columnheader]') === true;
-  return new Set(cells).size > 1 && filled.length > 0 && filled.every(isHeader);
+  const isHeader = (cell: Element | undefined): boolean =>
+    cell?.matches('th:not([scope=row]), [role=columnheader]') === true;
+  // A row's own header stands beside an empty cell while its value loads.
+  return new Set(cells).size > 1 && filled.every(isHeader) && cells.filter(isHeader).length > 1;
 }
 
 export function readGrid(element: Element, pieces: Pieces): Grid | undefined {
@@ -77,9 +80,14 @@ export function readGrid(element: Element, pieces: Pieces): Grid | undefined {
     const over = head.flatMap((line) => (width > 1 && new Set(line).size === 1 ? [] : (line[column] ?? [])));
     // A filter under a header is not part of its name.
     const named = [...new Set(over)].filter((cell) => !cell.querySelector('input:not([type=checkbox]), select'));
-    return named.map((cell) => tidyLabel(textIn(cell, pieces) || (cell as HTMLElement).innerText)).filter(Boolean).join(' ');
+    return named
+      .map((cell) => tidyLabel(textIn(cell, pieces) || (cell as HTMLElement).innerText))
+      .filter(Boolean)
+      .join(' ');
   });
-  const body = places.slice(head.length).filter((line, index) => !isHeaderRow(rows[head.length + index] as Element, line));
+  const body = places
+    .slice(head.length)
+    .filter((line, index) => !isHeaderRow(rows[head.length + index] as Element, line));
   const isNote = (line: Grid['rows'][number]): boolean => width > 1 && new Set(line).size <= 1;
   const promised = Number(element.ariaRowCount ?? 0);
   return {

@@ -6,7 +6,8 @@ import { is, leavesOf, outwards, partsOf, type Piece } from './pieces.ts';
 export const headings = 'h1, h2, h3, h4, h5, h6, legend, caption, summary, [role=heading]';
 const labelling = 'dt, th, label, [role=term], [role=rowheader]';
 const lasting = ['id', 'name', 'itemprop', 'data-testid', 'data-test', 'data-cy', 'data-qa', 'data-field'];
-const tellingTags = 'h1, h2, h3, h4, h5, h6, a, b, strong, em, small, code, pre, time, output, address, input, textarea';
+const tellingTags =
+  'h1, h2, h3, h4, h5, h6, a, b, strong, em, small, code, pre, time, output, address, input, textarea';
 
 /** It says what something else is. */
 export function isLabel(piece: Piece): boolean {
@@ -47,7 +48,8 @@ export function labelOf(piece: Piece): string | undefined {
   if (before && canLabel(before)) {
     return tidyLabel(before.elements.length > 0 ? before.text : lastClause(before.text)) || undefined;
   }
-  if (parts.length === 2 && after && canLabel(after) && !isLabel(after) && !/\p{N}/u.test(after.text)) {
+  const isFigure = parts.length === 2 && /\p{N}/u.test(piece.text);
+  if (isFigure && after && canLabel(after) && !isLabel(after) && !/\p{N}/u.test(after.text)) {
     return tidyLabel(after.text);
   }
   // A currency sign may come first.
@@ -62,7 +64,8 @@ export function headingOver(piece: Piece): Piece | undefined {
     for (const other of parts.slice(Math.max(0, index - 50), index).reverse()) {
       if (is(other, headings)) return other;
       const [first, , , more] = leavesOf(other);
-      if (first && is(first, headings) && (!more || is(other, 'header')) && other.text.split('\n').length < 3) return first;
+      if (first && is(first, headings) && (!more || is(other, 'header')) && other.text.split('\n').length < 3)
+        return first;
     }
   }
   return undefined;
@@ -70,7 +73,9 @@ export function headingOver(piece: Piece): Piece | undefined {
 
 export function marksOn(elements: Element[]): string[] {
   return elements.flatMap((element) => [
-    ...lasting.flatMap((name) => (element.getAttribute(name) ? `${name}=${element.getAttribute(name)?.slice(0, 100)}` : [])),
+    ...lasting.flatMap((name) =>
+      element.getAttribute(name) ? `${name}=${element.getAttribute(name)?.slice(0, 100)}` : [],
+    ),
     ...[...element.classList].slice(0, 8).map((name) => `class=${name}`),
     ...(element.matches(tellingTags) ? [`tag=${element.localName}`] : []),
   ]);

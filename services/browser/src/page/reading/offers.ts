@@ -26,9 +26,13 @@ export function selected(): Selected | undefined {
   const field = focusedElement();
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
     const { selectionStart, value } = field;
-    const text = (selectionStart === null ? getSelection()?.toString() : value.slice(selectionStart, field.selectionEnd ?? 0))?.trim();
+    const text = (
+      selectionStart === null ? getSelection()?.toString() : value.slice(selectionStart, field.selectionEnd ?? 0)
+    )?.trim();
     if (isField(field) && text) {
-      return isSecretField(field) ? undefined : { text, node: field, preceded: () => solid(value.slice(0, selectionStart ?? 0)).length };
+      return isSecretField(field)
+        ? undefined
+        : { text, node: field, preceded: () => solid(value.slice(0, selectionStart ?? 0)).length };
     }
   }
   const selection = getSelection();
@@ -55,12 +59,16 @@ function offerPart(piece: Piece, start: number, end: number, pieces: Pieces): Of
   if (value === piece.text) return offerValue(piece, pieces);
   const cut = cutAround(piece.text, start, end);
   // Its own words may come earlier in it than where it ends.
-  const exact = cutOut(piece.text, cut).includes(value) ? cut : { before: piece.text.slice(0, start), after: piece.text.slice(end) };
+  const exact = cutOut(piece.text, cut).includes(value)
+    ? cut
+    : { before: piece.text.slice(0, start), after: piece.text.slice(end) };
   return offerValue(piece, pieces, value, exact);
 }
 
 function smallestHolding(text: string, piece: Piece): Piece {
-  const [inner, another] = piece.children.filter((child) => solid(child.text).toLowerCase().includes(solid(text).toLowerCase()));
+  const [inner, another] = piece.children.filter((child) =>
+    solid(child.text).toLowerCase().includes(solid(text).toLowerCase()),
+  );
   return inner && !another ? smallestHolding(text, inner) : piece;
 }
 
@@ -74,14 +82,22 @@ export function offersInSelection(): Offer[] {
   const piece = smallestHolding(selection.text, around);
   const isWhole = solid(piece.text) === solid(selection.text);
   const preceded = selection.preceded(piece);
-  const distance = ({ index }: RegExpExecArray): number => Math.abs(solid(piece.text.slice(0, index)).length - preceded);
-  const [span] = isWhole || selection.text.length > 2000 ? [] : spansOf(selection.text, piece).sort((one, other) => distance(one) - distance(other));
-  const value = isWhole ? offerValue(piece, pieces) : span && offerPart(piece, span.index, span.index + span[0].length, pieces);
+  const distance = ({ index }: RegExpExecArray): number =>
+    Math.abs(solid(piece.text.slice(0, index)).length - preceded);
+  const [span] =
+    isWhole || selection.text.length > 2000
+      ? []
+      : spansOf(selection.text, piece).sort((one, other) => distance(one) - distance(other));
+  const value = isWhole
+    ? offerValue(piece, pieces)
+    : span && offerPart(piece, span.index, span.index + span[0].length, pieces);
   return [...(value ? [value] : []), ...offerSeries(piece, pieces)];
 }
 
 function isAt(piece: Piece, { x, y }: Point): boolean {
-  return [...rangeOf(piece).getClientRects()].some(({ left, right, top, bottom }) => x >= left && x <= right && y >= top && y <= bottom);
+  return [...rangeOf(piece).getClientRects()].some(
+    ({ left, right, top, bottom }) => x >= left && x <= right && y >= top && y <= bottom,
+  );
 }
 
 /** In a sentence, the number or code at the point. */
@@ -118,8 +134,13 @@ export function offersAt(point: Point): Offer[] {
   const pieces = readPieces();
   const around = pieces.around(element);
   if (!around) return [];
-  const piece = valueMeant(around.children.find((child) => child.elements.length === 0 && isAt(child, point)) ?? around);
-  const isValue = tidy(piece.text) !== '' && partsOf(piece).every(({ children }) => children.length === 0) && !is(piece, 'body, ul, ol, [role=list]');
+  const piece = valueMeant(
+    around.children.find((child) => child.elements.length === 0 && isAt(child, point)) ?? around,
+  );
+  const isValue =
+    tidy(piece.text) !== '' &&
+    partsOf(piece).every(({ children }) => children.length === 0) &&
+    !is(piece, 'body, ul, ol, [role=list]');
   const inHeader = outwards(piece).some((each) => is(each, 'thead, [role=columnheader]'));
   const member = isValue || piece.children.length === 0 ? piece : (partsOf(piece).at(-1) ?? piece);
   const series = is(piece, 'body') ? [] : offerSeries(member, pieces);
@@ -130,5 +151,7 @@ export function findReading(read: Read, slotted: string[]): Finding {
   const { target, clues } = read;
   if (!target || !clues) return { readings: [] };
   const pieces = readPieces();
-  return read.kind === 'value' ? findValue(read, target, clues, slotted, pieces) : findSeries(read, clues, slotted, pieces);
+  return read.kind === 'value'
+    ? findValue(read, target, clues, slotted, pieces)
+    : findSeries(read, clues, slotted, pieces);
 }

@@ -47,20 +47,29 @@ export function shapeOf(text: string): string {
 }
 
 export function isAlikeInKind(text: string, example: string): boolean {
-  return shapeOf(text) === shapeOf(example) || /^(?=\S*\p{L})\S*\p{N}\S*$/u.test(example) && /^\S*\p{L}\S*$/u.test(text) && /\p{N}/u.test(text);
+  if (shapeOf(text) === shapeOf(example)) return true;
+  const isCode = /^(?=\S*\p{L})\S*\p{N}\S*$/u.test(example);
+  return isCode && /^\S+$/.test(text) && (text.length === example.length || /\p{L}.*\p{N}|\p{N}.*\p{L}/u.test(text));
 }
 
 /** The fixed words that lead up to a value: its last clause, from after the last number. */
 export function lastClause(text: string): string {
   const clause = text.split(/\S*\p{N}\S*|[.!?,;|·•—–]\s(?=.*\p{L})/u).at(-1) ?? '';
-  return clause.trimStart().split(/(?<=\s)(?=\S)/).slice(-anchorWords).join('');
+  return clause
+    .trimStart()
+    .split(/(?<=\s)(?=\S)/)
+    .slice(-anchorWords)
+    .join('');
 }
 
 /** The words around `text.slice(start, end)`. */
 export function cutAround(text: string, start: number, end: number): Cut {
   const [prefix, suffix] = [text.slice(0, start), text.slice(end)];
   const [clause = ''] = suffix.split(/(?<=\s)\S*\p{N}|(?<=[.!?,;|·•—–]\s)|(?<=\n)/u);
-  const after = clause.split(/(?<=\S)(?=\s)/).slice(0, anchorWords).join('');
+  const after = clause
+    .split(/(?<=\S)(?=\s)/)
+    .slice(0, anchorWords)
+    .join('');
   return { before: lastClause(prefix) || prefix.slice(-1), after: after.slice(0, 80) };
 }
 
@@ -68,19 +77,29 @@ function loosely(words: string): string {
   return words.split(/\s+/).map(RegExp.escape).join('\\s+');
 }
 
+function endingAt(after: string): string {
+  if (after === '') return '$';
+  if (after.trim() === '') return after.includes('\n') ? '(?=\\s*\\n|$)' : '(?=\\s+\\S*\\p{N})';
+  if (/^[.!?]$/.test(after)) return `(?=${loosely(after)}$)`;
+  // A full stop that ends the sentence is not the one in 3.50, nor in “J. Smith”.
+  const stop = after.startsWith('.') ? '(?<!(?:^|\\s)(?:\\p{L}|Mrs?|Ms|Dr|St))' : '';
+  return `${stop}(?=${loosely(after.trimEnd())}(?![\\p{L}\\p{N}]))`;
+}
+
 /** Each part of the text that stands between the cut's words. */
 export function cutOut(text: string, { before, after }: Cut): string[] {
   const start = before ? `(?<=${/^\p{L}/u.test(before) ? '(?<!\\p{L})' : ''}${loosely(before)})` : '^';
-  // A full stop that ends the sentence is not the one in 3.50.
-  const end = after ? `(?=${loosely(after.trimEnd() || ' ')}${after.trim() ? '(?![\\p{L}\\p{N}])' : ''})` : '$';
-  return Array.from(text.matchAll(new RegExp(`${start}[^]+?${end}`, 'giu')), ([found]) => found.trim());
+  return Array.from(text.matchAll(new RegExp(`${start}[^]+?${endingAt(after)}`, 'giu')), ([found]) => found.trim());
 }
 
 /** Each word of the text that is made like `example`, which is one word with a digit in it. */
 export function wordsLike(text: string, example: string): { value: string; label: string }[] {
   if (!/^\S*\p{N}\S*$/u.test(example)) return [];
   return [...text.matchAll(/\S+/g)].flatMap(({ 0: word, index }) => {
-    const value = [word, word.replace(/^[(#"“]+|[.,;:!?)"”]+$/g, '')].find((each) => shapeOf(each) === shapeOf(example));
+    const bare = word.replace(/^[(#"“]+|[.,;:!?)"”]+$/g, '');
+    const value =
+      [word, bare].find((each) => shapeOf(each) === shapeOf(example)) ??
+      (/\p{N}/u.test(bare) && isAlikeInKind(bare, example) && bare);
     return value ? [{ value, label: lastClause(text.slice(0, index)) }] : [];
   });
 }
@@ -91,7 +110,9 @@ export function labelKey(label: string | undefined): string {
 }
 
 export function tidyLabel(label: string): string {
-  return tidy(label).replace(/[\s:*▲▼↑↓⇅]+$/u, '').slice(0, 100);
+  return tidy(label)
+    .replace(/[\s:*▲▼↑↓⇅]+$/u, '')
+    .slice(0, 100);
 }
 
 export function isSameText(one: string, other: string): boolean {

@@ -64,7 +64,8 @@ export function readPieces(): Pieces {
         inner += spaced;
         // A framework may write one value as several text nodes.
         if (bare) bare.text = lines((bare.spaced += spaced));
-        else if (spaced.trim()) children.push((bare = { elements: [], node, spaced, text: lines(spaced), children: [] }));
+        else if (spaced.trim())
+          children.push((bare = { elements: [], node, spaced, text: lines(spaced), children: [] }));
         if (bare) byNode.set(node, bare);
       } else if (node instanceof Element) {
         bare = undefined;

@@ -22,18 +22,24 @@ function isUnderHeading(element: Element, label: string | undefined): boolean {
 
 /** The place of a list that has no entries: it says so, or its own element is there and empty. */
 function emptyPlace({ label, marks }: Clues, pieces: Pieces): Piece | undefined {
-  const isNamed = (elements: Element[]): boolean => namesOn(elements).some((mark) => !mark.startsWith('class=') && marks.includes(mark));
+  const isNamed = (elements: Element[]): boolean =>
+    namesOn(elements).some((mark) => !mark.startsWith('class=') && marks.includes(mark));
   const isUnder = (piece: Piece): boolean => {
     const caption = is(piece, headings) ? piece.text : captionOver(piece);
     return labelKey(caption) === labelKey(label) || isRewording(label, caption);
   };
   const note = pieces.all.find(
-    (piece) => saysEmpty(piece.text) && !piece.text.includes('\n') && (isUnder(piece) || outwards(piece).some(({ elements }) => isNamed(elements))),
+    (piece) =>
+      saysEmpty(piece.text) &&
+      !piece.text.includes('\n') &&
+      (isUnder(piece) || outwards(piece).some(({ elements }) => isNamed(elements))),
   );
   if (note) return note;
   const hollow = [...document.querySelectorAll('ul, ol, div, [role=list]')]
     .filter((element) => element.childElementCount === 0 && !element.textContent.trim() && element.checkVisibility())
-    .find((element) => isNamed([element]) || (element.matches('ul, ol, [role=list]') && isUnderHeading(element, label)));
+    .find(
+      (element) => isNamed([element]) || (element.matches('ul, ol, [role=list]') && isUnderHeading(element, label)),
+    );
   const piece = hollow && pieces.around(hollow);
   const beside = hollow?.parentElement && pieces.around(hollow.parentElement);
   return beside && leavesOf(beside).some(({ text }) => saysLoading(text) || saysTrouble(text)) ? undefined : piece;

@@ -30,12 +30,39 @@ export function offersOfGrid(piece: Piece, pieces: Pieces): Offer[] {
   const offer = (kind: 'list' | 'table', columns: string[]): Offer => {
     const twins = grids.filter(({ headers }) => columns.every((name) => headers.includes(name)));
     const rivals = grid.headers.filter((header) => header && !columns.includes(header));
-    const action = { kind, columns, target: { tag: 'table', attributes: {} }, clues: { label: clues.label, marks: clues.marks, rivals, section: twins.length > 1 ? (clues.label ?? '') : undefined } };
-    return { ...readingOf(holder, cellsOf(grid, columns.map((name) => grid.headers.indexOf(name)), pieces)), action };
+    const action = {
+      kind,
+      columns,
+      target: { tag: 'table', attributes: {} },
+      clues: {
+        label: clues.label,
+        marks: clues.marks,
+        rivals,
+        section: twins.length > 1 ? (clues.label ?? '') : undefined,
+      },
+    };
+    return {
+      ...readingOf(
+        holder,
+        cellsOf(
+          grid,
+          columns.map((name) => grid.headers.indexOf(name)),
+          pieces,
+        ),
+      ),
+      action,
+    };
   };
   // A column of buttons says nothing.
-  const holdsText = (index: number): boolean => grid.rows.length === 0 || !grid.rows.every((cells) => cells[index]?.querySelector('button, [type=checkbox]') && !textIn(cells[index], pieces));
-  const table = offer('table', grid.headers.filter((header, index) => header && holdsText(index)));
+  const holdsText = (index: number): boolean =>
+    grid.rows.length === 0 ||
+    !grid.rows.every(
+      (cells) => cells[index]?.querySelector('button, [type=checkbox]') && !textIn(cells[index], pieces),
+    );
+  const table = offer(
+    'table',
+    grid.headers.filter((header, index) => header && holdsText(index)),
+  );
   const header = grid.headers[column];
   if (!header) return [table];
   const bounds = boundsOfAll(grid.rows.flatMap((cells) => (cells[column] && pieces.around(cells[column])) ?? []));
@@ -44,15 +71,21 @@ export function offersOfGrid(piece: Piece, pieces: Pieces): Offer[] {
 
 export function findGrid({ columns = [] }: Read, clues: Clues, exact: boolean, pieces: Pieces): Finding {
   const grids = allGrids(pieces);
-  const placesIn = ({ headers }: Grid): number[] => placeColumns([...columns, ...(clues.rivals ?? [])], headers).slice(0, columns.length);
+  const placesIn = ({ headers }: Grid): number[] =>
+    placeColumns([...columns, ...(clues.rivals ?? [])], headers).slice(0, columns.length);
   const whole = grids.filter((grid) => !placesIn(grid).includes(-1)).map((grid) => gridSpot(grid, pieces));
   const isSole = whole.length === 1 && clues.section === undefined && !exact;
   const found = isSole ? whole : fitting({ label: clues.label, marks: clues.marks }, whole, exact);
-  if (found.length === 0) return { lacking: `The columns there are ${listed(grids.flatMap(({ headers }) => headers))}.` };
+  if (found.length === 0)
+    return { lacking: `The columns there are ${listed(grids.flatMap(({ headers }) => headers))}.` };
   for (const { grid } of found) {
     const note = grid.notes.find((text) => saysLoading(text) || (grid.rows.length === 0 && text && !saysEmpty(text)));
     if (note) return { lacking: `It says "${note}".` };
     if (grid.partial) return { lacking: 'Only some of its rows are in the page at a time.' };
   }
-  return { readings: found.map(({ grid }) => readingOf(pieces.around(grid.element) as Piece, cellsOf(grid, placesIn(grid), pieces))) };
+  return {
+    readings: found.map(({ grid }) =>
+      readingOf(pieces.around(grid.element) as Piece, cellsOf(grid, placesIn(grid), pieces)),
+    ),
+  };
 }

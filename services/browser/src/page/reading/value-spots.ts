@@ -38,10 +38,13 @@ export function spotsAmong(pieces: Piece[], cut: Cut | undefined, example: strin
   const exact = pieces
     .filter((piece) => hasCut(piece) && !piece.children.some(hasCut))
     .flatMap((piece) => cuts.get(piece)?.map((value) => spotAt(piece, value, lead)) ?? []);
-  const isOfKind = ({ value }: ValueSpot): boolean => /\s/.test(example) || !/\s/.test(value) || !/\p{N}/u.test(example);
+  const isOfKind = ({ value }: ValueSpot): boolean =>
+    !/^\S*\p{N}\S*$/u.test(example) || !/\s|[.,]$/.test(value) || value === example;
   if (lead === undefined || exact.some(isOfKind)) return lead === undefined ? exact : exact.filter(isOfKind);
   // The sentence has been reworded, or goes on differently.
   return pieces
     .filter((piece) => piece.children.length === 0)
-    .flatMap((piece) => wordsLike(piece.text, example).map(({ value, label }) => spotAt(piece, value, tidyLabel(label) || undefined)));
+    .flatMap((piece) =>
+      wordsLike(piece.text, example).map(({ value, label }) => spotAt(piece, value, tidyLabel(label) || undefined)),
+    );
 }

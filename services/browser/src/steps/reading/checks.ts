@@ -23,5 +23,7 @@ export function excessOf(value: ReadText): string | undefined {
   const rows = typeof value === 'string' ? [[value]] : value;
   if (rows.length > limits.outputRows) return `It has ${rows.length} rows, and at most ${limits.outputRows} are read.`;
   const size = rows.flat().reduce((sum, { length }) => sum + length, 0);
-  return size > limits.outputCharacters ? `It has ${size} characters, and at most ${limits.outputCharacters} are read.` : undefined;
+  return size > limits.outputCharacters
+    ? `It has ${size} characters, and at most ${limits.outputCharacters} are read.`
+    : undefined;
 }

@@ -7,12 +7,17 @@ const longestDelay = 4000;
 const steadyFor = 200;
 
 /** `before` is the step before the read, when it was taught. */
-export function taughtTiming({ openedAt, changedAt }: Age, before?: { since: number; time: number }): Pick<Clues, 'renewed' | 'delay'> {
+export function taughtTiming(
+  { openedAt, changedAt }: Age,
+  before?: { since: number; time: number },
+): Pick<Clues, 'renewed' | 'delay'> {
   const renewed = before !== undefined && (changedAt ?? openedAt) >= before.since;
   const cameLate = changedAt !== undefined && (renewed || before === undefined);
   return {
     renewed: renewed || undefined,
-    delay: cameLate ? Math.round(Math.max(0, Math.min(changedAt - Math.max(openedAt, before?.time ?? 0), longestDelay))) : undefined,
+    delay: cameLate
+      ? Math.round(Math.max(0, Math.min(changedAt - Math.max(openedAt, before?.time ?? 0), longestDelay)))
+      : undefined,
   };
 }
 
@@ -30,7 +35,11 @@ export interface Moment {
 }
 
 /** `early`: it will do if nothing else comes. */
-export function ripeness(age: Age, { renewed, delay }: Pick<Clues, 'renewed' | 'delay'>, moment: Moment): 'ripe' | 'early' | 'stale' | 'loading' {
+export function ripeness(
+  age: Age,
+  { renewed, delay }: Pick<Clues, 'renewed' | 'delay'>,
+  moment: Moment,
+): 'ripe' | 'early' | 'stale' | 'loading' {
   const { now, actedAt, doneAt, seenAt, rest, slowRequest } = moment;
   const { openedAt, changedAt, busy } = age;
   if (busy) return 'loading';

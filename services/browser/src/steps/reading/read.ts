@@ -30,7 +30,9 @@ function causeOf({ order, previousAt }: Attempt): Cause {
 }
 
 function slottedIn({ step }: Attempt): string[] {
-  return (step.slots ?? []).flatMap(({ path }) => /^action\.(?:target\.(.+)|(clues\..+))$/.exec(path)?.slice(1).find(Boolean) ?? []);
+  return (step.slots ?? []).flatMap(
+    ({ path }) => /^action\.(?:target\.(.+)|(clues\..+))$/.exec(path)?.slice(1).find(Boolean) ?? [],
+  );
 }
 
 function nameOf({ kind, name, target, clues }: Read, slotted: string[]): string {
@@ -52,7 +54,10 @@ async function look(action: Read, attempt: Attempt): Promise<{ readings: Reading
       return { readings: finding.readings.map((each) => ({ ...each, bounds: onScreen(each.bounds, placement) })) };
     }),
   );
-  return { readings: findings.flatMap(({ readings }) => readings), lacking: findings.find((each) => each.lacking)?.lacking };
+  return {
+    readings: findings.flatMap(({ readings }) => readings),
+    lacking: findings.find((each) => each.lacking)?.lacking,
+  };
 }
 
 function shown({ value }: Reading): string {
@@ -85,12 +90,19 @@ async function awaitReading(action: Read, attempt: Attempt): Promise<Reading> {
       const why = state === 'stale' ? 'has not changed since the step before, as it did when taught' : 'has not loaded';
       if (isOver) throw new ActionFailure('effect_missing', `Found ${name}, but it ${why}. It says ${shown(reading)}.`);
     } else if (another) {
-      if (isOver) throw new ActionFailure('target_ambiguous', `More than one thing fits ${name}: ${readings.slice(0, 3).map(shown).join(' and ')}.`);
+      if (isOver)
+        throw new ActionFailure(
+          'target_ambiguous',
+          `More than one thing fits ${name}: ${readings.slice(0, 3).map(shown).join(' and ')}.`,
+        );
     } else {
       turning = (turning || rest > 400) && (await pages?.turn()) === true;
       if (turning) rested = restClock(attempt, cause.actedAt);
       else if (isOver) {
-        throw new ActionFailure('target_not_found', `Could not find ${name} on ${attempt.page.url()}. ${lacking ?? 'Nothing there is like it.'}${pages?.extent() ?? ''}`);
+        throw new ActionFailure(
+          'target_not_found',
+          `Could not find ${name} on ${attempt.page.url()}. ${lacking ?? 'Nothing there is like it.'}${pages?.extent() ?? ''}`,
+        );
       }
     }
     await pause(attempt, attempt.signal, Math.min(60 + rest / 10, 300));
@@ -103,7 +115,10 @@ async function awaitCopy({ example }: Read, attempt: Attempt): Promise<Pick<Read
     const value = await clipboardText(attempt);
     if (!isPlaceholder(value, example)) return { value };
     if (rested() > patience) {
-      throw new ActionFailure('effect_missing', `The step before copied ${value ? `only "${value.slice(0, 80)}"` : 'nothing'}.`);
+      throw new ActionFailure(
+        'effect_missing',
+        `The step before copied ${value ? `only "${value.slice(0, 80)}"` : 'nothing'}.`,
+      );
     }
     await pause(attempt, attempt.signal, 200);
   }

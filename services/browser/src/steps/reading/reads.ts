@@ -1,6 +1,5 @@
 import {
   type Action,
-  type Bounds,
   limits,
   type MarkedOutput,
   type MarkOutputRequest,
@@ -85,9 +84,15 @@ export class Reads {
     const offers = await this.#offers(point);
     const offer = offers.find(({ action }) => kind === undefined || action.kind === kind);
     if (!offer) {
-      const others = offers.length > 0 ? `It is part of a ${offers.map(({ action }) => action.kind).join(' and a ')}.` : 'Secrets are never read.';
+      const others =
+        offers.length > 0
+          ? `It is part of a ${offers.map(({ action }) => action.kind).join(' and a ')}.`
+          : 'Secrets are never read.';
       const where = point ? 'at that point' : 'in what is selected';
-      throw new ProblemError('nothing_to_read', `There is no ${kind ?? 'value, list or table'} to read ${where}. ${others}`);
+      throw new ProblemError(
+        'nothing_to_read',
+        `There is no ${kind ?? 'value, list or table'} to read ${where}. ${others}`,
+      );
     }
     const excess = excessOf(offer.value);
     if (excess) throw new ProblemError('too_large', `That is too much for an output. ${excess}`);
@@ -125,7 +130,10 @@ export class Reads {
       worlds.of(tabs.current()).map(async (world): Promise<Offered[]> => {
         const placement = await layout.place(world);
         const { viewport, offset, visible } = placement;
-        const local = point && { x: (point.x - viewport.x) / viewport.scale - offset.x, y: (point.y - viewport.y) / viewport.scale - offset.y };
+        const local = point && {
+          x: (point.x - viewport.x) / viewport.scale - offset.x,
+          y: (point.y - viewport.y) / viewport.scale - offset.y,
+        };
         const asking = local ? world.call('offersAt', local) : world.call('offersInSelection');
         const offers = visible ? await (worlds.isTop(world) ? asking : within(3000, asking)) : [];
         return (offers ?? []).map((offer) => ({ ...offer, world, placement }));
@@ -141,7 +149,8 @@ export class Reads {
     if (message.kind === 'copied') {
       const { offer, time, selectedSince } = message;
       const isOpen = !holdsSecret(offer, this.#senses.vault.redactor());
-      if (isOpen && !excessOf(offer.value)) this.#record({ name: this.#copyName(time) }, world, offer, time, selectedSince);
+      if (isOpen && !excessOf(offer.value))
+        this.#record({ name: this.#copyName(time) }, world, offer, time, selectedSince);
     }
     if (message.kind === 'script-copied') this.#recorder.inTurn(() => this.#noteCopier(world, message.time));
     if (message.kind === 'pasted') this.#recorder.inTurn(() => this.#tracePaste(message.text));
@@ -152,7 +161,13 @@ export class Reads {
     return `_copy_${time.toString(36)}`;
   }
 
-  #record(naming: Pick<Read, 'name' | 'output'>, world: World, offer: Offer, time: number, selectedSince: number): void {
+  #record(
+    naming: Pick<Read, 'name' | 'output'>,
+    world: World,
+    offer: Offer,
+    time: number,
+    selectedSince: number,
+  ): void {
     const { layout, pictures } = this.#senses;
     const placing = layout.place(world);
     const frame = pictures.at(time).catch(() => undefined);
@@ -174,7 +189,8 @@ export class Reads {
 
   #noteCopier({ page }: World, time: number): undefined {
     const last = this.#log.entries().findLast(({ began }) => began <= time);
-    if (last?.action.type !== 'click' || last.by !== 'person' || last.tab !== page || time - last.time > copyPatience) return;
+    if (last?.action.type !== 'click' || last.by !== 'person' || last.tab !== page || time - last.time > copyPatience)
+      return;
     this.#log.amend(last, { ...last.action, copies: true });
   }
 
@@ -185,7 +201,9 @@ export class Reads {
     const { action: last } = entries[copied] ?? {};
     if (last?.type === 'read' && essence(last.example ?? '') === essence(text)) return;
     const later = entries.slice(copied + 1);
-    const source = later.findLast(({ action }) => action.type === 'click' && action.copies) ?? later.findLast(({ action }) => saysCopy(action));
+    const source =
+      later.findLast(({ action }) => action.type === 'click' && action.copies) ??
+      later.findLast(({ action }) => saysCopy(action));
     if (source?.action.type !== 'click' || excessOf(text)) return;
     if (this.#senses.vault.redactor()(text) !== text) return;
     this.#log.amend(source, { ...source.action, copies: true });
