@@ -10,7 +10,7 @@ export const Template = z
       z.object({
         parameter: z.string(),
         /** How the value is spelled in this place; as given when absent. */
-        encoding: openEnum(['url', 'form', 'slug', 'underscores']).optional(),
+        encoding: openEnum(['url', 'form', 'slug', 'underscores', 'ungrouped', 'clock']).optional(),
         /** For a date: how this place spells it, as a date-fns pattern such as `dd/MM/yyyy`. */
         format: z.string().optional(),
         /** For a list: this place takes all its items, with this between them. */
@@ -60,7 +60,13 @@ export const Target = z
     /** Its caption has a number, and no other element has that caption with another number. */
     soleCaption: z.boolean().optional(),
     neighbours: z
-      .object({ before: z.string().optional(), after: z.string().optional(), heading: z.string().optional() })
+      .object({
+        before: z.string().optional(),
+        after: z.string().optional(),
+        heading: z.string().optional(),
+        /** The page's main heading. */
+        title: z.string().optional(),
+      })
       .optional(),
     row: z
       .object({

@@ -49,7 +49,8 @@ export function isCommandCaption(text: string): boolean {
 /** The word that says what kind of thing is meant, as in “the user Ann” or “the Billing page”. */
 export function nounBeside({ before, after }: Mention): string | undefined {
   const isNoun = (word = 'a'): boolean => /^\p{L}+$/u.test(word) && !functionWords.has(word) && !commandWords.has(word);
-  const index = namingWords.has(before[0] ?? '') ? 1 : 0;
+  const isSetTo = before[0] === 'to' && /^(?:the|set|change)$/.test(before[2] ?? '');
+  const index = isSetTo || namingWords.has(before[0] ?? '') ? 1 : 0;
   if (index + 1 < before.length && isNoun(before[index])) return before[index];
   return before[0] === 'the' && isNoun(after) ? after : undefined;
 }
@@ -99,7 +100,9 @@ function targetTexts(action: Action, root: string, target: Target, leadsToForm: 
   if (action.type === 'press' || target.turns) return [];
   const field = captionFields.find((each) => target[each]);
   const text = (field && target[field]) ?? '';
-  const cells = rowCells(root, target, text);
+  // What a menu's title holds is its submenu, which shows only once it is pointed at.
+  const isMenuTitle = action.type === 'hover' && field && (target.position?.count ?? 1) === 1;
+  const cells = isMenuTitle ? [] : rowCells(root, target, text);
   const heading = target.neighbours?.heading;
   const isToldByHeading = heading && !target.row?.identity && (target.position?.count ?? 1) > 1;
   const headings: Candidate[] = isToldByHeading
@@ -129,7 +132,12 @@ function targetTexts(action: Action, root: string, target: Target, leadsToForm: 
     ...headings,
     {
       ...caption,
-      noun: isTick ? 'option' : root === 'action.destination' ? 'destination' : (target.role ?? 'item'),
+      noun:
+        isTick || target.role === 'button'
+          ? 'option'
+          : root === 'action.destination'
+            ? 'destination'
+            : (target.role ?? 'item'),
       sort: isTick || !isCommandCaption(text) ? `${action.type} ${target.role}` : undefined,
       core: isChoice || target.role === 'link' ? [core] : [],
       isMeant: (mention) => isCaptionMeant(mention, text, target, isChoice, leadsToForm),
@@ -172,7 +180,8 @@ function isCaptionMeant(
   const { after = 'a' } = mention;
   const qualifies =
     articles.has(before) && /^\p{L}+$/u.test(after) && !connectingWords.has(after) && !functionWords.has(after);
-  if (indefinite.has(before)) return qualifies && fold(mention.text) === fold(caption);
+  if (indefinite.has(before))
+    return (qualifies || (isChoice && looksLikeName(mention))) && fold(mention.text) === fold(caption);
   if (role === 'button') {
     if (isPressed || isCommandCaption(first) || actionVerbs.has(fold(first))) return false;
     return (

@@ -75,10 +75,26 @@ export function orderForMessages(day: string, description: Description, site?: D
   return said?.numeric || reading.order === site ? reading.order : undefined;
 }
 
+/** A described date typed as bare digits, such as 14032027. */
+function runTogether(value: Value, description: Description): Value {
+  const fitting = description
+    .days()
+    .flatMap((day) =>
+      ['ddMMyyyy', 'MMddyyyy', 'yyyyMMdd', 'dd MM yyyy', 'MM dd yyyy']
+        .filter((format) => spellDay(day, format) === value.example)
+        .map((format) => ({ day, format })),
+    );
+  const [only, another] = fitting;
+  if (!only || another) return value;
+  const origins = value.origins.map((origin) => ({ ...origin, format: only.format }));
+  return { ...value, kind: 'date', example: only.day, dateOrder: orderForMessages(only.day, description), origins };
+}
+
 /** A typed value as a date, with the time of day that may follow it as a value of its own. */
 function typedDate(value: Value, steps: Step[], description: Description, siteOrder?: DateOrder): Value[] {
   const [origin] = value.origins;
   const [written] = value.example.length < 60 ? findDates(value.example) : [];
+  if (origin?.how === 'entered' && !written) return [runTogether(value, description)];
   if (!origin || written?.start !== 0) return [value];
   const rest = value.example.slice(written.end);
   const [, time] = /^(?:T|,? (?:at )?)(\d{1,2}:\d\d(?::\d\d)?(?: ?[ap]m)?)$/i.exec(rest) ?? [];

@@ -18,7 +18,7 @@ export interface Mention extends Span {
 
 /** With the bare day at either end of a range such as “14 to 16 March”. */
 function datesIn(text: string): WrittenDate[] {
-  return findDates(text).flatMap((date) => {
+  return findDates(text).flatMap((date, _, dates) => {
     const [before, written, after] = [
       text.slice(0, date.start),
       text.slice(date.start, date.end),
@@ -33,7 +33,7 @@ function datesIn(text: string): WrittenDate[] {
       const full = findDates(completeRangeEnd(match?.[1] ?? '', written, side) ?? '');
       return full.map((each) => ({ ...each, start: offset + start, end: offset + end }));
     });
-    return [date, ...bare];
+    return [date, ...bare.filter((end) => !dates.some((other) => overlaps(end, other)))];
   });
 }
 

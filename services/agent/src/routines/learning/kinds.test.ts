@@ -153,6 +153,12 @@ describe('lists', () => {
 
   const invite = teach('Invite Ann, Bob and Cy', ticks);
 
+  it('leaves the singular to a routine that is worded so', () => {
+    const one = teach('Invite the guest Ann', [ticks[0]!]);
+    const many = { ...teach('Invite the guests Ann, Bob and Cy', ticks), createdAt: '2028' };
+    expect(planWithoutModel('Invite the guest Eve', [one, many], sites)?.task).toMatchObject({ use: { id: one.id } });
+  });
+
   it('asks again about a list that can be split in two ways', () => {
     const task = planRoutine(invite, { row: 'A and B and C' }, '').task;
     expect(questionAbout(lackingValues(task)[0]!, task)).toContain('more than one way');
@@ -272,6 +278,12 @@ describe('dates', () => {
     ['Book on March 14th', [type('Day', '14.3.27')], 'Book 2027-04-01', '1.4.27'],
     ['Book for tomorrow', [type('Day', '2027-03-11')], 'Book for 5 Jan', '2028-01-05'],
     [
+      'Stay from 4 May 2027 to 14 May 2027',
+      [day('2027-05-04'), day('2027-05-14')],
+      'Stay from June 1 to 3',
+      '2027-06-01 | 2027-06-03',
+    ],
+    [
       'Stay from today to tomorrow',
       [day('2027-03-11'), day('2027-03-12')],
       'Stay from 2027-05-03 to 2027-05-05',
@@ -305,6 +317,13 @@ describe('dates', () => {
     ],
     ['Book a room for 14 March 2027', [type('Day', '2027-03-14')], 'Book a room for Ann', 'agent'],
     ['Open the score 10/20', [click('link', '10/20')], 'Open the score 40/50', '40/50'],
+    ['Book on 2027-03-14', [type('Day', '14032027')], 'Book on 2 May 2027', '02052027'],
+    [
+      'Book seats 1A and 1B on 14 March 2027',
+      [type('Date', '14/03/2027'), click('button', '1A'), click('button', '1B')],
+      'Book seat 2C March 20',
+      '20/03/2027 | 2C',
+    ],
     ['Release version 1.2.10', [type('Number', '1.2.10')], 'Release version 1.40.0', '1.40.0'],
     ['Add a note titled 14 March 2027', [type('Title', '14 March 2027')], 'Add a note titled Trip', 'Trip'],
   ]);
@@ -330,6 +349,11 @@ describe('dates', () => {
   ])('reads %s as %s', (said, expected, locale = { timeZone: 'UTC' }) =>
     expect(outcome(book, `Book a room on ${said}`, locale)).toContain(expected),
   );
+
+  it('asks for the year where the last such day is further off than the next', () => {
+    const claim = teach('Claim lunch on 2 March 2027', [type('Day', '2027-03-02')]);
+    expect(outcome(claim, 'Claim lunch on 5 May')).toContain('5 May 2026 or 5 May 2027');
+  });
 
   it('does not guess the order of a site that was taught with 03/04/2027', () => {
     const routine = teach('Book a room on 03/04/2027', [type('Day', '03/04/2027')]);
@@ -385,6 +409,11 @@ describe('what picked a target', () => {
     ['Ship it by express', [tick('Express (1–2 days)', {}, 'radio')], 'Ship it by standard', 'standard'],
     ['Ship it by express', [choose('Speed', 'Express – £5')], 'Ship it by standard', 'standard'],
     ['Order two pizzas', [type('Count', '2')], 'Order one pizza', '1'],
+    ['Pay £1,200 to Ann', [type('Amount', '1200'), type('To', 'Ann')], 'Pay £1,350.50 to Bob', '1350.50 | Bob'],
+    ['Pay 1200 to Ann', [type('Amount', '1200'), type('To', 'Ann')], 'Pay 1,350 to Bob', '1,350 | Bob'],
+    ['Meet at 2:30 pm', [type('Time', '14:30')], 'Meet at 12 am', '00:00'],
+    ['Rate Dune 4 stars', [click('link', 'Dune'), click('radio', '4 stars')], 'Rate Emma 2 stars', 'Emma | 2 stars'],
+    ['Create a Bug titled X', [click('menuitem', 'Bug'), type('Title', 'X')], 'Create a Task titled Y', 'Task | Y'],
     ['Refund ann lee', [click('button', 'Refund', inRow('A-1', 'Ann Lee'))], 'Refund bob', 'bob'],
     [
       'Show Laptops under Products',

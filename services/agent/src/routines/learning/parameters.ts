@@ -10,11 +10,11 @@ import { readPath, targetAt } from './paths.ts';
 import { pickedValues } from './picks.ts';
 import { positionMentions, positionValues } from './positions.ts';
 import type { NamedValue } from './slots.ts';
+import { withDescribedSpellings } from './spellings.ts';
 import { withSuggestions } from './suggestions.ts';
 import { withTypedLists } from './typed-lists.ts';
 import {
   bestMentions,
-  captionDetail,
   enteredValues,
   isCommonplace,
   mentionsOf,
@@ -90,20 +90,9 @@ export function findValues(steps: Step[], description: Description, kept: NamedV
 }
 
 function typedAndChosen(steps: Step[], description: Description): Value[] {
-  const refinements = [withSuggestions, withDates, withTypedLists, withoutDetails];
+  const refinements = [withSuggestions, withDates, withTypedLists, withDescribedSpellings];
   const values = refinements.reduce((so, refine) => refine(so, steps, description), enteredValues(steps));
   return mergeRepeats(values, description);
-}
-
-/** The option “Express (£5)” may be described as “express”. */
-function withoutDetails(values: Value[], steps: Step[], description: Description): Value[] {
-  return values.map((value) => {
-    const example = value.example.replace(captionDetail, '');
-    const isOption = !value.kind && value.origins.every(({ step }) => steps[step]?.action.type === 'select');
-    const isMeant =
-      isOption && description.mentions(value.example).length === 0 && description.mentions(example).length > 0;
-    return isMeant ? { ...value, example } : value;
-  });
 }
 
 function hasChosen({ origins }: Value, { step, path }: Origin): boolean {

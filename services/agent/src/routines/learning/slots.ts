@@ -80,10 +80,10 @@ function ownSlots(step: Step, index: number, values: NamedValue[]): Slot[] {
   const placed = values.flatMap(({ name: parameter, origins }) =>
     origins
       .filter((origin) => origin.step === index && origin.how !== 'picked')
-      .map(({ path, span, format, separator }) => ({
+      .map(({ path, span, format, separator, encoding }) => ({
         path,
         ...(span ?? { start: 0, end: readPath(step, path)?.length ?? 0 }),
-        slot: { parameter, ...(format && { format }), ...(separator && { separator }) },
+        slot: { parameter, ...(format && { format }), ...(separator && { separator }), ...(encoding && { encoding }) },
       })),
   );
   return [...Map.groupBy(placed, ({ path }) => path)].map(([path, slots]) => ({

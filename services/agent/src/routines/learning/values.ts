@@ -2,6 +2,7 @@ import type { Parameter, Step, Target } from '@watch-and-learn/contracts';
 import { dayOf, wholeDate } from '../wording/dates.ts';
 import { functionWords, numberWords, wordSet } from '../wording/english.ts';
 import { readList } from '../wording/lists.ts';
+import type { TemplateSlot } from '../wording/template.ts';
 import { fold, type Span, wordsOf } from '../wording/tokens.ts';
 import type { Description, Mention } from './description.ts';
 import { fieldNames } from './names.ts';
@@ -22,14 +23,12 @@ export interface Value extends Pick<Parameter, 'kind' | 'dateOrder'> {
  * Where a value was `entered`, or where it `picked` a target or an address. A target that it has `chosen`, such as a
  * calendar's day, is told by that one path, whatever else it says.
  */
-export interface Origin {
+export interface Origin extends Omit<TemplateSlot, 'parameter'> {
   step: number;
   path: string;
   how: 'entered' | 'picked' | 'chosen';
   /** If it is only part of the text there. */
   span?: Span;
-  format?: string;
-  separator?: string;
 }
 
 /** A price, a count or a remark after a name, as in “Olives (+£1)”. */

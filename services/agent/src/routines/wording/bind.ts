@@ -82,6 +82,10 @@ function fitsSlot(value: Value, slots: Slots, pattern: Pattern, index: number): 
     if (goesOn || /\s(?:then|but not|except|or)\s|(?:,|\band) (?:but|not) /.test(bare)) return false;
     return isPlausible({ ...value, text: bare, outrunsQuotation: false }, example, pattern, index);
   }
+  // With no word before it, only its digits show where a number begins.
+  const followsSlot = index > 0 && pattern.literals[index]?.keys.length === 0;
+  const isWordy = !value.quoted && !/^\p{N}/u.test(value.text) && !numberWords.includes(fold(value.text));
+  if (followsSlot && /^\d+(?: |$)/.test(example) && isWordy) return false;
   // Where “{a} and {b}” are two fields of one sort, a third item has no place.
   const isPaired = [index - 1, index + 1].some(
     (other) =>

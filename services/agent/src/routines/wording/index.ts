@@ -16,6 +16,8 @@ export interface RoutineMatch extends Binding {
 interface Candidate extends Variant {
   routine: Routine;
   pattern: Pattern;
+  /** It is not quite how the routine is worded, so it gives way to one that is worded so. */
+  varied?: boolean;
 }
 
 const mostMatches = 20;
@@ -28,7 +30,10 @@ export function matchRoutines(text: string, routines: Routine[]): RoutineMatch[]
   const candidates = routines.flatMap((routine) =>
     routine.wordings
       .flatMap((wording) => variantsOf(wording, routine.parameters))
-      .map((variant) => ({ ...variant, routine, pattern: compileWording(variant.wording) })),
+      .map((variant) => {
+        const varied = !routine.wordings.includes(variant.wording);
+        return { ...variant, routine, varied, pattern: compileWording(variant.wording) };
+      }),
   );
   return bestMatches(candidates, ({ routine, pattern, singular }) =>
     bind(message, pattern, routine.parameters).flatMap((binding) => withSingleItem(binding, singular)),
@@ -79,16 +84,18 @@ function withSingleItem(binding: Binding, list: string | undefined): Binding[] {
   return [{ ...binding, values: { ...binding.values, [list]: writeList([value]) } }, binding];
 }
 
+function fitOf({ pattern, varied }: Candidate): number {
+  return pattern.words - (varied ? 0.5 : 0);
+}
+
 function bestMatches(candidates: Candidate[], bindingsOf: (candidate: Candidate) => Binding[]): RoutineMatch[] {
-  candidates.sort(
-    (a, b) => b.pattern.words - a.pattern.words || b.routine.createdAt.localeCompare(a.routine.createdAt),
-  );
+  candidates.sort((a, b) => fitOf(b) - fitOf(a) || b.routine.createdAt.localeCompare(a.routine.createdAt));
   const matches = new Map<string, RoutineMatch>();
   const newest = new Map<string, RoutineMatch>();
-  let mostWords = 0;
+  let bestFit = -1;
   for (const candidate of candidates) {
     const { routine, pattern } = candidate;
-    if (pattern.words < mostWords || matches.size >= mostMatches) break;
+    if (fitOf(candidate) < bestFit || matches.size >= mostMatches) break;
     // Worded alike and begun on the same site, the newer routine is the older one taught again.
     const task = `${startOrigin(routine)} ${pattern.identity}`;
     for (const binding of bindingsOf(candidate)) {
@@ -97,7 +104,7 @@ function bestMatches(candidates: Candidate[], bindingsOf: (candidate: Candidate)
       const match = { ...binding, routine, terse: pattern.tellingWords <= 1 };
       matches.set(JSON.stringify([routine.id, Object.entries(binding.values).sort()]), match);
       if (!newer?.asTaught) newest.set(task, match);
-      mostWords = pattern.words;
+      bestFit = fitOf(candidate);
     }
   }
   const all = [...matches.values()];

@@ -36,7 +36,10 @@ function daysFor(reading: DateReading, example: string, { today, taughtOn }: Dat
   if (reading.year !== undefined) return [dayOf(reading, yearOf(isDay(example) ? example : today)) ?? []].flat();
   const around = [-1, 0, 1].flatMap((offset) => dayOf(reading, yearOf(today) + offset) ?? []);
   const [last, next] = [around.findLast((day) => day <= today), around.find((day) => day >= today)];
-  if (example !== taughtOn) return [(example > taughtOn ? next : last) ?? []].flat();
+  if (example > taughtOn) return [next ?? []].flat();
+  const away = (day = today): number => Math.abs(Date.parse(day) - Date.parse(today));
+  // In March, “5 May” is hardly sure to mean last year's.
+  if (example < taughtOn && last && (yearOf(last) === yearOf(today) || away(last) <= away(next))) return [last];
   return [last ?? [], next ?? []].flat();
 }
 

@@ -19,6 +19,15 @@ function spell(value: string, { format, separator }: TemplateSlot): string {
   return separator === undefined ? value : (readList(value) ?? [value]).join(separator);
 }
 
+/** 14:30 for 2:30 pm. */
+function onTheClock(time: string): string {
+  const [, hour, minutes = '00', half] = /^(\d\d?)(?:[:.](\d\d))? ?(?:([ap])m)?$/i.exec(time) ?? [];
+  // A bare 3 may be either.
+  if (hour === undefined || (half ? Number(hour) > 12 : !time.includes(':'))) return time;
+  const hours = half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour);
+  return `${String(hours).padStart(2, '0')}:${minutes}`;
+}
+
 export function encode(value: string, encoding: TemplateSlot['encoding']): string {
   if (encoding === 'url') return encodeURIComponent(value.toWellFormed());
   if (encoding === 'form') return new URLSearchParams({ '': value }).toString().slice(1);
@@ -30,6 +39,8 @@ export function encode(value: string, encoding: TemplateSlot['encoding']): strin
         ?.join('-') ?? value,
       'url',
     );
+  if (encoding === 'clock') return onTheClock(value);
+  if (encoding === 'ungrouped') return value.replace(/(?<=\d),(?=\d{3}(?!\d))/g, '');
   if (encoding === 'underscores') return encode(value.trim().replace(/\s+/g, '_'), 'url');
   return value;
 }

@@ -10,6 +10,8 @@ export interface Variant {
   singular?: string;
 }
 
+const mostVariants = 16;
+
 function textAt(wording: Template, index: number): string {
   const part = wording[index];
   return typeof part === 'string' ? part : '';
@@ -38,22 +40,23 @@ function inOtherNumber(wording: Template, index: number): Template[] {
   return [wording.with(index + 1, text.replace(noun, other))];
 }
 
+function variantsAt({ wording, singular }: Variant, index: number, parameters: Parameter[]): Variant[] {
+  const [slotted] = parametersIn(wording.slice(index, index + 1));
+  const { name, kind, example = '' } = parameters.find((each) => each.name === slotted) ?? {};
+  if (kind === 'list') return inSingular(wording, index).map((each) => ({ wording: each, singular: name }));
+  if (!kind && /^\d+$/.test(example)) return inOtherNumber(wording, index).map((each) => ({ wording: each, singular }));
+  // Nobody says “on tomorrow”.
+  const before = textAt(wording, index - 1);
+  const bare = before.replace(/ (?:on the|on|the) $/i, ' ');
+  return kind === 'date' && bare !== before ? [{ wording: wording.with(index - 1, bare), singular }] : [];
+}
+
 export function variantsOf(wording: Template, parameters: Parameter[]): Variant[] {
-  const variants = slotPlaces(wording).flatMap((index): Variant[] => {
-    const slot = wording[index];
-    const {
-      name,
-      kind,
-      example = '',
-    } = parameters.find((each) => typeof slot === 'object' && each.name === slot.parameter) ?? {};
-    if (kind === 'list') return inSingular(wording, index).map((each) => ({ wording: each, singular: name }));
-    if (!kind && /^\d+$/.test(example)) return inOtherNumber(wording, index).map((each) => ({ wording: each }));
-    // Nobody says “on tomorrow”.
-    const before = textAt(wording, index - 1);
-    const bare = before.replace(/ (?:on the|on|the) $/i, ' ');
-    return kind === 'date' && bare !== before ? [{ wording: wording.with(index - 1, bare) }] : [];
-  });
-  return [{ wording }, ...variants];
+  return slotPlaces(wording).reduce<Variant[]>(
+    (variants, index) =>
+      [...variants, ...variants.flatMap((each) => variantsAt(each, index, parameters))].slice(0, mostVariants),
+    [{ wording }],
+  );
 }
 
 /** Where in a fixed text each clause may begin. */
