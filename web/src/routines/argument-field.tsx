@@ -4,10 +4,10 @@ import { Field, submitOnEnter } from '../ui/field.tsx';
 
 const kindHints: Record<string, string> = { list: 'One on each line.', position: 'A number from 1, or “last”.' };
 
-function hintFor({ secret, required, kind = '' }: Parameter): string | undefined {
+function hintFor({ secret, required, kind }: Parameter): string | undefined {
   if (secret) return 'For this run only. Leave it empty to use your saved secret, or to be asked.';
   return (
-    [kindHints[kind], !required && 'Leave it empty to reuse the taught value.'].filter(Boolean).join(' ') || undefined
+    [kind && kindHints[kind], !required && 'Leave it empty to reuse the taught value.'].filter(Boolean).join(' ') || undefined
   );
 }
 

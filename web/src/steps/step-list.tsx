@@ -38,10 +38,10 @@ const skips: Record<string, string> = {
   unchecked: 'Left out, and not checked',
 };
 
-function remarkOn({ each, repairedBy, skippedBecause = '' }: StepView): string | undefined {
+function remarkOn({ each, repairedBy, skippedBecause }: StepView): string | undefined {
   if (each) return `Repeated for each of ${each.replaceAll('_', ' ')}`;
   if (repairedBy) return repairedBy === 'model' ? 'Repaired by the model' : 'Repaired by hand';
-  return skips[skippedBecause];
+  return skippedBecause && skips[skippedBecause];
 }
 
 export const StepList = memo(function StepList({
