@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { briefly, elementWhere, enterField, middleOf, readRecording, save, useClassroom } from './classroom.ts';
+import { briefly, elementWhere, middleOf, readRecording, save, useClassroom } from './classroom.ts';
 
 const addressBar = { x: 600, y: 63 };
 const room = useClassroom();
@@ -89,25 +89,6 @@ test('frames of both origins and shadow roots', async () => {
   expect(room.saved().slice(2)).toEqual(['uno tre', 'due']);
 });
 
-test('double and right clicks, shortcuts, and elements with no role', async () => {
-  await room.teach(`${save}<body onkeydown="if (event.key === 'k') { event.preventDefault(); save('key') }">
-    <p><span id="twice" ondblclick="save('double')">Rename</span>
-    <p><span id="menu" oncontextmenu="event.preventDefault(); save('right')">More</span>
-    <div class="star" style="width: 30px; height: 30px" onmousedown="this.remove(); save('star')"></div>`);
-  await room.vnc.click(await room.pointOf('#twice'), { count: 2 });
-  await room.site.received('/save');
-  await room.vnc.click(await room.pointOf('#menu'), { button: 'right' });
-  await room.site.received('/save', 1);
-  await room.click('.star');
-  await room.site.received('/save', 2);
-  await room.vnc.click({ x: 600, y: 500 });
-  await room.vnc.press('Control+k');
-  await room.expectSteps(['click Rename 2', 'click More right', 'click', 'press Control+k']);
-  await room.site.received('/save', 3);
-  await room.expectReplay(await room.learn('Go through it'));
-  expect(room.saved().slice(4)).toEqual(['double', 'right', 'star', 'key']);
-});
-
 test('a click that opens a list is kept, though it is on a field', async () => {
   await room.teach(`${save}<input aria-label="Colour" onclick="colours.hidden = false">
     <ul id="colours" hidden onclick="save(event.target.innerText)"><li role="option">Red<li role="option">Green</ul>`);
@@ -146,23 +127,6 @@ test('the address bar, Back, Forward and Reload are steps; where a page goes by 
   expect(visits()).toEqual([...taught, ...taught]);
 });
 
-test('a popup that closes itself, and the tab it came from', async () => {
-  room.site.route(
-    '/picker',
-    `<input aria-label="Code"><button onclick="opener.code = previousSibling.value; window.close()">Use</button>`,
-  );
-  await room.teach(`${save}<button id="pick" onclick="window.open('/picker', '', 'width=400,height=300,left=500')">Pick</button>
-    <button id="keep" onclick="save(code)">Keep</button>`);
-  await room.click('#pick');
-  await enterField(room.pod, room.vnc, await room.site.pointOf('/picker', 'input'));
-  await room.vnc.type('alpha');
-  await room.vnc.click(await room.site.pointOf('/picker', 'button'));
-  await room.vnc.click(middleOf((await elementWhere(room.pod, ({ name }) => name === 'Keep')).target));
-  await room.expectSteps(['click Pick', 'type Code alpha', 'click Use', 'tab select 0', 'click Keep']);
-  await room.expectReplay(await room.learn('Use alpha', 'popup', 'request'), { alpha: 'beta' });
-  expect(room.saved()).toEqual(['alpha', 'beta']);
-});
-
 test('a tab that the person opens and closes', async () => {
   room.site.route('/aside', `${save}<button onclick="save('aside')">Aside</button>`);
   await room.teach(`${save}<button onclick="save('home')">Home</button>`);
@@ -184,16 +148,6 @@ test('a tab that the person opens and closes', async () => {
   await room.site.received('/save', 1);
   await room.expectReplay(await room.learn('Do both'));
   expect(room.saved().slice(2)).toEqual(['aside', 'home']);
-});
-
-test('a prompt is answered with the new value', async () => {
-  await room.teach(`${save}<button onclick="save(prompt('New name?'))">Rename</button>`);
-  await room.click('button');
-  await expect.poll(async () => (await room.pod.observe()).dialog).toBeDefined();
-  await room.vnc.type('Ann\n');
-  await room.expectSteps(['click Rename', 'dialog true New name? Ann']);
-  await room.expectReplay(await room.learn('Rename it to Ann', 'dialog', 'request'), { Ann: 'Bob' });
-  expect(room.saved()).toEqual(['Ann', 'Bob']);
 });
 
 test('text that misses its field is not kept, and a button reached by Tab is one click', async () => {

@@ -81,8 +81,18 @@ export class Person {
     const end = await this.pointOf(to, at.to);
     await this.moveTo(await this.pointOf(from, at.from));
     await this.vnc.pointer(this.#pointer, 1);
-    await this.moveTo(end, 1, 8);
-    await this.moveTo({ x: end.x + 1, y: end.y }, 1, 2);
+    const start = this.#pointer;
+    const way = [0.25, 0.5, 1].map((share) => ({
+      x: start.x + (end.x - start.x) * share,
+      y: start.y + (end.y - start.y) * share,
+    }));
+    for (const point of [...way, { x: end.x + 1, y: end.y }]) {
+      await this.moveTo(point, 1, 3);
+      // A person sees the page follow the pointer before going on.
+      await this.stage.ask({
+        code: 'new Promise((drawn) => document.hidden ? drawn() : requestAnimationFrame(drawn))',
+      });
+    }
     await this.#act(() => this.vnc.pointer(this.#pointer, 0));
   }
 

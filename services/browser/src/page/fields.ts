@@ -1,6 +1,6 @@
 import { fieldValue, isChecked, isEditable, isField, isPicker, isToggle } from './controls.ts';
 import { focusedElement, lineage } from './dom.ts';
-import { fold, tidy } from './matching/words.ts';
+import { fold, goesOnToDetail, tidy } from './matching/words.ts';
 import { isSecretField } from './secret-fields.ts';
 import { isCodeEditor, isPartlyDrawn, keyTakerOf } from './widgets/editors.ts';
 import { isSlider } from './widgets/sliders.ts';
@@ -81,14 +81,31 @@ export function pick(element: Element, value: string): boolean {
 
 export type Selection = { chosen: string[] } | { lacking: string; offered: string[] };
 
-export function selectOptions(element: Element, wanted: string[]): Selection {
+const month =
+  /^(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)\.?$/;
+
+/** The one option that is the same day or month: "03" for "3", or "Jun" for "June". With `detailed`, a price may follow. */
+function otherwiseSpelled(
+  text: string,
+  options: HTMLOptionElement[],
+  detailed: boolean,
+): HTMLOptionElement | undefined {
+  const stem = (label: string): string => (month.test(label) ? label.slice(0, 3) : label.replace(/^0(?=\d$)/, ''));
+  const [only, another] = options.filter(
+    ({ label }) => stem(fold(label)) === stem(fold(text)) || (detailed && goesOnToDetail(label, text)),
+  );
+  return another ? undefined : only;
+}
+
+export function selectOptions(element: Element, wanted: string[], detailed = false): Selection {
   const options = element instanceof HTMLSelectElement ? [...element.options].filter((each) => !each.disabled) : [];
   const chosen: HTMLOptionElement[] = [];
   for (const text of wanted) {
     const option =
       options.find((each) => tidy(each.label) === text) ??
       options.find((each) => fold(each.label) === fold(text)) ??
-      options.find((each) => each.value === text && !/^\d+$/.test(text));
+      options.find((each) => each.value === text && !/^\d+$/.test(text)) ??
+      otherwiseSpelled(text, options, detailed);
     if (!option) return { lacking: text, offered: options.map((each) => tidy(each.label)) };
     chosen.push(option);
   }

@@ -2,6 +2,7 @@ import type { ActionOf, Target } from '@watch-and-learn/contracts';
 import { clickedElement, controlAround } from '../controls.ts';
 import { describe } from '../describe.ts';
 import { allElements, boundsOf, lineage } from '../dom.ts';
+import { essence } from '../matching/words.ts';
 import type { Gesture, Point } from '../protocol.ts';
 import { atBlocks, textOf, textRuns } from '../texts.ts';
 import { placeOf } from '../widgets/dropping.ts';
@@ -22,6 +23,15 @@ export interface Lift {
   find: () => Element | undefined;
   place: string;
   known: WeakSet<Element>;
+  /** A press that begins to select text has first cleared the selection. */
+  keptSelection: boolean;
+}
+
+/** The column around an entry or a heading is no row of it: what else stands there says nothing about this one. */
+function describeIn(element: Element, entry: Element): Target {
+  const target = describe(element);
+  const isOwn = (text: string): boolean => essence(entry.textContent).includes(essence(text));
+  return target.row?.texts.every(isOwn) ? target : { ...target, row: undefined };
 }
 
 export function lift(element: Element, gesture: Gesture, at: Point): Lift {
@@ -32,15 +42,16 @@ export function lift(element: Element, gesture: Gesture, at: Point): Lift {
   const { x, y, width, height } = boundsOf(source);
   const share = (part: number, whole: number): number => Math.round((1000 * part) / (whole || 1)) / 1000;
   return {
-    ...{ gesture, element, entry, target: describe(source), known: new WeakSet(allElements()) },
+    ...{ gesture, element, entry, target: describeIn(source, entry), known: new WeakSet(allElements()) },
     grip: { x: share(at.x - x, width), y: share(at.y - y, height) },
     find: followEntry(entry),
     place: placeOf(entry),
+    keptSelection: getSelection()?.isCollapsed === false,
   };
 }
 
 function beside(element: Element | undefined, side?: Ending['side']): Alternative[] {
-  return element ? [{ destination: describe(element), side }] : [];
+  return element ? [{ destination: describeIn(element, side === 'inside' ? element : entryOf(element)), side }] : [];
 }
 
 /** What lay under the pointer before the drag, since the dragged thing and its copies are on top of it. */
@@ -82,7 +93,12 @@ export function drop(lifted: Lift, point: Point | undefined, mayBeSelection: boo
   const tell = (ending: Ending): void =>
     reportGesture({ ...gesture, time, action: { type: 'drag', target, grip, ...ending } });
   const isLoose = element instanceof SVGElement || /move|grab/.test(getComputedStyle(element).cursor);
-  const selects = mayBeSelection && getSelection()?.isCollapsed === false && !controlAround(element) && !isLoose;
+  const selects =
+    mayBeSelection &&
+    !lifted.keptSelection &&
+    getSelection()?.isCollapsed === false &&
+    !controlAround(element) &&
+    !isLoose;
   const ending = point && !selects ? endingAt(point, lifted) : undefined;
   if (ending) tell(ending);
   else report({ kind: 'withdrawn', key: gesture.key });

@@ -1,6 +1,7 @@
 import { listenForStrayClicks } from '../click-guard.ts';
 import { eventTarget } from '../dom.ts';
 import { handleOf } from '../handles.ts';
+import { listenForCopies } from '../reading/copies.ts';
 import { secretBoxes } from '../secret-fields.ts';
 import { reportAppearances } from './appearances.ts';
 import { chordOf } from './chords.ts';
@@ -94,6 +95,7 @@ function onNavigate(event: NavigateEvent): void {
 
 function addListeners(): void {
   listenForStrayClicks();
+  listenForCopies();
   for (const type of Object.keys(handlers)) addEventListener(type, onEvent, { capture: true, passive: true });
   navigation.addEventListener('navigate', onNavigate);
 }

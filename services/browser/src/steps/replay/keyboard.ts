@@ -175,7 +175,7 @@ export async function select({ target, values }: ActionOf<'select'>, attempt: At
   for (;;) {
     const { world, handle } = await reach(target, attempt);
     commit(attempt);
-    const selection = await world.call('selectOptions', handle, values);
+    const selection = await world.call('selectOptions', handle, values, target.detailed);
     if (!selection) return;
     if ('chosen' in selection) {
       const { selected = selection.chosen } = (await world.call('stateOf', handle)) ?? {};

@@ -12,12 +12,13 @@ type Probe = (at: number) => Promise<Reading>;
 
 const mostKeys = 100;
 
-/** `near`: the value lies between two pixels, so keys may still reach it. */
+/** `near`: the value lies between two pixels, or the slider takes no drag, so keys may still reach it. */
 async function search(wanted: number, ends: [number, number], probe: Probe): Promise<'found' | 'near' | 'lacking'> {
   let low = await probe(ends[0]);
   if (low.value === wanted) return 'found';
   let high = await probe(ends[1]);
   if (high.value === wanted) return 'found';
+  if (Object.is(low.value, high.value)) return 'near';
   if (!((wanted - low.value) * (wanted - high.value) < 0)) return 'lacking';
   const perPixel = Math.abs((high.value - low.value) / (high.at - low.at));
   while (Math.abs(high.at - low.at) > 0.5) {
@@ -54,23 +55,25 @@ export async function slide(slider: Reached, text: string, name: string, attempt
     await mouse.move(across ? at : point.x, across ? point.y : at);
     return { at, value: await read() };
   };
+  const estimate = start + length * (Number.isFinite(max - min) ? (wanted - min) / (max - min) : 1);
   let outcome: Awaited<ReturnType<typeof search>> = 'lacking';
   commit(attempt);
   await mouse.down();
   try {
-    const share = (wanted - min) / (max - min);
     // The first move also shows which number is the value of a slider that declares none.
-    const guess = await probe(start + length * (Number.isFinite(max - min) ? share : 1));
+    const guess = await probe(estimate);
     if (Number.isNaN(guess.value)) await probe(start);
     const ends: [number, number] = [start - length * 0.05, start + length * 1.05];
     outcome = guess.value === wanted ? 'found' : await search(wanted, ends, probe);
   } finally {
     if (outcome === 'lacking') await mouse.move(point.x, point.y);
+    else if (outcome === 'near' && Object.is(await read(), now ?? NaN)) await probe(estimate);
     attempt.journal.prompt();
     await mouse.up();
   }
   if (outcome === 'lacking') throw refusal;
   let value = await read();
+  const [more, less] = across ? ['ArrowRight', 'ArrowLeft'] : ['ArrowUp', 'ArrowDown'];
   const rising = value < wanted;
   for (
     let keys = 0;
@@ -79,7 +82,7 @@ export async function slide(slider: Reached, text: string, name: string, attempt
   ) {
     await world.call('focus', handle);
     commit(attempt);
-    await keyboard.press(rising ? 'ArrowUp' : 'ArrowDown');
+    await keyboard.press(rising ? more : less);
     value = await read();
   }
   if (value !== wanted) throw new ActionFailure('effect_missing', `Moved ${name} to ${text}, but it is at ${value}.`);
