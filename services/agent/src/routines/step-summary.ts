@@ -25,7 +25,7 @@ export function summarizeStep(action: Action, savedAs?: string): string {
     case 'history':
       return action.move === 'reload' ? 'Reload the page' : `Go ${action.move}`;
     case 'click':
-      return `${clickVerb(action)} ${describeTarget(action.target)}`;
+      return `${clickVerb(action)} ${describeTarget(action.target)}${action.copies ? ' to copy' : ''}`;
     case 'type':
       if (savedAs) return `Type the saved secret ${quote(savedAs)} into ${describeField(action.target)}`;
       if (action.secret) return `Type a secret into ${describeField(action.target)}`;
@@ -58,6 +58,7 @@ export function summarizeStep(action: Action, savedAs?: string): string {
 
 /** Such as `the “Save” button in the row “Ann”`. */
 export function describeTarget(target: Target): string {
+  if (target.date) return `${target.date} in the calendar`;
   const noun = nouns.get(target.role ?? '');
   const caption = captionOf(target);
   if (!caption) return `the ${noun ?? `unnamed ${target.tag}`}${rowSuffix(target)}`;
@@ -75,7 +76,7 @@ export function quote(text: string): string {
 
 function describeField(target: Target): string {
   // A field's text is what it holds, not what it is called.
-  const caption = target.label || target.name || target.placeholder || target.attributes.name;
+  const caption = target.label || target.name || target.placeholder || target.nearLabel?.replace(/\s*:$/, '') || target.attributes.name;
   if (!caption) return `the ${nouns.get(target.role ?? '') ?? 'field'}${rowSuffix(target)}`;
   const name = shorten(caption.replace(/[\s:*]+$/, ''), longestQuotation);
   // Bare, a long caption runs into the sentence around it.

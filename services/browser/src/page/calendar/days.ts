@@ -22,6 +22,13 @@ function dateIn({ root, days, month }: Grid, number: Element): string | undefine
   return isBefore && day > 20 ? isoDate(month - 1, day) : isAfter && day < 15 ? isoDate(month + 1, day) : undefined;
 }
 
+function isPopup(calendar: Calendar, all: Calendar[]): boolean {
+  return lineage(calendar.root)
+    .slice(0, 3)
+    .filter((each) => all.every((other) => other === calendar || !each.contains(other.root)))
+    .some((each) => /absolute|fixed/.test(getComputedStyle(each).position));
+}
+
 export function dayOf(element: Element): Pick<Target, 'date' | 'calendar'> | undefined {
   if (element.querySelectorAll('*').length > 8) return undefined;
   // A price under the number is part of the day, but an event's link is a thing of its own.
@@ -31,7 +38,10 @@ export function dayOf(element: Element): Pick<Target, 'date' | 'calendar'> | und
   const calendars = findCalendars();
   for (const calendar of calendars) {
     const date = calendar.grids.map((grid) => dateIn(grid, number)).find(Boolean);
-    if (date) return { date, calendar: calendars.length > 1 ? nameOfCalendar(calendar) : undefined };
+    if (!date) continue;
+    const inline = calendars.filter((each) => !isPopup(each, calendars));
+    if (!inline.includes(calendar)) return { date };
+    return { date, calendar: inline.length > 1 ? nameOfCalendar(calendar) : '' };
   }
   return undefined;
 }
@@ -39,11 +49,16 @@ export function dayOf(element: Element): Pick<Target, 'date' | 'calendar'> | und
 /** Its arrows, selects and heading, and the months and years that the heading opens. */
 export function turnsCalendar(element: Element): boolean {
   const text = element.matches('select') ? '' : tidy(element.textContent);
-  if (text.length > 30 || (element instanceof HTMLInputElement && !isYear(element.value) && element.type !== 'button')) return false;
+  if (text.length > 30 || (element instanceof HTMLInputElement && !isYear(element.value) && element.type !== 'button'))
+    return false;
   const language = languageOf(element);
   const isPeriod = (words: string): boolean => isYear(words) || monthNamed(words, language) !== undefined;
-  const box = lineage(element).slice(1, 4).find((each) => each.querySelectorAll(element.localName).length >= 10);
-  const periods = isPeriod(text) ? [...(box?.querySelectorAll(element.localName) ?? [])].filter((each) => isPeriod(tidy(each.textContent))) : [];
+  const box = lineage(element)
+    .slice(1, 4)
+    .find((each) => each.querySelectorAll(element.localName).length >= 10);
+  const periods = isPeriod(text)
+    ? [...(box?.querySelectorAll(element.localName) ?? [])].filter((each) => isPeriod(tidy(each.textContent)))
+    : [];
   if (periods.length >= 10) return true;
   const isHeading = isPeriod(text) || monthsIn(text, language).length > 0;
   return findCalendars().some(
@@ -57,12 +72,15 @@ export function turnsCalendar(element: Element): boolean {
 function isClosed({ days }: Grid, index: number): boolean {
   const line = cellLine(days, index);
   const classes = line.flatMap((each) => [...each.classList]).filter((name) => !name.includes(':'));
-  const struck = line.map((each) => getComputedStyle(each)).some((style) => style.cursor === 'not-allowed' || style.textDecorationLine === 'line-through');
+  const struck = line
+    .map((each) => getComputedStyle(each))
+    .some((style) => style.cursor === 'not-allowed' || style.textDecorationLine === 'line-through');
   if (looksDisabled(days[index]!) || struck || classes.some((name) => closedClass.test(name))) return true;
   if (classes.some((name) => chosenClass.test(name)) || line.some((each) => each.ariaSelected === 'true')) return false;
   // Where the other days can be pressed and this one cannot.
   const invites = (at: number): boolean =>
-    getComputedStyle(days[at]!).cursor === 'pointer' || cellLine(days, at).some((each) => each.matches(`${controlSelector}, [onclick]`));
+    getComputedStyle(days[at]!).cursor === 'pointer' ||
+    cellLine(days, at).some((each) => each.matches(`${controlSelector}, [onclick]`));
   return !invites(index) && days.some((_, at) => invites(at));
 }
 
@@ -83,8 +101,9 @@ function choiceFor(chooser: HTMLSelectElement | HTMLInputElement, wanted: Month,
   const distance = ({ label }: HTMLOptionElement): number => Math.abs(Number(label) - Number(year));
   // A select of years may offer only those near the one on show.
   const option =
-    options.find(({ label }) => monthsIn(label, language)[0] === wanted || (inYear && monthNamed(label, language) === wanted % 12)) ??
-    options.filter(({ label }) => isYear(label)).sort((one, other) => distance(one) - distance(other))[0];
+    options.find(
+      ({ label }) => monthsIn(label, language)[0] === wanted || (inYear && monthNamed(label, language) === wanted % 12),
+    ) ?? options.filter(({ label }) => isYear(label)).sort((one, other) => distance(one) - distance(other))[0];
   return option && !option.selected ? { handle, choose: option.label } : undefined;
 }
 
@@ -99,10 +118,12 @@ function moveTowards(calendar: Calendar, wanted: Month, shown: Month): Move | un
 }
 
 function namedCalendars(name: string | undefined): Calendar[] {
-  const calendars = findCalendars();
-  if (name === undefined) return calendars;
+  const all = findCalendars();
+  const sameSort = all.filter((each) => isPopup(each, all) === (name === undefined));
+  const calendars = sameSort.length > 0 ? sameSort : all;
+  if (!name) return calendars;
   const fits = calendars.map((calendar) => similarity(name, nameOfCalendar(calendar)));
-  return calendars.filter((_, at) => fits[at] === Math.max(...fits) && (fits[at]! > 0.5 || calendars.length > 1));
+  return calendars.filter((_, at) => fits[at] === Math.max(...fits) && (fits[at] > 0.5 || calendars.length > 1));
 }
 
 /** The day's cell, or the next thing to do to bring its month into view. */

@@ -21,7 +21,7 @@ export function languageOf(element: Element): string {
 }
 
 export function numberIn(element: Element): number | undefined {
-  const text = ownText(element);
+  const text = element.childElementCount < 4 ? ownText(element) : '';
   return /^\d{1,2}$/.test(text) && Number(text) >= 1 && Number(text) <= 31 ? Number(text) : undefined;
 }
 
@@ -29,7 +29,9 @@ function standsInWeeks(days: Element[]): boolean {
   const boxes = days.map((day) => day.getBoundingClientRect());
   const across = (at: number): number => boxes[at]!.left + boxes[at]!.width / 2;
   const width = Math.max(...boxes.map((_, at) => across(at))) - Math.min(...boxes.map((_, at) => across(at)));
-  return boxes.slice(7).every((box, at) => Math.abs(across(at + 7) - across(at)) < width / 12 && box.top > boxes[at]!.top);
+  return boxes
+    .slice(7)
+    .every((box, at) => Math.abs(across(at + 7) - across(at)) < width / 12 && box.top > boxes[at]!.top);
 }
 
 function runFrom(numbers: Element[], start: number): Element[] {

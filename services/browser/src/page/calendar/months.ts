@@ -8,7 +8,12 @@ const commonLanguages = ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl', 'sv', 'pl', '
 const tables = new Map<string, Map<string, number>>();
 
 function namesIn(language: string): [string, number][] {
-  const styles: Intl.DateTimeFormatOptions[] = [{ month: 'long' }, { month: 'long', day: 'numeric' }, { month: 'short' }];
+  const styles: Intl.DateTimeFormatOptions[] = [
+    { month: 'long' },
+    { month: 'long', year: 'numeric' },
+    { month: 'long', day: 'numeric' },
+    { month: 'short' },
+  ];
   return styles.flatMap((style) => {
     const format = new Intl.DateTimeFormat(language, { ...style, calendar: 'gregory', timeZone: 'UTC' });
     return Array.from({ length: 12 }, (_, index): [string, number] => {
@@ -20,7 +25,9 @@ function namesIn(language: string): [string, number][] {
 
 function tableFor(language: string): Map<string, number> {
   const own = /^[a-z]{2,3}(?![a-z])/i.exec(language)?.[0] ?? 'en';
-  const table = tables.get(own) ?? new Map([['sep', 8] as const, ['sept', 8] as const, ...[own, ...commonLanguages].flatMap(namesIn).reverse()]);
+  const table =
+    tables.get(own) ??
+    new Map([['sep', 8] as const, ['sept', 8] as const, ...[own, ...commonLanguages].flatMap(namesIn).reverse()]);
   tables.set(own, table);
   return table;
 }
@@ -59,7 +66,9 @@ export function monthsIn(text: string, language: string): Month[] {
   const months: Month[] = [];
   for (let at = 0; at < tokens.length - 1; at += 1) {
     const [one = '', other = ''] = tokens.slice(at, at + 2);
-    const [index, year] = isYear(other) ? [table.get(one), other] : [isYear(one) && !isYear(tokens[at + 2]) ? table.get(other) : undefined, one];
+    const [index, year] = isYear(other)
+      ? [table.get(one), other]
+      : [isYear(one) && !isYear(tokens[at + 2]) ? table.get(other) : undefined, one];
     if (index === undefined) continue;
     months.push(Number(year) * 12 + index);
     at += 1;

@@ -55,14 +55,18 @@ function stepOf(control: Element, grids: Grid[]): number | 'far' | '-far' | unde
 
 /** Two pictures at the ends of the heading, with nothing to tell them by but their sides. */
 function bySide(controls: Element[], grids: Grid[]): Arrow[] {
-  const bare = controls.filter((control) => captionsOf(control).length === 0 && !isField(control) && isInHead(control, grids));
+  const bare = controls.filter(
+    (control) => captionsOf(control).length === 0 && !isField(control) && isInHead(control, grids),
+  );
   const sorted = bare.sort((one, other) => one.getBoundingClientRect().left - other.getBoundingClientRect().left);
   const steps = { 2: [-1, 1], 4: [-12, -1, 1, 12] }[sorted.length] ?? [];
   return steps.map((months, index) => ({ control: sorted[index]!, months }));
 }
 
 function arrowsIn(root: Element, grids: Grid[]): Arrow[] {
-  const controls = controlsIn(root, new Set()).filter((control) => ![control, ...descendantsOf(control)].some(numberIn));
+  const controls = controlsIn(root, new Set()).filter(
+    (control) => ![control, ...descendantsOf(control)].some(numberIn),
+  );
   const steps = controls.map((control) => ({ control, step: stepOf(control, grids) }));
   const far = steps.some(({ step }) => step === 1 || step === -1) ? 12 : 1;
   const arrows = steps.flatMap(({ control, step }) =>
@@ -74,16 +78,20 @@ function arrowsIn(root: Element, grids: Grid[]): Arrow[] {
 /** Its selects of months and years, and the field for its year. */
 export function choosersIn({ root, grids }: Calendar): (HTMLSelectElement | HTMLInputElement)[] {
   const language = languageOf(root);
-  const namesTime = (text = ''): boolean => isYear(text) || monthNamed(text, language) !== undefined || monthsIn(text, language).length > 0;
+  const namesTime = (text = ''): boolean =>
+    isYear(text) || monthNamed(text, language) !== undefined || monthsIn(text, language).length > 0;
   return descendantsOf(root)
     .filter((each) => each instanceof HTMLSelectElement || each instanceof HTMLInputElement)
-    .filter((each) => (each instanceof HTMLSelectElement ? namesTime(each.selectedOptions[0]?.label) : isYear(each.value)))
+    .filter((each) =>
+      each instanceof HTMLSelectElement ? namesTime(each.selectedOptions[0]?.label) : isYear(each.value),
+    )
     .filter((each) => isVisible(each) && !each.disabled && isInHead(each, grids));
 }
 
 function calendarOf(grid: Grid, all: Grid[]): Calendar {
   let calendar: Calendar = { root: grid.root, grids: [grid], arrows: [] };
-  const worth = (each: Calendar): number => new Set(each.arrows.map(({ months }) => months)).size + choosersIn(each).length;
+  const worth = (each: Calendar): number =>
+    new Set(each.arrows.map(({ months }) => months)).size + choosersIn(each).length;
   for (const root of lineage(grid.root).slice(0, mostLevels)) {
     const grids = all.filter((other) => lineage(other.root).includes(root));
     if (root.matches('html') || grids.some(({ month }, index) => month !== grids[0]!.month + index)) break;
@@ -97,13 +105,18 @@ function calendarOf(grid: Grid, all: Grid[]): Calendar {
 
 export function findCalendars(): Calendar[] {
   const grids = findGrids();
-  const calendars = grids.map((grid) => calendarOf(grid, grids)).sort((one, other) => other.grids.length - one.grids.length);
-  return calendars.filter((calendar, at) => !calendars.slice(0, at).some((other) => other.grids.includes(calendar.grids[0]!)));
+  const calendars = grids
+    .map((grid) => calendarOf(grid, grids))
+    .sort((one, other) => other.grids.length - one.grids.length);
+  return calendars.filter(
+    (calendar, at) => !calendars.slice(0, at).some((other) => other.grids.includes(calendar.grids[0]!)),
+  );
 }
 
 /** What the page calls a calendar: its label, or the nearest words before it that are not its own. */
 export function nameOfCalendar({ root, grids }: Calendar): string {
-  const isName = (text: string): boolean => /\p{L}{2}/u.test(text) && monthsIn(text, languageOf(root)).length === 0 && !wayOfCaption(text);
+  const isName = (text: string): boolean =>
+    /\p{L}{2}/u.test(text) && monthsIn(text, languageOf(root)).length === 0 && !wayOfCaption(text);
   const title = [...root.querySelectorAll('legend, label, h1, h2, h3, h4')].map(textOf).find(isName);
   if (title) return title;
   for (const level of lineage(root).slice(0, mostLevels)) {

@@ -61,7 +61,9 @@ function areAlike(one: Shape, other: Shape): boolean {
   if (overlap(one.classes, other.classes) >= 0.5 && !bare) return true;
   if (bare && plain) return one.tag === 'li' || overlap(tags(one), tags(other)) >= 0.5;
   // One class may only say "odd" or "selected".
-  return bare || plain ? overlap(one.parts, other.parts) >= 0.6 : one.parts.length > 1 && overlap(one.parts, other.parts) === 1;
+  return bare || plain
+    ? overlap(one.parts, other.parts) >= 0.6
+    : one.parts.length > 1 && overlap(one.parts, other.parts) === 1;
 }
 
 function isAdvert(entry: Element): boolean {
@@ -72,7 +74,9 @@ function isAdvert(entry: Element): boolean {
 }
 
 function isHeaderRow(row: Element): boolean {
-  return row.closest('thead, tfoot') !== null || [...row.children].every((cell) => cell.matches('th, [role=columnheader]'));
+  return (
+    row.closest('thead, tfoot') !== null || [...row.children].every((cell) => cell.matches('th, [role=columnheader]'))
+  );
 }
 
 function likeOf(entry: Element, among: Element[]): Element[] {
@@ -129,8 +133,10 @@ export function listAround(element: Element): (List & { entry: Element }) | unde
     const named = entry.matches(namedEntries) || entryClass.test(entry.getAttribute('class') ?? '');
     if (named && list.entries.length === 1) lone ??= list;
     const least = !named && coreOf(entry).matches(controlSelector) ? 3 : 2;
-    if (list.entries.length < least || !list.entries.some((other) => other !== entry && holdsLike(other, element))) continue;
-    if (entry === row || !recursOutside(element, list.container)) return lone && !named ? lone : list;
+    if (list.entries.length < least || !list.entries.some((other) => other !== entry && holdsLike(other, element)))
+      continue;
+    if (entry !== row && recursOutside(element, list.container)) continue;
+    return lone && !named && coreOf(entry) !== coreOf(lone.entry) ? lone : list;
   }
   return lone;
 }
@@ -157,5 +163,7 @@ export function nameOfList(list: List): string {
   const heading = headingOver(list).replace(/\(.*?\)|\b(page|seite|página)\s*\d.*|\d+\s*[-–]\s*\d.*/gi, '');
   const table = list.container.closest('table, [role=table], [role=grid]');
   const headers = [...(table?.querySelectorAll('thead th, [role=columnheader]') ?? [])].map(textOf);
-  return ['list', ...`${heading} ${headers.join(' ')}`.split(/[^\p{L}\p{N}]+/u).filter(Boolean)].join(' ').slice(0, 200);
+  return ['list', ...`${heading} ${headers.join(' ')}`.split(/[^\p{L}\p{N}]+/u).filter(Boolean)]
+    .join(' ')
+    .slice(0, 200);
 }

@@ -16,7 +16,10 @@ function skeletonOf(path = ''): string[] {
 }
 
 function addressShape(target: Target): string | undefined {
-  return target.attributes.href?.replace(/\d+/g, '').replace(/=[^&]*/g, '').replace(/(?<=.\/)[^/?]*(?=$|\?)/, '');
+  return target.attributes.href
+    ?.replace(/\d+/g, '')
+    .replace(/=[^&]*/g, '')
+    .replace(/(?<=.\/)[^/?]*(?=$|\?)/, '');
 }
 
 /** From 0 to 1: how far an element is of the taught one's sort, whichever entry it is in. */
@@ -31,7 +34,10 @@ export function likeness(taught: Target, element: Element): number {
     [taught.icon ? 2 : 0, overlap(taught.icon ?? [], found.icon ?? [])],
     [addressShape(taught) ? 2 : 0, Number(addressShape(taught) === addressShape(found))],
     [taught.attributes.name ? 2 : 0, Number(taught.attributes.name === found.attributes.name)],
-    [(taught.position?.count ?? 1) > 1 ? 2 : 0, similarity(taught.name ?? taught.text ?? '', found.name ?? found.text ?? '')],
+    [
+      (taught.position?.count ?? 1) > 1 ? 2 : 0,
+      similarity(taught.name ?? taught.text ?? '', found.name ?? found.text ?? ''),
+    ],
   ];
   const total = evidence.reduce((sum, [weight]) => sum + weight, 0);
   return evidence.reduce((sum, [weight, fit]) => sum + weight * fit, 0) / total;
@@ -49,7 +55,11 @@ export function kinIn(entry: Element, taught: Target): Element[] {
 /** Each list that holds such elements. A long one is worked out once, not for each of its rows. */
 export function listsHolding(elements: Element[]): List[] {
   const lists: List[] = [];
-  const sorts = Map.groupBy(elements, (element) => lineage(element).map((each) => each.localName).join());
+  const sorts = Map.groupBy(elements, (element) =>
+    lineage(element)
+      .map((each) => each.localName)
+      .join(),
+  );
   for (const sort of sorts.values()) {
     const covered = new Set<Element>();
     let misses = 0;
@@ -67,7 +77,11 @@ export function listsHolding(elements: Element[]): List[] {
 
 function fitOf(list: List, taught: Target): number {
   const kin = list.entries.slice(0, 4).flatMap((entry) => kinIn(entry, taught).slice(0, 12));
-  const sort = Math.max(0, ...kin.map((element) => likeness(taught, element)));
+  const [best] = kin
+    .map((element) => ({ element, fit: likeness(taught, element) }))
+    .sort((one, other) => other.fit - one.fit);
+  // Sections that each hold a list are alike too.
+  const sort = best && listAround(best.element)?.container === list.container ? best.fit : 0;
   if (!taught.item?.list) return sort;
   const named = overlap(wordsOf(taught.item.list).slice(1), wordsOf(nameOfList(list)).slice(1));
   const inTable = /(^| )tr(:| |$)/.test(taught.path ?? '');

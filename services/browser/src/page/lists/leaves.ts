@@ -35,7 +35,9 @@ function scrollerOf({ container }: List): Element | undefined {
     if (scrolls && !each.matches('html, body')) return each;
     // Scrolling the page does nothing for a popup, and may close it.
     if (position === 'fixed' || each.matches('[role=listbox], dialog')) {
-      return lineage(each).slice(1, 3).find((outer) => /auto|scroll/.test(getComputedStyle(outer).overflowY));
+      return lineage(each)
+        .slice(1, 3)
+        .find((outer) => /auto|scroll/.test(getComputedStyle(outer).overflowY));
     }
   }
   return document.scrollingElement ?? undefined;
@@ -59,7 +61,8 @@ function scrollOf(list: List): Leaf['scroll'] {
   const { scrollTop, scrollHeight } = scroller;
   const next = scrollTop + height < scrollHeight - 1;
   const own = scroller !== document.scrollingElement;
-  const room = own ? scrollHeight : list.container.getBoundingClientRect().height;
+  const holdsOnlyList = own && scroller.textContent.length - list.container.textContent.length < 300;
+  const room = holdsOnlyList ? scrollHeight : list.container.getBoundingClientRect().height;
   const drawn = room - (bottom - top) > Math.max(height, 4 * entry);
   const blank = drawn && own && ((next && bottom < height - 2 * entry) || (scrollTop > 0 && top > 3 * entry));
   return { next, previous: scrollTop > 0, drawn, blank };

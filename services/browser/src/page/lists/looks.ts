@@ -4,14 +4,18 @@ import { tidy } from '../matching/words.ts';
 import { elementsIn } from './entries.ts';
 
 export function namesOf(element: Element): string {
-  return ['class', 'id', 'aria-label', 'aria-roledescription'].map((name) => element.getAttribute(name) ?? '').join(' ');
+  return ['class', 'id', 'aria-label', 'aria-roledescription']
+    .map((name) => element.getAttribute(name) ?? '')
+    .join(' ');
 }
 
 /** The classes and picture names of a control and of its icon. */
 export function iconNamesOf(control: Element): string {
   return [control, ...control.querySelectorAll('*')]
     .slice(0, 5)
-    .flatMap((each) => ['class', 'id', 'rel', 'data-icon', 'data-testid', 'data-action'].map((name) => each.getAttribute(name) ?? ''))
+    .flatMap((each) =>
+      ['class', 'id', 'rel', 'data-icon', 'data-testid', 'data-action'].map((name) => each.getAttribute(name) ?? ''),
+    )
     .join(' ');
 }
 
@@ -19,7 +23,9 @@ export function iconNamesOf(control: Element): string {
 export function captionsOf(control: Element): string[] {
   const text = control instanceof HTMLInputElement ? control.value : control.textContent;
   const picture = control.querySelector('img')?.alt;
-  return [control.ariaLabel, text, control.getAttribute('title'), picture].map((each) => tidy(each ?? '')).filter(Boolean);
+  return [control.ariaLabel, text, control.getAttribute('title'), picture]
+    .map((each) => tidy(each ?? ''))
+    .filter(Boolean);
 }
 
 /** The controls on show under `root`, outermost only, and none in what is `skipped`. */

@@ -22,7 +22,8 @@ const rangeOfRows = /\d+\s*([-–]|to)\s*\d+\s+of\s+\d/i;
 const mostLevels = 7;
 
 function wayOf(control: Element): Turner['way'] | undefined {
-  if (control.matches('select, textarea, input:not([type=button], [type=submit]), [role=tab], [role=option]')) return undefined;
+  if (control.matches('select, textarea, input:not([type=button], [type=submit]), [role=tab], [role=option]'))
+    return undefined;
   const captions = captionsOf(control);
   if (/^\d{1,4}$/.test(tidy(control.textContent))) return Number(control.textContent);
   const worded = captions.some((caption) => /\p{L}/u.test(caption));
@@ -48,18 +49,22 @@ function follows(one: Element, other: Element): boolean {
 
 /** A pager belongs to the list above it, unless there is none. */
 function belongsTo({ entries }: List, control: Element, scope: Element): boolean {
-  const [first, last] = [entries[0]!, entries.at(-1)!];
-  const others = [...scope.querySelectorAll('table, [role=grid], h1, h2, h3, ul:has(> li + li), ol:has(> li + li)')].filter(
+  const [first, last, own] = [entries[0]!, entries.at(-1)!, new Set(entries)];
+  const others = [
+    ...scope.querySelectorAll('table, [role=grid], h1, h2, h3, ul:has(> li + li), ol:has(> li + li)'),
+  ].filter(
     (other) =>
       !other.contains(control) &&
       !other.contains(first) &&
-      !entries.some((entry) => entry.contains(other)) &&
+      !lineage(other).some((each) => own.has(each)) &&
       !closest(other, 'nav, aside, header') &&
       other.checkVisibility() &&
       /\p{L}/u.test(other.textContent),
   );
   if (follows(control, last)) return !others.some((other) => follows(other, last) && follows(control, other));
-  return !others.some((other) => follows(first, other) && (follows(other, control) || other.matches('table, [role=grid]')));
+  return !others.some(
+    (other) => follows(first, other) && (follows(other, control) || other.matches('table, [role=grid]')),
+  );
 }
 
 function commonAncestor(elements: Element[]): Element {
@@ -68,8 +73,10 @@ function commonAncestor(elements: Element[]): Element {
 }
 
 function looksLikeWizard(list: List, turners: Turner[], scope: Element): boolean {
-  const around = lineage(scope).slice(0, 3);
-  const region = around.at(-1)?.closest('body') ? around.at(-1)! : document.body;
+  const region =
+    lineage(scope)
+      .slice(0, 3)
+      .findLast((each) => !each.matches('html')) ?? scope;
   const text = region instanceof HTMLElement ? region.innerText : '';
   if (/\bstep \d/i.test(text) || region.querySelector('[aria-current=step]')) return true;
   if (turners.some(({ control }) => lineage(control).some((each) => wizardNames.test(namesOf(each))))) return true;
@@ -89,7 +96,11 @@ function isSafe({ control, way }: Turner, numbered: boolean): boolean {
   if (form) {
     const asks = form.querySelector('input:not([type=hidden], [type=submit]), select, textarea');
     const namesPage = /page|offset/i.test(control.getAttribute('name') ?? '');
-    return form.getAttribute('method')?.toLowerCase() !== 'post' && (namesPage || (!asks && form.hasAttribute('action') && form.querySelector('[name*=page i], [name=offset]') !== null));
+    return (
+      form.getAttribute('method')?.toLowerCase() !== 'post' &&
+      (namesPage ||
+        (!asks && form.hasAttribute('action') && form.querySelector('[name*=page i], [name=offset]') !== null))
+    );
   }
   if (!addressOf(control) || leadsToPage(control)) return !control.matches('[target=_blank], [type=reset]');
   // Any other link may lead to the next record, or to a longer text.
@@ -113,8 +124,14 @@ function currentPage(numbers: Turner[]): number | undefined {
   const isMarked = (element: Element): boolean =>
     lineage(element)
       .slice(0, 3)
-      .some((each) => each !== bar && (/^(page|true)$/.test(each.ariaCurrent ?? '') || /\b(active|current|selected)\b/i.test(each.getAttribute('class') ?? '')));
-  const isIdle = (element: Element): boolean => !controls.some((control) => control.contains(element) && !looksDisabled(control));
+      .some(
+        (each) =>
+          each !== bar &&
+          (/^(page|true)$/.test(each.ariaCurrent ?? '') ||
+            /\b(active|current|selected)\b/i.test(each.getAttribute('class') ?? '')),
+      );
+  const isIdle = (element: Element): boolean =>
+    !controls.some((control) => control.contains(element) && !looksDisabled(control));
   const current = shown.find(isMarked) ?? shown.find(isIdle) ?? oddOneOut(controls);
   const bare = /(?<![\d\p{L}] ?)\d+/u.exec(ownText(bar))?.[0];
   return Number(current?.textContent ?? bare) || undefined;
@@ -139,7 +156,9 @@ function pagerAmong(found: Turner[], list: List, scope: Element): Pager | undefi
   const wordless = turners.every(({ control }) => !/[\p{L}\d]/u.test(captionsOf(control).join('')));
   // One line of cards between two arrows.
   if (wordless && tops.size === 1 && list.entries.length > 1) return undefined;
-  return looksLikeWizard(list, turners, scope) ? undefined : { turners, current: numbered ? currentPage(numbers) : undefined };
+  return looksLikeWizard(list, turners, scope)
+    ? undefined
+    : { turners, current: numbered ? currentPage(numbers) : undefined };
 }
 
 /** The controls that turn this list's pages and do nothing else. */
@@ -152,7 +171,8 @@ export function pagerOf(list: List): Pager | undefined {
     });
     const pager = pagerAmong(found, list, scope);
     if (pager) return pager;
-    if (scope.matches('body, main, dialog, [role=dialog]') || /absolute|fixed/.test(getComputedStyle(scope).position)) break;
+    if (scope.matches('body, main, dialog, [role=dialog]') || /absolute|fixed/.test(getComputedStyle(scope).position))
+      break;
   }
   return undefined;
 }

@@ -70,15 +70,20 @@ export function findInEntry(taught: Target, index: number): Placed | undefined {
   const [list, rival] = listsLike(taught);
   const entry = list?.entries[index];
   if (!list || !entry) return undefined;
-  const isApart = rival && !lineage(rival.container).includes(list.container) && !lineage(list.container).includes(rival.container);
+  const isApart =
+    rival && !lineage(rival.container).includes(list.container) && !lineage(list.container).includes(rival.container);
   if (isApart && list.fit - rival.fit < margin) return { tied: true };
   const cell = taught.row?.cell;
   const [best, second] = counterparts(taught, entry, list)
-    .map((element) => ({ element, fit: likeness(taught, element) + (cell && cellOf(entry, element) === cell ? 0.3 : 0) }))
+    .map((element) => ({
+      element,
+      fit: likeness(taught, element) + (cell && cellOf(entry, element) === cell ? 0.3 : 0),
+    }))
     .sort((one, other) => other.fit - one.fit);
   if (!best || best.fit < 0.5) return { entry: handleOf(entry), text: textOf(entry).slice(0, 80) };
   const leadsAlike = (one: Element, other: Element): boolean =>
-    lineage(other).includes(one) || (one.matches('a[href]:not([href="#"])') && one.getAttribute('href') === other.getAttribute('href'));
+    lineage(other).includes(one) ||
+    (one.matches('a[href]:not([href="#"])') && one.getAttribute('href') === other.getAttribute('href'));
   if (second && best.fit - second.fit < margin && !leadsAlike(best.element, second.element)) return { tied: true };
   return { handle: handleOf(best.element) };
 }

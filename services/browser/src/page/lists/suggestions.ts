@@ -34,7 +34,9 @@ function boxAround(element: Element, { field, text, before }: Typing): Element |
   const said = tidy(element instanceof HTMLElement ? element.innerText : '');
   const isNew = said !== '' && !before.includes(said);
   const matches = holdsTyped(box.textContent, text);
-  const inDropdown = around.slice(1, 4).some((each) => getComputedStyle(each).position === 'absolute' && each.contains(box));
+  const inDropdown = around
+    .slice(1, 4)
+    .some((each) => getComputedStyle(each).position === 'absolute' && each.contains(box));
   return (line.some(floats) && (isNew || matches)) || ((isNew || inDropdown) && matches) ? box : undefined;
 }
 
@@ -57,7 +59,9 @@ export function suggestionAround(element: Element): Element | undefined {
   const box = boxAround(element, typing);
   const entry = box && entryIn(box, element);
   if (!entry || !textOf(entry)) return undefined;
-  const main = [...entry.querySelectorAll(controlSelector)].find((each) => textOf(each).length > textOf(entry).length / 2);
+  const main = [...entry.querySelectorAll(controlSelector)].find(
+    (each) => textOf(each).length > textOf(entry).length / 2,
+  );
   const suggestion = main ?? entry;
   // A button in an entry does something else with it.
   const control = controlAround(element);
@@ -70,9 +74,9 @@ export function typingGoesOn(): boolean {
   return focused === typing.field || (focused !== undefined && suggestionAround(focused) !== undefined);
 }
 
-function suggestionsAmong(selector: string): Element[] {
+function suggestionsAmong(mayBeOne: (element: Element) => boolean): Element[] {
   if (!lastTyping()) return [];
-  const near = allElements().filter((element) => element.matches(selector) && isVisible(element));
+  const near = allElements().filter((element) => mayBeOne(element) && isVisible(element));
   const found = new Set(near.flatMap((element) => suggestionAround(element) ?? []));
   // A short list or group is no taller than one entry.
   const groups = new Set([...found].flatMap((each) => lineage(each).slice(1)));
@@ -89,7 +93,7 @@ export interface Offers {
 export function readOffers({ tag }: Target): Offers | undefined {
   const typing = lastTyping();
   if (!typing) return undefined;
-  const offers = suggestionsAmong(`[role=option], li, ${CSS.escape(tag)}`)
+  const offers = suggestionsAmong((element) => element.localName === tag || element.matches('[role=option], li'))
     .filter((element) => !looksDisabled(element))
     .map((element) => {
       const parts = textRuns(element, atBlocks, 4).map(({ text }) => text);
@@ -102,7 +106,11 @@ const highlightClass = /(^|[\s_-])(active|highlight(ed)?|focus(ed)?|selected|cur
 
 /** The suggestion that Enter would take. Mere looks count only once the arrow keys have been used. */
 export function highlighted(field: Element, arrowed: boolean): Element | undefined {
-  const all = suggestionsAmong('[role=option], li, div, a, button, p');
+  const all = suggestionsAmong(
+    (element) =>
+      element.matches('[role=option], li, div, a, button, p') &&
+      Math.abs(element.getBoundingClientRect().top) < innerHeight,
+  );
   const active = field.ariaActiveDescendantElement;
   const partsOf = (each: Element): Element[] => [each, closest(each, 'li') ?? each, each.firstElementChild ?? each];
   const marked = all.filter((each) =>

@@ -7,7 +7,7 @@ import { listsHolding } from './kin.ts';
 import { mayTurn, pagerOf } from './pagers.ts';
 import { suggestionAround, typingGoesOn } from './suggestions.ts';
 
-type Whereabouts = Pick<Target, 'item' | 'turns' | 'date' | 'calendar' | 'suggestion'>;
+type Whereabouts = Pick<Target, 'row' | 'item' | 'turns' | 'date' | 'calendar' | 'suggestion'>;
 
 function itemOf(element: Element): Target['item'] {
   const list = listAround(element);
@@ -19,7 +19,9 @@ function itemOf(element: Element): Target['item'] {
 
 function listTurnedBy(control: Element): string | undefined {
   if (!mayTurn(control)) return undefined;
-  const scope = lineage(control).slice(0, 8).findLast((each) => !each.matches('html'));
+  const scope = lineage(control)
+    .slice(0, 8)
+    .findLast((each) => !each.matches('html'));
   const parts = [...(scope?.querySelectorAll('td, a, button, label, li, [role=option], [role=row]') ?? [])];
   const turned = listsHolding(parts.filter((part) => !mayTurn(part)))
     .filter((list) => pagerOf(list)?.turners.some((turner) => turner.control.contains(control)))
@@ -35,7 +37,8 @@ export function wholeOf(element: Element): Element {
 /** What a replay needs to reach the element, or its like, when a new value puts it somewhere else. */
 export function whereaboutsOf(element: Element): Whereabouts {
   const day = dayOf(element);
-  if (day) return day;
+  // The other days of its week say nothing about it.
+  if (day) return { ...day, row: undefined };
   if (turnsCalendar(element)) return { turns: 'calendar' };
   if (typingGoesOn() && suggestionAround(element) === element) return { suggestion: true, item: itemOf(element) };
   const turns = listTurnedBy(element);

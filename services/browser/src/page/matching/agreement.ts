@@ -5,15 +5,33 @@ import {
   captionRepeatsRow,
   hasSlottedWording,
   isOwnRow,
+  isRowSlotted,
   isWordingSlotted,
   rowConditions,
   type Sought,
   wordingsOf,
 } from './conditions.ts';
 import { compareIcons, hasMarks } from './icons.ts';
+import { recordWords } from './lexicon.ts';
 import { isInput, isPressable, kindOf, showsChoice } from './kinds.ts';
-import { actsIn, isWeighty, namesAField, type Relation, relateCommands, relateLabels, unsaidIn } from './meaning.ts';
-import { hasSameAction, isContradicted, isInSameGroup, isLeftOver, wasCompanion } from './surroundings.ts';
+import {
+  actsIn,
+  isWeighty,
+  namesAField,
+  otherActs,
+  type Relation,
+  relateCommands,
+  relateLabels,
+  unsaidIn,
+} from './meaning.ts';
+import {
+  hasSameAction,
+  isContradicted,
+  isInSameGroup,
+  isLeftOver,
+  isOnSamePage,
+  wasCompanion,
+} from './surroundings.ts';
 import { essence, fold, overlap, withoutNumbers } from './words.ts';
 
 /** `same`: it says what the taught element said. `reworded`: it does not, but the rest ties it to it. */
@@ -90,7 +108,8 @@ function isSameSubmit(sought: Sought, candidate: Target): boolean {
     candidate.group?.submits === true &&
     (sends(target) === undefined || sends(candidate) === undefined || sends(target) === sends(candidate)) &&
     hasSameAction(target, candidate) &&
-    isInSameGroup(sought, candidate)
+    isInSameGroup(sought, candidate) &&
+    isOnSamePage(sought, candidate)
   );
 }
 
@@ -99,6 +118,8 @@ function saysNothingNew({ extras }: Relation, target: Target, candidate: Target)
   const { neighbours, group, row, attributes } = target;
   const around = [
     neighbours?.heading,
+    candidate.neighbours?.title,
+    row?.identity && recordWords,
     group?.action,
     attributes.name,
     attributes.id,
@@ -151,7 +172,8 @@ function isRewordedInput(sought: Sought, candidate: Target): boolean {
   const keepsPurpose = !/^(on|off)$/.test(autocomplete) && autocomplete === candidate.attributes.autocomplete;
   if (inGroup && keepsPurpose) return true;
   const isTied = inGroup && sameType && (shared.length > 0 || isLeftOver(target, candidate));
-  return isTied && relation.likeness === 'wider' && saysNothingNew(relation, target, candidate);
+  const isChoice = kindOf(target) === 'checkbox' || kindOf(target) === 'radio';
+  return isTied && !isChoice && relation.likeness === 'wider' && saysNothingNew(relation, target, candidate);
 }
 
 function looksDangerous({ classes = [] }: Target): boolean {
@@ -173,20 +195,25 @@ function isRewordedCommand(sought: Sought, candidate: Target): boolean {
   const samePage = leadsToSamePage(sought, candidate);
   const leadsAway =
     sought.slotted.length === 0 && addressOf(target) !== undefined && addressOf(candidate) !== undefined && !samePage;
+  const acts = actsIn(captionOf(target));
   if (likeness === 'opposed') return false;
+  // With no verb it is a name, and a name that is nearly the same is another's.
+  if (acts.length === 0 && (target.item !== undefined || likeness === 'wider')) return samePage || submits;
   if (likeness === 'same')
     return samePage || shared.length > 0 || (inGroup && (!leadsAway || isLeftOver(target, candidate)));
   if (isWordingSlotted(sought) || (looksDangerous(candidate) && !looksDangerous(target))) return false;
   if (samePage) return true;
   const isTied = !leadsAway && (submits || (inGroup && (shared.length > 0 || isLeftOver(target, candidate))));
-  const acts = actsIn(captionOf(target));
   if (likeness === 'wider') {
-    // "Delete" is not "Delete account", nor is a name a longer name.
-    const isHarmless = acts.length > 0 && !acts.some(isWeighty);
-    const keepsName = shared.length > 0 && !leadsAway && acts.length > 0;
+    // "Delete" is not "Delete account", nor "Edit" "Edit permissions".
+    const isHarmless = otherActs(acts, ['save', 'add', 'search', 'next']).length === 0;
+    const keepsName = shared.length > 0 && !leadsAway;
     return (isTied || keepsName) && (submits || isHarmless || saysNothingNew(relation, target, candidate));
   }
-  if (likeness === 'neutral') return submits || (isTied && (target.area === 'dialog' || !acts.some(isWeighty)));
+  if (likeness === 'neutral') {
+    const isSameForm = isTied && hasSameAction(target, candidate) && isOnSamePage(sought, candidate);
+    return submits || (isSameForm && (target.area === 'dialog' || !acts.some(isWeighty)));
+  }
   const isNamed = shared.some((anchor) => /^(test|action)=/.test(anchor));
   return isNamed || (submits && !acts.some(isWeighty) && (target.group?.fields.length ?? 0) > 0);
 }
@@ -240,7 +267,10 @@ function agreementOfCaption(sought: Sought, candidate: Target): Agreement | unde
   if (isOwnRow(target) && isOwnRow(candidate) && rowConditions(sought).length > 0) return 'same';
   if (showsData(sought, candidate)) return 'reworded';
   if (isWordingSlotted(sought) && !captionRepeatsRow(sought)) return undefined;
-  if (wasCompanion(target, candidate)) return undefined;
+  // The same column's box in another row is what a value asks for, though it stood beside the taught one.
+  const isRowsOwn = isRowSlotted(sought) && isInput(target) && target.row?.cell === candidate.row?.cell;
+  if (!(isRowsOwn && target.attributes.name === candidate.attributes.name) && wasCompanion(target, candidate))
+    return undefined;
   if (!essence(captionOf(target)) || !essence(captionOf(candidate))) return agreementWithoutWords(sought, candidate);
   if (isRenumbered(target, candidate) && isSameElement(sought, candidate)) return 'reworded';
   // A record's own name is never reworded, and one of several twins has more to prove.

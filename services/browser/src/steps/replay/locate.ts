@@ -1,7 +1,7 @@
 import type { Target } from '@watch-and-learn/contracts';
 import { ActionFailure } from '../../action-failure.ts';
 import { type Choice, choose } from '../../page/matching/choose.ts';
-import { isWordingSlotted, rowConditions, type Sought, wordingsOf } from '../../page/matching/conditions.ts';
+import { captionOf, isWordingSlotted, rowConditions, type Sought, wordingsOf } from '../../page/matching/conditions.ts';
 import { fold } from '../../page/matching/words.ts';
 import { type Held, heldBy } from '../worlds/elements.ts';
 import { placed } from '../worlds/layout.ts';
@@ -21,6 +21,8 @@ export interface Located extends Held {
 /** How long a page must be at rest before a match that is only similar is taken, or a tie is given up on. */
 const secondThoughts = 400;
 const tiePatience = 1500;
+/** Without a value or a row, the target may be no entry at all, so only a list just like the taught one is searched. */
+const surelyItsList = 0.7;
 const framePatience = 3000;
 
 export function soughtIn({ step }: Attempt, field: 'target' | 'destination', target: Target): Sought {
@@ -73,9 +75,10 @@ async function look(sought: Sought, attempt: Attempt): Promise<Choice<Located>> 
 /** An entry of a list that is not here, or is here only under other words, may be on another of its pages. */
 function mayBeElsewhere(sought: Sought, choice: Choice<Located>): boolean {
   const inRow = rowConditions(sought).length > 0;
+  if (sought.target.dismisses) return false;
   if ('missing' in choice) return inRow || sought.target.item !== undefined || isWordingSlotted(sought);
-  if (!('found' in choice) || inRow || !sought.target.item) return false;
-  return fold(wordingsOf(choice.found.target)[0] ?? '') !== fold(wordingsOf(sought.target)[0] ?? '');
+  if (!('found' in choice) || inRow || isWordingSlotted(sought) || !sought.target.item) return false;
+  return fold(captionOf(choice.found.target)) !== fold(captionOf(sought.target));
 }
 
 /** Waits for the one element that is the target, in any frame of the tab. It never guesses. */
@@ -90,7 +93,7 @@ export async function locate(sought: Sought, attempt: Attempt): Promise<Located>
       return 'found' in choice ? choice.found : undefined;
     });
   }
-  const pages = new Pages(target, attempt);
+  const pages = new Pages(target, attempt, slotted.length > 0 || rowConditions(sought).length > 0 ? 0 : surelyItsList);
   let rested = restClock(attempt, attempt.previousAt);
   let turning = false;
   const reveal = hoverRevealer(sought, attempt);

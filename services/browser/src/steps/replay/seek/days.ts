@@ -21,7 +21,9 @@ export async function locateDay(target: Target, attempt: Attempt): Promise<Locat
   const left = new Set<Month>();
   let turnedAt = 0;
   for (;;) {
-    const [finding, rival] = await askFrames(attempt, (world) => world.call('findDay', target, wanted.month, wanted.day));
+    const [finding, rival] = await askFrames(attempt, (world) =>
+      world.call('findDay', target, wanted.month, wanted.day),
+    );
     const loading = Date.now() - turnedAt < loadPatience && isLoading(attempt, turnedAt);
     if (loading) rested = restClock(attempt, attempt.previousAt);
     const rest = rested();
@@ -31,7 +33,8 @@ export async function locateDay(target: Target, attempt: Attempt): Promise<Locat
     } else if (rival || 'tied' in finding) {
       if (givesUp) throw new ActionFailure('target_ambiguous', `More than one calendar could be the one for ${date}.`);
     } else if ('closed' in finding) {
-      if (givesUp) throw new ActionFailure('target_blocked', `Found ${date} in the calendar, but that day is disabled.`);
+      if (givesUp)
+        throw new ActionFailure('target_blocked', `Found ${date} in the calendar, but that day is disabled.`);
     } else if ('day' in finding) {
       // Which days are free may still be on its way.
       const day = loading ? undefined : await located({ world: finding.world, handle: finding.day }, attempt);

@@ -26,7 +26,8 @@ export async function askFrames<Answer>(
 ): Promise<(Answer & { world: World })[]> {
   const { worlds, layout, page } = attempt;
   const answers = worlds.of(page).map(async (world) => {
-    const asked = async (): Promise<Answer | undefined> => ((await layout.place(world)).visible ? ask(world) : undefined);
+    const asked = async (): Promise<Answer | undefined> =>
+      (await layout.place(world)).visible ? ask(world) : undefined;
     const answer = await (worlds.isTop(world) ? ask(world) : within(framePatience, asked()));
     return answer ? [{ ...answer, world }] : [];
   });

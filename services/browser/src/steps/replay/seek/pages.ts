@@ -22,6 +22,7 @@ const fillPatience = 2000;
 export class Pages {
   readonly #target: Target;
   readonly #attempt: Attempt;
+  readonly #leastFit: number;
   readonly #began = Date.now();
   #direction: Direction | undefined = 'next';
   #goesBack: boolean | undefined;
@@ -33,7 +34,8 @@ export class Pages {
   readonly #seen = new Set<string>();
   readonly #seenThisWay = new Set<string>();
 
-  constructor(target: Target, attempt: Attempt) {
+  constructor(target: Target, attempt: Attempt, leastFit = 0) {
+    this.#leastFit = leastFit;
     this.#target = target;
     this.#attempt = attempt;
   }
@@ -46,7 +48,7 @@ export class Pages {
   /** Shows more of the list. False once all of it has been shown. */
   async turn(): Promise<boolean> {
     const leaf = this.#direction && mayTurnPages(this.#attempt) ? await this.read() : undefined;
-    if (!leaf) return false;
+    if (!leaf || leaf.fit < this.#leastFit) return false;
     // What is on earlier pages has been seen, unless the search began after them.
     this.#goesBack ??= nextMove(leaf, 'previous', 2) !== undefined;
     while (this.#direction) {
@@ -120,7 +122,11 @@ export class Pages {
       const same = again?.turners.find((turner) => turner.way === way);
       return again && same && this.#turns < mostPages ? this.#click(again, same) : undefined;
     }
-    const after = await this.#await(since, turnPatience, ({ print, name }) => print !== leaf.print && name === leaf.name);
+    const after = await this.#await(
+      since,
+      turnPatience,
+      ({ print, name }) => print !== leaf.print && name === leaf.name,
+    );
     const now = after ?? (await this.read());
     if (now?.name === leaf.name) return after;
     const message = `Looking for the target on another page of the list led away from that list, to ${this.#attempt.page.url()}.`;
@@ -131,7 +137,9 @@ export class Pages {
   async #unsaved({ world }: Shown, { address }: Handled): Promise<Entered[]> {
     const carried = [...(URL.parse(address ?? '')?.searchParams.values() ?? [])];
     const isSent = (time: number): boolean =>
-      ofKind(this.#attempt.journal.since(time - 50), 'request').some((each) => isWrite(each) && each.sameSite && !each.unprompted);
+      ofKind(this.#attempt.journal.since(time - 50), 'request').some(
+        (each) => isWrite(each) && each.sameSite && !each.unprompted,
+      );
     const entered = (await world.call('enteredSoFar')) ?? [];
     return entered.filter(({ time, search, value }) => !isSent(time) && !search && !carried.includes(value));
   }

@@ -28,7 +28,8 @@ async function turnTo(wanted: number, first: Shown, pages: Pages): Promise<{ lea
   let [leaf, before] = [first, 0];
   const isAtStart = !turnerFor(first, 'previous', 1);
   // A list that draws only what is in view cannot be counted by what is there.
-  const goesOn = (): boolean => (wanted === Infinity ? isAtStart || leaf.scroll.drawn : isAtStart && !leaf.scroll.drawn);
+  const goesOn = (): boolean =>
+    wanted === Infinity ? isAtStart || leaf.scroll.drawn : isAtStart && !leaf.scroll.drawn;
   while (before + leaf.count < wanted && goesOn()) {
     const way = turnerFor(leaf, 'next', 1)?.way;
     const after = (await pages.step(leaf, 'next')) ? await pages.read() : undefined;
@@ -43,7 +44,8 @@ async function turnTo(wanted: number, first: Shown, pages: Pages): Promise<{ lea
 export async function locateByPosition(target: Target, attempt: Attempt): Promise<Located> {
   const position = target.item?.position ?? '';
   const wanted = position === 'last' ? Infinity : Number(position);
-  if (!/^(last|[1-9]\d*)$/.test(position)) throw new ActionFailure('invalid_action', `"${position}" is no position in a list.`);
+  if (!/^(last|[1-9]\d*)$/.test(position))
+    throw new ActionFailure('invalid_action', `"${position}" is no position in a list.`);
   const name = position === 'last' ? 'the last entry' : `entry ${position}`;
   const missing = (reason: string): ActionFailure =>
     new ActionFailure('target_not_found', `Could not find ${name} of the list on ${attempt.page.url()}. ${reason}`);
@@ -51,7 +53,8 @@ export async function locateByPosition(target: Target, attempt: Attempt): Promis
   const pages = new Pages(target, attempt);
   const first = await steadyLeaf(pages, attempt, wanted === Infinity ? 1 : wanted);
   if (!first) throw missing('There is no such list.');
-  if (first.scroll.drawn && first.scroll.previous && wanted !== Infinity) throw missing('Its beginning is not on show.');
+  if (first.scroll.drawn && first.scroll.previous && wanted !== Infinity)
+    throw missing('Its beginning is not on show.');
   const { leaf, before } = await turnTo(wanted, first, pages);
   if (pages.isCutShort()) throw missing(pages.extent().trim());
   const index = wanted === Infinity ? leaf.count - 1 : wanted - before - 1;
@@ -63,8 +66,11 @@ export async function locateByPosition(target: Target, attempt: Attempt): Promis
     await runErrand({ world, handle: found.entry }, { point: true }, attempt);
     found = await world.call('findInEntry', target, index);
   }
-  if (found && 'tied' in found) throw new ActionFailure('target_ambiguous', `More than one element fits ${name} of the list.`);
+  if (found && 'tied' in found)
+    throw new ActionFailure('target_ambiguous', `More than one element fits ${name} of the list.`);
   const result = found && 'handle' in found ? await located({ world, handle: found.handle }, attempt) : undefined;
   if (result) return result;
-  throw missing(found && 'text' in found ? `"${found.text}" has no such ${target.role ?? target.tag}.` : 'The list has changed.');
+  throw missing(
+    found && 'text' in found ? `"${found.text}" has no such ${target.role ?? target.tag}.` : 'The list has changed.',
+  );
 }

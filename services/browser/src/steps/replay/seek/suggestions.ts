@@ -17,7 +17,10 @@ function shorterTexts(typed: string): string[] {
 }
 
 function quoted(offers: { text: string }[]): string {
-  return offers.slice(0, 5).map(({ text }) => `"${text}"`).join(', ');
+  return offers
+    .slice(0, 5)
+    .map(({ text }) => `"${text}"`)
+    .join(', ');
 }
 
 /** `lookPlainly` finds an element with just that caption, for a page on which no suggestions can be made out. */
@@ -37,7 +40,8 @@ export async function locateSuggestion(
     const [list] = lists.sort((one, other) => other.typedAt - one.typedAt);
     const offers = list?.offers ?? [];
     const [print, now] = [JSON.stringify(offers.map(({ text }) => text)), Date.now()];
-    const loading = now - began < loadPatience && isLoading(attempt, Math.max(attempt.previousAt, (list?.typedAt ?? 0) - 500));
+    const loading =
+      now - began < loadPatience && isLoading(attempt, Math.max(attempt.previousAt, (list?.typedAt ?? 0) - 500));
     if (print !== last.print || loading) last = { print, since: now };
     const steady = now - began > 2 * loadPatience ? Infinity : now - last.since;
     const { fitting, equal } = fittingOffers(value, offers, creates);
