@@ -39,6 +39,7 @@ export function causeOf(
 ): Halt['cause'] {
   if (faults.includes(code)) return 'fault';
   if (code === 'option_not_found') return 'data';
+  if (code === 'secret_unavailable' || code === 'too_many_tabs') return 'other';
   if (gate && !(signsIn && gate === 'sign-in')) return gate;
   if (!changes.includes(code)) return 'other';
   const target = targetOf(step.action);
@@ -84,7 +85,7 @@ export function waitForHelp(task: RoutineTask, message: string): Progress<Routin
 export function waitAtHalt(task: RoutineTask, halt: Halt, remark?: string): Progress<RoutineTask> {
   const gate = gates[halt.cause];
   const state = gate || halt.acted ? 'is held up' : 'could not be done';
-  const sentences = [`${nameStep(task)} ${state}.`, gate ?? halt.failure.message, remark, advice[halt.cause]];
+  const sentences = [`${nameStep(task)} ${state}.`, gate, halt.failure.message, remark, advice[halt.cause]];
   return waitForHelp({ ...task, halt }, sentences.filter(Boolean).join(' '));
 }
 

@@ -30,7 +30,7 @@ describe('what may be passed over', () => {
 
   it('is a form sent by Enter to an address for signing in', () => {
     const enter = step({ type: 'press', key: 'Enter' }, post('/session'));
-    expect(spans(push('Orders'), fill('Username'), secret('Password'), enter)).toEqual([[2, 5]]);
+    expect(spans(push('Orders'), fill('Username'), secret('Password'), push('Show'), enter)).toEqual([[2, 6]]);
   });
 
   it.each<[string, Step[]]>([
@@ -98,6 +98,7 @@ it.each([
   ['target_not_found', { texts: ['absent'], gate: 'sign-in' }, false, 'sign-in'],
   ['target_not_found', { texts: [], gate: 'sign-in' }, true, 'page'],
   ['target_blocked', { texts: [], gate: 'captcha' }, true, 'captcha'],
+  ['secret_unavailable', { texts: [], gate: 'sign-in' }, false, 'other'],
   ['page_crashed', { texts: [] }, false, 'fault'],
   ['too_many_tabs', { texts: [] }, false, 'other'],
 ] as const)('the cause of %s with %j (taught sign-in: %s) is %s', (code, { texts, ...page }, signsIn, cause) => {

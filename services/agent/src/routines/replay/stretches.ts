@@ -23,6 +23,10 @@ function wordsAt(action: Action): string {
   return [captionOf(target), name, id, type, autocomplete].join(' ');
 }
 
+function showsPassword({ action }: Step): boolean {
+  return action.type === 'click' && /^(?:show|hide)(?: password)?$/i.test(captionOf(action.target) ?? '');
+}
+
 /** Whether the step fills in what a sign-in form asks for, or moves between its fields. */
 function fitsSignIn(step: Step, steps: Step[]): boolean {
   const { action } = step;
@@ -30,6 +34,7 @@ function fitsSignIn(step: Step, steps: Step[]): boolean {
     return kindFor(action.target) !== 'other' && !isNewPassword(action.secret.name, steps);
   }
   if (action.type === 'type' || action.type === 'select') return whoWords.test(wordsAt(action));
+  if (showsPassword(step)) return true;
   if (action.type === 'check') return remembering.test(wordsAt(action));
   return (action.type === 'click' || action.type === 'press') && !setsOff(step) && !action.target?.dismisses;
 }
@@ -67,7 +72,8 @@ function pagesOf(steps: Step[]): { start: number; end: number; isWhole: boolean 
   for (const [position, step] of steps.entries()) {
     const { type } = step.action;
     // A code's last digit may send its form.
-    const ends = setsOff(step) || (type === 'type' && step.effects.some((effect) => effect.type === 'navigation'));
+    const sends = setsOff(step) && !showsPassword(step);
+    const ends = sends || (type === 'type' && step.effects.some((effect) => effect.type === 'navigation'));
     if (ends) pages.push({ start, end: position + 1, isWhole });
     if (ends || ['navigate', 'history', 'tab'].includes(type)) [start, isWhole] = [position + 1, true];
     else if (!fitsSignIn(step, steps))
