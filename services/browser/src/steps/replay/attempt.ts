@@ -29,6 +29,8 @@ export interface Attempt extends Senses {
   last?: boolean;
   /** Called once the target has been found, while the page is still untouched. */
   beforeActing?: () => Promise<void>;
+  /** It works a pager or the like for a taught step, by its handle. */
+  errand?: boolean;
   /** Called after pages were turned on the way to the target. Without it, none may be. */
   turned?: (since: number) => void;
   /** Set just before each input that can change the page. */

@@ -43,7 +43,7 @@ const dismissers = new WeakMap<Attempt, Dismisser>();
 
 /** Only for a taught step: whoever points at an element by its handle has seen what covers it. */
 function dismisserOf(attempt: Attempt): Dismisser | undefined {
-  if (attempt.handle !== undefined) return undefined;
+  if (attempt.handle !== undefined && !attempt.errand) return undefined;
   const dismisser = dismissers.get(attempt) ?? new Dismisser(attempt, (control) => moveTo(control, false, attempt));
   dismissers.set(attempt, dismisser);
   return dismisser;
@@ -81,12 +81,8 @@ export async function find(sought: Sought, attempt: Attempt): Promise<Located> {
 }
 
 /** Finds the target, scrolls to it and puts the pointer on a part of it that nothing covers. */
-export async function reach(
-  target: Target,
-  attempt: Attempt,
-  field: 'target' | 'destination' = 'target',
-): Promise<Reached> {
-  const sought = soughtIn(attempt, field, target);
+export async function reach(target: Target, attempt: Attempt): Promise<Reached> {
+  const sought = soughtIn(attempt, 'target', target);
   let rested = restClock(attempt, attempt.previousAt);
   let blurred = false;
   for (let round = 0; ; round += 1) {
@@ -98,8 +94,7 @@ export async function reach(
     const typing = attempt.step.action.type === 'type';
     if (typing && (await world.call('isBehindItsEditor', handle))) return { ...located, point: undefined };
     const rest = rested();
-    // In the middle of a drag the button is down.
-    const dismisser = field === 'target' && rest > coverPatience ? dismisserOf(attempt) : undefined;
+    const dismisser = rest > coverPatience ? dismisserOf(attempt) : undefined;
     if (await dismisser?.uncover(located)) {
       rested = restClock(attempt, attempt.previousAt);
       continue;

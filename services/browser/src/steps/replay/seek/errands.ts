@@ -64,6 +64,7 @@ export async function runErrand(held: Held, errand: Errand, attempt: Attempt): P
     ...attempt,
     step: { id: attempt.step.id, action, effects: [] },
     handle: nameOfHeld(held),
+    errand: true,
     done: { action },
     frame: Promise.resolve(undefined),
   };

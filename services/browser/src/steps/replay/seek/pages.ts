@@ -100,7 +100,7 @@ export class Pages {
     const atStake = this.#entriesSurvive ? [] : await this.#unsaved(leaf, turner);
     if (turner.address && atStake[0]) {
       const message = `The target is not on this page of the list, and opening another would lose what was entered in "${atStake[0].label}".`;
-      throw new ActionFailure('target_not_found', message);
+      throw new ActionFailure('target_blocked', message);
     }
     const after = await this.#click(leaf, turner);
     if (typeof turner.way === 'number') this.#assumed = turner.way;
@@ -130,7 +130,9 @@ export class Pages {
     const now = after ?? (await this.read());
     if (now?.name === leaf.name) return after;
     const message = `Looking for the target on another page of the list led away from that list, to ${this.#attempt.page.url()}.`;
-    throw new ActionFailure('target_not_found', message);
+    // It was no pager, so it may have done anything, and the target must not be sought where it led.
+    this.#attempt.actedAt = since;
+    throw new ActionFailure('effect_missing', message);
   }
 
   /** What the site has not been sent yet, and the next page's address does not carry. */
@@ -161,7 +163,7 @@ export class Pages {
     const unsent = gone.find(({ sent }) => sent);
     if (!unsent) return true;
     const message = `The target is not on this page of the list, and from another page the form would leave out "${unsent.label}".`;
-    throw new ActionFailure('target_not_found', message);
+    throw new ActionFailure('target_blocked', message);
   }
 
   /** The list once it is as `isReady` wants and has stopped changing. */
