@@ -111,7 +111,8 @@ export const tasks: Task[] = [
       await person.click({ css: '.tc-tab-buttons button', text: 'More' });
       await person.click({ css: '.tc-more-sidebar .tc-tab-buttons button', text: 'Tags' });
       await person.click({ css: '.tc-more-sidebar .tc-tag-label', text: tag });
-      await person.see('.tc-drop-down .tc-menu-list-item a');
+      const point = await person.pointOf('.tc-drop-down .tc-droppable a');
+      await person.recording?.('POST', '/outputs', { name: 'notes', kind: 'list', point });
     },
     expected: () => [],
     outputs: ({ tag }) => ({
