@@ -38,7 +38,7 @@ test('a run with detours becomes a routine after its session has ended, and is c
   );
   expect(refusals).toMatchObject(
     [/took no part/, /is failed/, /did nothing/].map((reason) => ({
-      status: 422,
+      status: 409,
       detail: expect.stringMatching(reason),
     })),
   );

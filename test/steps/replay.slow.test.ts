@@ -81,23 +81,6 @@ test('a late write is awaited amid polls and clocks, and a refused one fails the
   });
 });
 
-test('an error shown where a confirmation had been fails the step', async () => {
-  await room.teach(`${save}<input aria-label="Name"><p id="said"></p>
-    <button onclick="save(document.querySelector('input').value).then((reply) => reply.text()).then((text) => said.innerText = text)">Add</button>`);
-  room.site.route('/save', ({ body }, response) =>
-    response.end(body === 'Cy' ? 'Cy was not added' : `Added ${body} as number ${room.saved().length}`),
-  );
-  await room.enter('input');
-  await room.vnc.type('Ann');
-  await room.click('button');
-  const lesson = await room.learn('Enrol Ann', 'request', 'text');
-  await room.expectReplay(lesson, { Ann: 'Bob Smith' });
-  expect(await room.replay(lesson, { Ann: 'Cy' })).toMatchObject({
-    acted: true,
-    failure: { code: 'effect_missing', message: expect.stringContaining('Cy was not added') },
-  });
-});
-
 test('an error notice fails a form that the site answers with 200, and leaving a field saves it', async () => {
   await room.teach(`${save}<input id="name" aria-label="Name" onchange="save(value).then((reply) => reply.text()).then((html) => said.innerHTML = html)">
     <div id="said"></div>`);

@@ -19,11 +19,19 @@ function cannotSave(reason: string): ProblemError {
 export async function saveRun(
   finished: StoredRun,
   request: SaveRunRequest,
-  { trails, teaching, library, store }: Pick<Services, 'trails' | 'teaching' | 'library' | 'store'>,
+  {
+    trails,
+    teaching,
+    library,
+    store,
+    secrets,
+  }: Pick<Services, 'trails' | 'teaching' | 'library' | 'store' | 'secrets'>,
 ): Promise<Routine> {
   if (finished.status !== 'succeeded') throw cannotSave(`It is ${finished.status}, and has not succeeded.`);
   const run = await trails.settle(finished);
-  const { demonstration, obstacle = 'The agent took no part in it.' } = run.trail ?? {};
+  // A secret may have been saved since.
+  const trail = (await secrets.known(run.ownerId)).conceal(run.trail);
+  const { demonstration, obstacle = 'The agent took no part in it.' } = trail ?? {};
   if (!demonstration) throw cannotSave(obstacle);
   if (request.description === undefined && run.text.length > limits.descriptionCharacters) {
     const detail = `description: is needed, since the run's message has over ${limits.descriptionCharacters} characters.`;

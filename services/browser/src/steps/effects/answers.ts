@@ -22,7 +22,7 @@ const deepest = 3;
 
 function isEmpty(value: unknown): boolean {
   if (typeof value === 'object' && value !== null) return Object.values(value).every(isEmpty);
-  return !value || /^(0|none|ok|false)$/i.test(String(value));
+  return !value || (typeof value === 'string' && /^(0|none|ok|false)$/i.test(value));
 }
 
 function objectionIn(key: string, value: unknown): string | undefined {

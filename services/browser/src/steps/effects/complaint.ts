@@ -44,7 +44,7 @@ function retraction(outcome: Outcome): string | undefined {
 export function complaintAbout(outcome: Outcome): string | undefined {
   const { effects, values, sight, happenings } = outcome;
   const knowing = effects.filter((effect) => 'objections' in effect);
-  const taught = knowing.flatMap(({ objections = [] }) => objections);
+  const taught = knowing.flatMap((effect) => ('objections' in effect && effect.objections) || []);
   const known = new Set(sight.stale.map(({ text, tone }) => `${tone} ${text}`));
   const novel = sight.fresh.filter(({ text, tone }) => !known.has(`${tone} ${text}`));
   const raised = objectionsIn(novel, happenings, values).filter((each) => !wasTaught(each, taught));

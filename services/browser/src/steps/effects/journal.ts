@@ -34,7 +34,7 @@ export class Journal {
   readonly events = new EventEmitter<{ changed: []; added: [happening: Happening] }>();
   #happenings: Happening[] = [];
   readonly #exchanges = new WeakMap<Request, Exchange>();
-  readonly #loadedAt = new WeakMap<Page, number>();
+  readonly #loadedAt = new WeakMap<object, number>();
   #promptedAt = 0;
   /** A page has asked for a navigation or a window, and the browser has not yet got to it. */
   #askedAt = 0;
@@ -92,8 +92,11 @@ export class Journal {
     return exchanges.some((exchange) => {
       if (exchange.time < since || (exchange.endedAt ?? Infinity) <= now) return false;
       if (exchange.document) return now - exchange.time < (exchange.sameSite ? writePatience : readPatience);
+      // What an earlier visit to the page fetched makes no poll of this.
+      const loadedAt = (exchange.tab && this.#loadedAt.get(exchange.tab)) ?? 0;
       const polls = exchanges.some(
-        (other) => other !== exchange && other.unprompted && other.signature === exchange.signature,
+        (other) =>
+          other !== exchange && other.time >= loadedAt && other.unprompted && other.signature === exchange.signature,
       );
       const matters = isWrite(exchange) && exchange.sameSite && !exchange.unprompted;
       return !polls && now - exchange.time < (matters ? writePatience : exchange.sameSite ? forReads : readPatience);

@@ -10,8 +10,6 @@ import { objectionsIn } from '../effects/objections.ts';
 import { type Attempt, patience, pause, restClock } from './attempt.ts';
 import { checkNotHeldBack, lookAt, missing, type Said } from './page-signs.ts';
 
-export { checkForComplaint, noteWhatIsSaid } from './complaints.ts';
-
 /** What one replay knows beyond the step at hand. */
 export interface Memory {
   values: string[];
