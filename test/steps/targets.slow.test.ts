@@ -21,21 +21,6 @@ async function clickOn(page: string, target: Target) {
   return room.saved()[0];
 }
 
-const icon = (name: string, verb: string) =>
-  `<button class="btn" data-is="${verb} ${name}" onclick="save(dataset.is)"><i class="fa fa-${verb}"></i></button>`;
-
-test.each([
-  { kind: 'table row', row: (name: string, buttons: string) => `<tr><td>${name}<td>${buttons}`, list: 'table' },
-  { kind: 'list item', row: (name: string, buttons: string) => `<li>${name} ${buttons}`, list: 'ul' },
-  { kind: 'card', row: (name: string, buttons: string) => `<div><h3>${name}</h3><p>${buttons}</div>`, list: 'main' },
-])('an icon is found by its $kind and its picture, when both have moved', async ({ row, list }) => {
-  const page = (names: string[], verbs: string[]) =>
-    `${save}<${list}>${names.map((name) => row(name, verbs.map((verb) => icon(name, verb)).join(''))).join('')}</${list}>`;
-  const target = await taught(page(['Ann', 'Bob', 'Cy'], ['edit', 'trash']), '[data-is="trash Bob"]');
-  expect(target.row?.identity).toBe('Bob');
-  expect(await clickOn(page(['Bob', 'Ann', 'Cy'], ['trash', 'edit']), target)).toBe('trash Bob');
-});
-
 test('an unlabelled checkbox is found by its row and its column', async () => {
   const box = (is: string) => `<td><input type="checkbox" data-is="${is}" onclick="save(dataset.is)">`;
   const page = (names: string[], rights: string[]) => `${save}<table><tr><th>Name<th>${rights.join('<th>')}

@@ -12,6 +12,7 @@ import { headingAbove, textBeside } from './neighbours.ts';
 import { lookOf, outline } from './outline.ts';
 import { dismissesNotice } from './overlays.ts';
 import { cellOf, readRow, rowAround } from './rows.ts';
+import { textOf } from './texts.ts';
 
 function shadowHostsOf(element: Element): string[] {
   const root = element.getRootNode();
@@ -45,9 +46,11 @@ export function situate(element: Element, outlined: Target, twins: Element[], co
 
 /** Adds what only a replay needs, and is too costly to read for every element of a page. */
 export function surround(element: Element, situated: Target, twins: Element[], groups: Groups): Target {
+  const title = document.querySelector('h1');
   const isRowButton = situated.row && !isInput(situated) && (twins.length > 1 || !closest(element, 'form'));
   return {
     ...situated,
+    neighbours: { ...situated.neighbours, title: title ? textOf(title) : undefined },
     area: areaOf(element),
     group: groups.around(element, situated, isRowButton ? rowAmong(element, twins) : undefined),
     drawing: captionOf(situated) === '' && !isInput(situated) ? drawingOf(element) : undefined,

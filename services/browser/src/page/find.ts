@@ -15,9 +15,18 @@ import { Groups } from './groups.ts';
 import { handleOf } from './handles.ts';
 import { hasSameCaption, isWorthALook } from './matching/agreement.ts';
 import { rank } from './matching/choose.ts';
-import { captionOf, isOfKind, isOwnRow, mayBe, rowConditions, type Sought, wordingsOf } from './matching/conditions.ts';
+import {
+  captionOf,
+  isOfKind,
+  isOwnRow,
+  isWordingSlotted,
+  mayBe,
+  rowConditions,
+  type Sought,
+  wordingsOf,
+} from './matching/conditions.ts';
 import { isPressable, kindOf } from './matching/kinds.ts';
-import { aligner, type Row } from './matching/rows.ts';
+import { aligner, type Row, textsInPlace } from './matching/rows.ts';
 import { outlineOf } from './matching/score.ts';
 import { essence, fold, similarity } from './matching/words.ts';
 import { outline } from './outline.ts';
@@ -142,11 +151,12 @@ export function nearMisses(sought: Sought): string[] {
         caption,
         inRow.map(({ target }) => captionOf(target)),
       ).slice(0, 5);
-    const names = outlined.flatMap((each, index) => {
-      const texts = (isLike(each) && rows[index]?.texts) || [];
-      const inPlace = texts.slice(Math.max(0, condition.index)).slice(0, 1);
-      return closestTo(condition.text, [...inPlace, ...texts]).slice(0, 1);
-    });
+    const names = outlined
+      .flatMap((each, index) => {
+        const [taught, row] = [sought.target.row, rows[index]];
+        return taught && row && isLike(each) ? textsInPlace(taught, condition.index, row, []) : [];
+      })
+      .filter((text) => text !== caption || isWordingSlotted(sought));
     if (names.length > 0) return closestTo(condition.text, names).slice(0, 5);
   }
   const withSection = ({ element, target }: Outlined): string => {

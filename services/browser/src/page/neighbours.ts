@@ -38,6 +38,8 @@ export function nearLabelOf(element: Element): string | undefined {
   if (own) return own;
   for (const level of lineage(element).slice(0, 6)) {
     if (level.matches('form, fieldset, li, body') || (level.matches('tr') && level.childElementCount > 1)) break;
+    // Under column headers, the cell before holds a record's data.
+    if (level.matches('td') && level.closest('table')?.querySelector('th + th')) break;
     const words = wordsBeside(level, 'previousSibling');
     if (words !== undefined) return words ?? undefined;
   }

@@ -2,7 +2,7 @@ import type { Target } from '@watch-and-learn/contracts';
 import { keysOf } from './anchors.ts';
 import { isInput, isPressable, kindOf } from './kinds.ts';
 import { relateLabels } from './meaning.ts';
-import { holdsInPlace } from './rows.ts';
+import { textsInPlace } from './rows.ts';
 import { essence, fold, goesOnToDetail } from './words.ts';
 
 export interface Sought {
@@ -50,13 +50,14 @@ export function rowConditions({ target, slotted }: Sought): RowCondition[] {
   const { row, position } = target;
   if (!row) return [];
   // A box of choices is no record: each of them stands in another place in it.
+  const isBox = row.loose === true || isInput(target) || (target.group !== undefined && !row.cell && !row.samples);
   const isChoice = (text: string): boolean =>
-    row.loose === true && isWordingSlotted({ target, slotted }) && text === captionOf(target);
+    isBox && isWordingSlotted({ target, slotted }) && text === captionOf(target);
   const given = row.texts.flatMap((text, index) =>
     slotted.includes(`row.texts.${index}`) && !isChoice(text) ? [{ text, index }] : [],
   );
-  if (row.loose && given.length === 0 && row.texts.some(isChoice)) return [];
   const { identity } = row;
+  if (row.loose ? row.texts.some(isChoice) : isChoice(identity ?? '')) return given;
   if (identity === undefined || given.some(({ text }) => text === identity)) return given;
   const isSlotted = slotted.includes('row.identity');
   const wasLoneCard = target.group && position?.count === 1 && !row.cell && !row.samples;
@@ -74,10 +75,10 @@ export function isRowSlotted({ slotted }: Sought): boolean {
 export function isInRow(sought: Sought, row: Target['row'], captions: string[] = []): boolean {
   const { row: taught, text: own = '', group } = sought.target;
   const controls = [own, ...(group?.companions ?? []), ...captions].filter((each) => each !== taught?.identity);
-  return rowConditions(sought).every(
-    ({ text, index }) =>
-      taught && row && holdsInPlace(taught, taught.loose && text !== taught.identity ? -1 : index, text, row, controls),
-  );
+  return rowConditions(sought).every(({ text, index }) => {
+    const place = taught?.loose && text !== taught.identity ? -1 : index;
+    return taught && row && textsInPlace(taught, place, row, controls).some((other) => fold(other) === fold(text));
+  });
 }
 
 /** A part of the page, unlike a record, may get a new heading and still be the same. */
@@ -102,6 +103,8 @@ export function standsInRow(sought: Sought, candidate: Target): boolean {
   if (captionRepeatsRow(sought) && isWordingSlotted(sought) && hasSlottedWording(sought, candidate)) {
     return conditions.every(({ text }) => fold(captionOf(candidate)).includes(fold(text))) && !isOwnRow(target);
   }
+  const standsAlone = (candidate.row?.texts.length ?? 0) <= 1 && isWordingSlotted(sought);
+  if (standsAlone && conditions.every(({ text }) => fold(text) === fold(captionOf(candidate)))) return true;
   // A box that had only words beside it may now have them as its label.
   return (
     isInput(target) &&

@@ -2,7 +2,7 @@ import type { Target } from '@watch-and-learn/contracts';
 import { addressOf, sharedAnchors } from './anchors.ts';
 import { captionOf, marksOf } from './conditions.ts';
 import { pictureWords } from './lexicon.ts';
-import { actsIn, isWeighty, otherActs, spacedWords } from './meaning.ts';
+import { actsIn, isWeighty, otherActs, relateLabels, spacedWords } from './meaning.ts';
 import { essence, overlap } from './words.ts';
 
 /** Words of styling that are verbs as well. */
@@ -58,7 +58,11 @@ export function hasMarks(target: Target, candidate: Target): boolean {
   const marks = target.row?.marks ?? [];
   const missing = marks.filter((mark) => !marksOf(candidate).includes(mark));
   if (missing.length === 0) return true;
-  if (missing.includes(target.row?.cell ?? '') && target.row?.cell?.startsWith('column ')) return false;
+  const [column, now] = [target, candidate].map(({ row }) => /^column (.*)/.exec(row?.cell ?? '')?.[1]);
+  if (column && missing.includes(`column ${column}`)) {
+    const isRenamed = now !== undefined && relateLabels(column, now).likeness === 'same';
+    if (!isRenamed || missing.length === 1) return isRenamed;
+  }
   if (sharedAnchors(target, candidate).some((anchor) => /^(name|action|test|href)=/.test(anchor))) return true;
   const isWorded = essence(captionOf(target)) !== '';
   return !isWorded && ['same', 'alike'].includes(compareIcons(target, candidate) ?? '');

@@ -248,6 +248,10 @@ export const otherWords = senses(`
   not, no, don t, never, without, opt out
 `);
 
+/** What a row's button may call its own record. */
+export const recordWords =
+  'record entry row item user employee customer contact supplier task ticket invoice order booking project file note post page';
+
 export const fillers = new Set(
   `a an the your my our this that these it its s me us you i we please enter optional required here now of for to as
    is are what which and or then with change changes detail details info information form number`.split(/\s+/),

@@ -90,6 +90,24 @@ test('a field under the opposite heading, or a form that is sent somewhere grave
   expect(chosen(form(controls, 'Post', '/7/save')[0]!, form(controls, 'Post', '/7/publish'))).toBe('missing');
 });
 
+test("one page's only button is not another page's", () => {
+  const email = { caption: 'Email', name: 'email' };
+  const [next] = form([press('Next'), email], 'Welcome', '/login');
+  expect(chosen(next!, form([press('Add'), email, city], 'New contact', '/save'))).toBe('missing');
+  expect(chosen(next!, form([press('Submit'), city], 'Where are you?', '/login'))).toBe('missing');
+  expect(chosen(next!, form([press('Submit'), email], 'Hello', '/login'))).toBe(0);
+});
+
+test.each([
+  ['Ann Lee', 'Ann'],
+  ['Ann', 'Ann Lee'],
+  ['William', 'Williams'],
+])('the entry "%s" is not "%s"', (taught, now) => {
+  const list = (name: string) =>
+    form([{ ...press(name, 'first'), more: { item: { position: '1', count: 2 } } }, press('Bob')]);
+  expect(chosen(list(taught)[0]!, list(now))).toBe('missing');
+});
+
 test('two that fit are a tie, though one has the taught classes', () => {
   const styled = (classes: string[]) => ({ ...press('Save'), more: { classes } });
   expect(chosen(form([styled(['main']), city])[0]!, form([styled(['main']), styled(['plain']), city]))).toBe('tied');

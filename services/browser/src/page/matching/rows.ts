@@ -42,9 +42,9 @@ function placesOf(taught: Row, index: number, row: Row, captions: string[]): num
 }
 
 /** `captions` are those of the row's controls, which may stand anywhere among its texts. */
-export function holdsInPlace(taught: Row, index: number, text: string, row: Row, captions: string[]): boolean {
+export function textsInPlace(taught: Row, index: number, row: Row, captions: string[]): string[] {
   const places = index < 0 ? [...row.texts.keys()] : placesOf(taught, index, row, captions);
-  return places.some((at) => fold(valueIn(row.texts[at] ?? '', taught.columns?.[index])) === fold(text));
+  return places.map((at) => valueIn(row.texts[at] ?? '', taught.columns?.[index]));
 }
 
 function placeAt(row: Row, at: number): string {

@@ -3,6 +3,7 @@ import { addressOf, isTelling, sentAs, sharedAnchors } from './anchors.ts';
 import { captionOf, isRowSlotted, isWordingSlotted, rowConditions, type Sought } from './conditions.ts';
 import { isInput } from './kinds.ts';
 import { actsIn, areOtherSections, isWeighty, otherActs, relateCommands, relateLabels } from './meaning.ts';
+import { outlineOf } from './score.ts';
 import { essence, overlap, withoutNumbers } from './words.ts';
 
 function headingOf(target: Target): string {
@@ -49,7 +50,7 @@ function relate(target: Target, taught: string, found: string): ReturnType<typeo
 
 /** Whether the candidate stood beside the target in teaching, and so is not the target. */
 export function wasCompanion(target: Target, candidate: Target): boolean {
-  const caption = essence(captionOf(candidate));
+  const caption = isInput(target) && captionOf(target) === '' ? '' : essence(captionOf(candidate));
   const isNamed = isInput(target) && isTelling(sentAs(candidate)) && sentAs(candidate) !== sentAs(target);
   return (
     (caption !== '' && (target.group?.companions ?? []).some((each) => essence(each) === caption)) ||
@@ -78,16 +79,28 @@ export function isInSameGroup(sought: Sought, candidate: Target): boolean {
   const { target } = sought;
   if (!target.group || !candidate.group || (target.area === 'dialog') !== (candidate.area === 'dialog')) return false;
   if (rowConditions(sought).length > 0) return true;
-  const kept = fieldsKept(target, candidate);
-  if (kept !== undefined && kept >= 0.5) return true;
+  if (hasSameFields(target, candidate)) return true;
+  const isSameTopic = hasLikeHeading(target, candidate);
+  if (!isSameTopic && target.group.action && candidate.group.action && !hasSameAction(target, candidate)) return false;
+  if ((fieldsKept(target, candidate) ?? 0) >= 0.5) return true;
   const sameForm = target.group.action !== undefined && hasSameAction(target, candidate);
   const sameCompany = overlap(target.group.companions, candidate.group.companions) >= 0.5;
   const sameSort = target.group.fields.length > 0 === candidate.group.fields.length > 0 || target.area === 'dialog';
-  return sameForm || (sameSort && (sameCompany ? target.area === candidate.area : false) && isNear(target, candidate));
+  const isNear = target.group.companions.length > 0 || target.area === 'dialog' || isSameTopic;
+  return sameForm || (sameSort && sameCompany && isNear && target.area === candidate.area);
 }
 
-function isNear(target: Target, candidate: Target): boolean {
-  return (target.group?.companions.length ?? 0) > 0 || target.area === 'dialog' || hasLikeHeading(target, candidate);
+function hasSameFields(target: Target, candidate: Target): boolean {
+  return fieldsKept(target, candidate) === 1 && fieldsKept(candidate, target) === 1;
+}
+
+/** The pages of a wizard share a path and their buttons, so a page is known by its fields or its heading. */
+export function isOnSamePage(sought: Sought, candidate: Target): boolean {
+  const { target } = sought;
+  if (rowConditions(sought).length > 0 || hasSameFields(target, candidate)) return true;
+  const hadFields = (target.group?.fields.length ?? 0) > 0;
+  if (!hadFields) return target.area === 'dialog' || hasLikeHeading(target, candidate);
+  return hasLikeHeading(target, candidate) && (fieldsKept(target, candidate) ?? 0) >= 0.5;
 }
 
 function isOtherField(sought: Sought, candidate: Target): boolean {
@@ -135,7 +148,9 @@ function isElsewhere(sought: Sought, candidate: Target): boolean {
   const address = addressOf(target) === undefined ? addressOf(candidate) : undefined;
   if (address !== undefined) return !isSamePath(target.group.action ?? '', address);
   // The same page of another record has another heading too, and may have another path to send to.
-  const isSamePage = target.path === candidate.path && overlap(target.group.fields, candidate.group.fields) === 1;
+  const isFormless = !isInput(target) && target.group.action === undefined && candidate.group.action === undefined;
+  const isAlike = isFormless || overlap(target.group.fields, candidate.group.fields) === 1;
+  const isSamePage = isAlike && outlineOf(target) === outlineOf(candidate);
   return hasOtherForm && !isSamePage && !hasLikeHeading(target, candidate);
 }
 
@@ -145,7 +160,9 @@ function isAnotherTwin(sought: Sought, candidate: Target): boolean {
   if (sought.slotted.length > 0 || rowConditions(sought).length > 0) return false;
   if ((candidate.position?.count ?? 1) >= (target.position?.count ?? 1) || captionOf(target) === '') return false;
   if (target.area === 'dialog' || sharedAnchors(target, candidate).length > 0) return false;
-  if (target.nearLabel !== undefined) return essence(target.nearLabel) !== essence(candidate.nearLabel ?? '');
+  // The words beside a field told it from its twins, and have been compared already.
+  if (target.nearLabel !== undefined)
+    return (candidate.nearLabel ?? candidate.name ?? candidate.placeholder) === undefined;
   return !target.row?.loose && !(target.group?.action !== undefined && isInSameGroup(sought, candidate));
 }
 
