@@ -46,22 +46,26 @@ export function OutputForm({ sessionId, point, choices, chosen, onChoose, onClos
     <Form className="space-y-3" onSubmit={() => mark.start()}>
       <TextField label="Output name" autoFocus autoComplete="off" maxLength={64} value={name} onChange={setTyped} />
       <div className="flex items-center justify-between gap-3">
-        <RadioGroup.Root
-          aria-label="What to read"
-          value={chosen.kind}
-          onValueChange={(kind) => onChoose(choices.find((choice) => choice.kind === kind) ?? chosen)}
-          className="flex gap-0.5 rounded-lg border bg-sunken p-px"
-        >
-          {choices.map(({ kind }) => (
-            <RadioGroup.Item
-              key={kind}
-              value={kind}
-              className="h-7 rounded-md px-2.5 text-[13px] font-medium text-muted capitalize transition-colors aria-checked:bg-raised aria-checked:text-ink aria-checked:shadow-xs"
-            >
-              {kind}
-            </RadioGroup.Item>
-          ))}
-        </RadioGroup.Root>
+        {choices.length === 1 ? (
+          <p className="font-medium">The {chosen.kind}</p>
+        ) : (
+          <RadioGroup.Root
+            aria-label="What to read"
+            value={chosen.kind}
+            onValueChange={(kind) => onChoose(choices.find((choice) => choice.kind === kind) ?? chosen)}
+            className="flex gap-0.5 rounded-lg border bg-sunken p-px"
+          >
+            {choices.map(({ kind }) => (
+              <RadioGroup.Item
+                key={kind}
+                value={kind}
+                className="h-7 rounded-md px-2.5 text-[13px] font-medium text-muted capitalize transition-colors aria-checked:bg-raised aria-checked:text-ink aria-checked:shadow-xs"
+              >
+                {kind}
+              </RadioGroup.Item>
+            ))}
+          </RadioGroup.Root>
+        )}
         <span className="text-xs text-muted">{sizeOf(chosen.sample, chosen.count)}</span>
       </div>
       <div className={chosen.kind === 'value' ? 'rounded-md bg-sunken px-2.5 py-2' : undefined}>

@@ -28,6 +28,11 @@ function boxOf({ x, y, width, height }: Bounds): CSSProperties {
   };
 }
 
+/** Away from what was picked, and the same for all its choices, so that the form stays under the pointer. */
+function formSide({ point, choices }: Picked): 'start' | 'end' {
+  return (point?.x ?? choices[0]?.bounds.x ?? 0) < screenSize.width / 2 ? 'end' : 'start';
+}
+
 /** Lies over the screen, so that the click which picks an output never reaches the page. */
 export function OutputPicker({ sessionId, onClose }: { sessionId: string; onClose: () => void }): ReactNode {
   const [picked, setPicked] = useState<Picked>();
@@ -66,20 +71,19 @@ export function OutputPicker({ sessionId, onClose }: { sessionId: string; onClos
       />
       {picked ? (
         <Popover.Root key={JSON.stringify(picked.point)} open>
-          <Popover.Anchor
+          <div
             style={boxOf(picked.chosen.bounds)}
             className="pointer-events-none absolute rounded-sm border-2 border-accent shadow-[0_0_0_100vmax_rgb(0_0_0/0.28)]"
           />
+          <Popover.Anchor className={clsx('absolute top-1', formSide(picked) === 'end' ? 'right-3' : 'left-3')} />
           <Popover.Portal>
             <Popover.Content
               aria-label="Mark an output"
               side="bottom"
-              align="start"
+              align={formSide(picked)}
               sideOffset={8}
               collisionPadding={12}
-              sticky="always"
-              updatePositionStrategy="always"
-              className="card z-50 max-h-[max(16rem,var(--radix-popover-content-available-height))] w-88 max-w-[calc(100vw-1.5rem)] overflow-y-auto p-3.5 shadow-xl outline-none"
+              className="card z-50 max-h-(--radix-popover-content-available-height) w-88 max-w-[calc(100vw-1.5rem)] overflow-y-auto p-3.5 shadow-xl outline-none"
             >
               <OutputForm
                 sessionId={sessionId}

@@ -63,8 +63,15 @@ const knownSeries = new WeakMap<Piece, Piece[]>();
 export function seriesOf(card: Piece): Piece[] {
   const known = knownSeries.get(card);
   if (known) return known;
-  const series = partsOf(card.parent).filter(
-    (other) => other === card || (!knownSeries.has(other) && areAlike(card, other)),
+  const parts = partsOf(card.parent);
+  const index = parts.indexOf(card);
+  const start = parts.findLastIndex((part, at) => at < index && is(part, headings));
+  const end = parts.findIndex((part, at) => at > index && is(part, headings));
+  // Only a class makes one series of what stands under different headings.
+  const belongs = (other: Piece, at: number): boolean =>
+    (at > start && (end < 0 || at < end)) || hasClass(other, coreOf(card)?.classList[0]);
+  const series = parts.filter(
+    (other, at) => other === card || (!knownSeries.has(other) && belongs(other, at) && areAlike(card, other)),
   );
   for (const each of series) knownSeries.set(each, series);
   return series;

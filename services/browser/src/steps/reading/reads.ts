@@ -86,7 +86,7 @@ export class Reads {
     if (!offer) {
       const others =
         offers.length > 0
-          ? `It is part of a ${offers.map(({ action }) => action.kind).join(' and a ')}.`
+          ? `What is there is a ${offers.map(({ action }) => action.kind).join(' and a ')}.`
           : 'Secrets are never read.';
       const where = point ? 'at that point' : 'in what is selected';
       throw new ProblemError(
