@@ -88,6 +88,14 @@ function rowCells(root: string, target: Target, caption: string | undefined): Ca
           return isIdentity && !isOwnCaption && before !== undefined && looksLikeName(mention);
         if (before === undefined) return isIdentity && !isOwnCaption && !actionVerbs.has(fold(mention.text));
         if (looksLikeName(mention)) return true;
+        // In “the member Bob”, it only says what Bob is; and what other rows say too picks none of them.
+        const leadsToName = row.texts.some((other) => other !== text && wordsOf(other)[0] === mention.after);
+        const isShared = row.samples?.some((texts) => texts.includes(text));
+        if (
+          !isIdentity &&
+          (isShared || (leadsToName && (articles.has(before) || mention.before.length === 1) && !text.includes(' ')))
+        )
+          return false;
         // The page's own capitals show a name that the description has in lower case.
         const isName = /^\p{Lu}/u.test(text) && !isOwnCaption && !actionVerbs.has(fold(text)) && before !== 'please';
         return (isIdentity || (isName && before !== 'as')) && !indefinite.has(before);

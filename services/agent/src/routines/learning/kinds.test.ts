@@ -414,6 +414,12 @@ describe('what picked a target', () => {
     ['Meet at 2:30 pm', [type('Time', '14:30')], 'Meet at 12 am', '00:00'],
     ['Rate Dune 4 stars', [click('link', 'Dune'), click('radio', '4 stars')], 'Rate Emma 2 stars', 'Emma | 2 stars'],
     ['Create a Bug titled X', [click('menuitem', 'Bug'), type('Title', 'X')], 'Create a Task titled Y', 'Task | Y'],
+    [
+      'Suspend the member Bob Cole',
+      [click('button', 'Suspend', inRow('Bob Cole', 'Member'))],
+      'Suspend the member Mary Ann Lee',
+      'Mary Ann Lee',
+    ],
     ['Refund ann lee', [click('button', 'Refund', inRow('A-1', 'Ann Lee'))], 'Refund bob', 'bob'],
     [
       'Show Laptops under Products',
