@@ -102,7 +102,8 @@ function bestOf(sought: Sought, outlined: Outlined[]): Candidate[] {
     conditions.every(({ text }) =>
       fold([captionOf(target), ...(rows[index]?.texts ?? [])].join(' ')).includes(fold(text)),
     );
-  const [counted, groups]: [Counted, Groups] = [new Map(), new Groups(outline)];
+  const counted: Counted = new Map();
+  const groups = new Groups(outline);
   const candidates = outlined
     .filter((each, index) => outlined.length <= fewEnough || mentions(each, index))
     .map(({ element, target, twins }) => {

@@ -24,7 +24,7 @@ export interface Taught {
   row: Element;
   twins: Element[];
   /** A twin as `target` describes the element, with its group. */
-  withGroup(twin: Element): Target;
+  withGroup: (twin: Element) => Target;
 }
 
 function otherRows({ element, row, twins }: Taught): Element[] {

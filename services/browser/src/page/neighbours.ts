@@ -66,12 +66,20 @@ export function headingIn(element: Element): Element | undefined {
   return heading && (isHeader || tidy(heading.textContent) === tidy(element.textContent)) ? heading : undefined;
 }
 
+/** The heading of a passage that has no control of its own, and so is what an untitled one after it is about. */
+function leadOf(passage: Element, next: Element): Element | undefined {
+  const first = passage.firstElementChild;
+  const isPlain = first?.matches(headings) && !passage.querySelector(`${inputs}, button`);
+  return first && isPlain && !next.querySelector(headings) ? first : undefined;
+}
+
 export function headingOver(element: Element): Element | undefined {
   for (const level of lineage(element)) {
     let other = level.previousElementSibling;
     for (let looked = 0; other && looked < 50; other = other.previousElementSibling, looked += 1) {
       const isLikeLevel = other.localName === level.localName && other.querySelector('a, button') !== null;
-      const heading = isLikeLevel && other.className === level.className ? undefined : headingIn(other);
+      const heading =
+        isLikeLevel && other.className === level.className ? undefined : (headingIn(other) ?? leadOf(other, level));
       if (heading && textOf(heading)) return heading;
     }
   }

@@ -70,6 +70,9 @@ export function hasSameCaption(sought: Sought, candidate: Target): boolean {
   const { target } = sought;
   if (isWordingSlotted(sought)) return hasSlottedWording(sought, candidate);
   if (relationBeside(target, candidate)) return false;
+  // An icon may show its words only under the pointer, and go by its tooltip until then.
+  const { title } = target.attributes;
+  if (title && isPressable(target) && !candidate.text && candidate.name === title) return true;
   if (!isInput(target) || showsChoice(target)) {
     return captionOf(target) !== '' && readsTheSame(captionOf(target), captionOf(candidate));
   }
@@ -261,6 +264,11 @@ function agreementWithoutWords(sought: Sought, candidate: Target): Agreement | u
   return kindOf(target) === 'button' && !isPicked && kept > 0 && kept < 1 ? undefined : 'same';
 }
 
+/** A row's field is often named after its record, as `delete[bob]` is. */
+function nameStem({ attributes: { name } }: Target): string | undefined {
+  return name?.replace(/\[[^\]]*\]$/, '');
+}
+
 function agreementOfCaption(sought: Sought, candidate: Target): Agreement | undefined {
   const { target } = sought;
   if (hasSameCaption(sought, candidate)) return 'same';
@@ -269,8 +277,7 @@ function agreementOfCaption(sought: Sought, candidate: Target): Agreement | unde
   if (isWordingSlotted(sought) && !captionRepeatsRow(sought)) return undefined;
   // The same column's box in another row is what a value asks for, though it stood beside the taught one.
   const isRowsOwn = isRowSlotted(sought) && isInput(target) && target.row?.cell === candidate.row?.cell;
-  if (!(isRowsOwn && target.attributes.name === candidate.attributes.name) && wasCompanion(target, candidate))
-    return undefined;
+  if (!(isRowsOwn && nameStem(target) === nameStem(candidate)) && wasCompanion(target, candidate)) return undefined;
   if (!essence(captionOf(target)) || !essence(captionOf(candidate))) return agreementWithoutWords(sought, candidate);
   if (isRenumbered(target, candidate) && isSameElement(sought, candidate)) return 'reworded';
   // A record's own name is never reworded, and one of several twins has more to prove.

@@ -46,11 +46,22 @@ export interface RowCondition {
   index: number;
 }
 
+/** Its "row" is a group of entries like itself, such as one day's links in a history. */
+function isOneOfMany({ row, text = '' }: Target): boolean {
+  const markups = row?.cell ? [] : (row?.places ?? []).map((place) => place.replace(/ \d+$/, ''));
+  const own = markups[row?.texts.indexOf(text) ?? -1];
+  return markups.filter((markup) => markup === own).length > 2;
+}
+
 export function rowConditions({ target, slotted }: Sought): RowCondition[] {
   const { row, position } = target;
   if (!row) return [];
   // A box of choices is no record: each of them stands in another place in it.
-  const isBox = row.loose === true || isInput(target) || (target.group !== undefined && !row.cell && !row.samples);
+  const isBox =
+    row.loose === true ||
+    isInput(target) ||
+    isOneOfMany(target) ||
+    (target.group !== undefined && !row.cell && !row.samples);
   const isChoice = (text: string): boolean =>
     isBox && isWordingSlotted({ target, slotted }) && text === captionOf(target);
   const given = row.texts.flatMap((text, index) =>

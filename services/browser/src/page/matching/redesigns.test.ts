@@ -108,6 +108,15 @@ test.each([
   expect(chosen(list(taught)[0]!, list(now))).toBe('missing');
 });
 
+test("a row's only field is another once its column means something else", () => {
+  const under = (column: string): Target => ({
+    ...{ tag: 'input', role: 'textbox', attributes: {} },
+    row: { texts: ['Apples'], identity: 'Apples', cell: `column ${column}` },
+  });
+  expect(chosen(under('quantity'), [under('qty')], ['row.texts.0'])).toBe(0);
+  expect(chosen(under('quantity'), [under('discount')], ['row.texts.0'])).toBe('missing');
+});
+
 test('two that fit are a tie, though one has the taught classes', () => {
   const styled = (classes: string[]) => ({ ...press('Save'), more: { classes } });
   expect(chosen(form([styled(['main']), city])[0]!, form([styled(['main']), styled(['plain']), city]))).toBe('tied');

@@ -105,6 +105,8 @@ export function isOnSamePage(sought: Sought, candidate: Target): boolean {
 
 function isOtherField(sought: Sought, candidate: Target): boolean {
   const { target } = sought;
+  const [column, now] = [target, candidate].map(({ row }) => /^column (.*)/.exec(row?.cell ?? '')?.[1]);
+  if (column && now && !isWordingSlotted(sought) && relateLabels(column, now).likeness === 'opposed') return true;
   // A value that picks the field also picks its name, and one that picks its row may pick its heading.
   if (isRowSlotted(sought)) return false;
   if (isWordingSlotted(sought)) return areOtherSections(headingOf(target), headingOf(candidate));
