@@ -90,11 +90,20 @@ export interface Offers {
   offers: (Offer & { handle: number })[];
 }
 
+/** One page may be offered under two headings, such as "Titles" and "All matches". */
+function repeatsLink(element: Element, earlier: Element[]): boolean {
+  const addressOf = (each: Element): string =>
+    (each.closest('a') ?? each.querySelector('a'))?.getAttribute('href') ?? '';
+  const address = addressOf(element);
+  if (/^(#!?|javascript:.*)?$/.test(address)) return false;
+  return earlier.some((other) => addressOf(other) === address && textOf(other) === textOf(element));
+}
+
 export function readOffers({ tag }: Target): Offers | undefined {
   const typing = lastTyping();
   if (!typing) return undefined;
   const offers = suggestionsAmong((element) => element.localName === tag || element.matches('[role=option], li'))
-    .filter((element) => !looksDisabled(element))
+    .filter((element, index, all) => !looksDisabled(element) && !repeatsLink(element, all.slice(0, index)))
     .map((element) => {
       const parts = textRuns(element, atBlocks, 4).map(({ text }) => text);
       return { handle: handleOf(element), text: textOf(element), parts };
