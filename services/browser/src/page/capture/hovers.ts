@@ -1,7 +1,7 @@
 import type { Target } from '@watch-and-learn/contracts';
-import { clickedElement } from '../controls.ts';
+import { clickedElement, isField } from '../controls.ts';
 import { describe } from '../describe.ts';
-import { allElements, boundsOf, eventTarget, isVisible, lineage, parentOf } from '../dom.ts';
+import { allElements, boundsOf, eventTarget, isVisible, lineage } from '../dom.ts';
 import { entryOf, titleOf } from '../widgets/entries.ts';
 import { gestureOf, reportGesture } from './report.ts';
 
@@ -45,7 +45,7 @@ function floats(element: Element): boolean {
 /** Whether pointing at `element` may be what brought up `revealed`. */
 function mayReveal(element: Element, revealed: Element): boolean {
   const isSmall = (each: Element): boolean => boundsOf(each).height < innerHeight / 2;
-  if (!isVisible(element) || !isSmall(element) || lineage(element).includes(revealed)) return false;
+  if (isField(element) || !isVisible(element) || !isSmall(element) || lineage(element).includes(revealed)) return false;
   const around = lineage(revealed).slice(1);
   const shared = lineage(element).find((each) => around.includes(each));
   if (shared && isSmall(shared) && around.indexOf(shared) < 4) return true;
@@ -58,13 +58,14 @@ function look(): void {
   timer = undefined;
   if (!shown) return;
   const [before, now] = [shown, Date.now()];
-  shown = new Set(allElements().filter(shows));
+  const showing = (shown = new Set(allElements().filter(shows)));
   visits = visits.filter(({ to }) => now - to < afterLeaving);
   // What a click brings up may come while the pointer is moving on.
   const causes = visits.filter(({ from }) => now - from < (now - pressedAt < 300 ? 80 : longestDelay));
   for (const element of shown.difference(before)) {
-    const parent = parentOf(element);
-    const isOutermost = !parent || before.has(parent) || !shown.has(parent);
+    const outer =
+      causes.length > 0 ? lineage(element).find((each) => each !== element && showing.has(each)) : undefined;
+    const isOutermost = outer !== undefined && before.has(outer);
     const cause = isOutermost ? causes.findLast((visit) => mayReveal(visit.element, element)) : undefined;
     if (cause) hosts.set(element, cause.element);
     else hosts.delete(element);

@@ -128,7 +128,7 @@ export function onTravel(event: MouseEvent): void {
   if (hasMoved && press.element.isConnected) press.lifted ??= lift(press.element, press.gesture, press);
 }
 
-/** A press that travels is a drag, unless it only slipped within a control. */
+/** A press that travels is a drag, unless it only slipped within what it pressed. */
 export function onRelease(event: MouseEvent): void {
   if (!press || press.released) return;
   press.released = true;
@@ -139,12 +139,13 @@ export function onRelease(event: MouseEvent): void {
   if (press.onSlider) return endSlide(gesture);
   const isWithin = x >= box.x && x <= box.x + box.width && y >= box.y && y <= box.y + box.height;
   const stayed = JSON.stringify(boundsOf(element)) === JSON.stringify(box);
-  if (!lifted || !travelled || (isWithin && stayed && (controlAround(element) || looksClickable(element)))) return;
+  const selects = getSelection()?.isCollapsed === false && !controlAround(element) && !looksClickable(element);
+  if (!lifted || !travelled || (isWithin && stayed && !selects && !isWorkspace(element))) return;
   drop(lifted, event.type === 'dragend' ? undefined : { x, y }, event.type === 'pointerup' && stayed);
 }
 
 export function onDoubleClick(): void {
-  if (!press || pressBefore?.gesture.action.type !== 'click') return;
+  if (!press || press.onSlider || pressBefore?.gesture.action.type !== 'click') return;
   // The first click may have made the page draw the element anew.
   if (press.element !== pressBefore.element && pressBefore.element.isConnected) return;
   report({ kind: 'withdrawn', key: press.gesture.key });
