@@ -59,12 +59,16 @@ export function afterProgress(run: StoredRun, progress: Progress<Task>, hasModel
   const [current, ...later] = run.tasks;
   switch (progress.status) {
     case 'continue':
-      return withTasks([progress.task, ...later]);
+      return { ...withTasks([progress.task, ...later]), outputs: { ...run.outputs, ...progress.outputs } };
     case 'waiting':
       // A message that came meanwhile is read first. It was written before the question, so it is no answer to it.
       return { ...withTasks([progress.task, ...later]), ...(run.inbox.length === 0 && waiting(progress.waitingFor)) };
     case 'succeeded':
-      return { ...withTasks(later), replies: [...run.replies, progress.message] };
+      return {
+        ...withTasks(later),
+        replies: [...run.replies, progress.message],
+        outputs: { ...run.outputs, ...progress.outputs },
+      };
     case 'failed':
       return { ...failed(run, progress.error), suggestions: progress.suggestions };
     case 'stuck': {

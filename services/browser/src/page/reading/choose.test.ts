@@ -29,6 +29,7 @@ test('columns are placed by header, and a lost one takes no other’s place', ()
   expect(placeColumns(['Name', 'Price', 'Quantity'], ['Qty', 'New', 'Unit price', 'Name'])).toEqual([3, 2, 0]);
   expect(placeColumns(['Name', 'Price'], ['Name', 'Old price'])).toEqual([0, -1]);
   expect(placeColumns(['Price', 'Unit price'], ['Unit price'])).toEqual([-1, 0]);
+  expect(isRewording('Account number', 'Account no.')).toBe(true);
   expect(isRewording('Address 1', 'Address 2')).toBe(false);
 });
 

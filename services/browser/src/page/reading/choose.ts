@@ -30,6 +30,7 @@ function areContrasted(taught: string | undefined, label: string | undefined): b
 /** Names of figures that are shown, which the labels of fields do not have. */
 function plainly(label: string): string {
   return labelKey(label)
+    .replace(/ (?:no|nr|num)(?: is)?$/, ' number')
     .replace(/\b(?:(?:amount|total|balance) (?:due|payable)|(?:total |amount )?to pay|grand total)\b/, 'total')
     .replace(/\b(?:unit (?:price|cost)|price each)\b/, 'price')
     .replace(/^(?:(?:units )?in stock|on hand|available|inventory|stock level)$/, 'stock');
