@@ -106,8 +106,8 @@ test('the model gets the demo images and three routines with steps and frames, a
 
 test('other words that the model resolved to a routine need no model next time', async () => {
   gemini.script([(request) => call(routineTools(request)[0]!.name, { item: 'figs' }), done('Ordered.')]);
-  expect(await say('Get the shop to deliver figs')).toMatchObject({ status: 'succeeded', via: 'agent' });
-  const again = await say('Please get the shop to deliver kiwis and limes.');
+  expect(await say('Purchase figs at the shop')).toMatchObject({ status: 'succeeded', via: 'agent' });
+  const again = await say('Please purchase kiwis and limes at the shop.');
   expect(again).toMatchObject({ status: 'succeeded', via: 'routine', usage: { modelCalls: 0 } });
   expect(shop.posts.map(({ item }) => item)).toEqual(['figs', 'kiwis and limes']);
 });

@@ -104,6 +104,16 @@ function rowCells(root: string, target: Target, caption: string | undefined): Ca
   });
 }
 
+/** Among its like and in no row, a control is told by the heading above it, or by its tooltip. */
+function sectionNames(root: string, { row, position, neighbours, attributes }: Target, caption: string): Candidate[] {
+  if (row?.identity || (position?.count ?? 1) === 1) return [];
+  const isMeant = (mention: Mention): boolean =>
+    mention.before.length > 0 && (mention.quoted || looksLikeName(mention));
+  return Object.entries({ 'neighbours.heading': neighbours?.heading, 'attributes.title': attributes.title }).flatMap(
+    ([path, text]) => (text && text !== caption ? { text, path: `${root}.${path}`, noun: 'section', isMeant } : []),
+  );
+}
+
 function targetTexts(action: Action, root: string, target: Target, leadsToForm: boolean): Candidate[] {
   if (action.type === 'press' || target.turns) return [];
   const field = captionFields.find((each) => target[each]);
@@ -111,18 +121,7 @@ function targetTexts(action: Action, root: string, target: Target, leadsToForm: 
   // What a menu's title holds is its submenu, which shows only once it is pointed at.
   const isMenuTitle = action.type === 'hover' && field && (target.position?.count ?? 1) === 1;
   const cells = isMenuTitle ? [] : rowCells(root, target, text);
-  const heading = target.neighbours?.heading;
-  const isToldByHeading = heading && !target.row?.identity && (target.position?.count ?? 1) > 1;
-  const headings: Candidate[] = isToldByHeading
-    ? [
-        {
-          text: heading,
-          path: `${root}.neighbours.heading`,
-          noun: 'section',
-          isMeant: (mention) => mention.before.length > 0 && (mention.quoted || looksLikeName(mention)),
-        },
-      ]
-    : [];
+  const headings = sectionNames(root, target, text);
   if (!field) return [...cells, ...headings];
 
   const caption = { text, path: `${root}.${field}`, mayHoldName: true };
@@ -166,7 +165,7 @@ function isCaptionMeant(
   if (mention.isDate) return true;
   if (before === undefined) return false;
   // In “… and deploy”, it is the next thing to do.
-  if (/^(?:and|then)$/.test(before) && !isChoice && !mention.quoted && !looksLikeName(mention)) return false;
+  if (/^(?:and|then)$/.test(before) && role !== 'checkbox' && !mention.quoted && !looksLikeName(mention)) return false;
   const isPressed = pressingWords.has(before) || (before === 'the' && pressingWords.has(earlier ?? ''));
   const followsPreposition = prepositions.has(before) && earlier !== 'go';
   if (isCommandCaption(mention.text)) {

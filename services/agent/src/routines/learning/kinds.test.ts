@@ -440,8 +440,15 @@ describe('what picked a target', () => {
       '7 | Enter | Closed | 7',
     ],
     ['Call 555 123 4567', [type('Phone', '+1 (555) 123-4567')], 'Call 555 000 1111', '555 000 1111'],
+    ['Name it x and lock it', [type('Name', 'x'), click(undefined, 'Lock')], 'Name it y and wipe it', 'agent'],
     ['Name it x and deploy', [type('Name', 'x'), click('link', 'Deploy')], 'Name it y and delete', 'agent'],
   ]);
+});
+
+it('picks one of several like buttons by its tooltip', () => {
+  const edit = click('button', 'Edit', { attributes: { title: 'Holidays' }, position: { index: 1, count: 6 } });
+  const { task } = planRoutine(teach('Edit the section Holidays', [edit]), { section: 'Pay' });
+  expect(playedSteps(task)[1]!.action).toMatchObject({ target: { attributes: { title: 'Pay' } } });
 });
 
 describe('a message that leaves a value out', () => {

@@ -8,7 +8,7 @@ const mostWords = 4;
 export function fieldNames(target: Target, fallback: string): { label: string; hints: string[] } {
   const { label, name, placeholder, attributes, neighbours } = target;
   // A name such as “[F]” only tells an access key.
-  const captions = [label, name === placeholder || /^\[.\]$/.test(name ?? '') ? undefined : name, target.nearLabel];
+  const captions = [label, name === placeholder || /^\[.\]$/.test(name ?? '') ? undefined : name];
   // A placeholder is often an example or a sentence, and an id is often generated.
   const prompt = placeholder && !/[@\d]|^e\.?g\b/i.test(placeholder) ? placeholder : undefined;
   const id = attributes.id && !/\d/.test(attributes.id) ? attributes.id : undefined;
@@ -17,13 +17,14 @@ export function fieldNames(target: Target, fallback: string): { label: string; h
   const hints = [
     ...captions,
     prompt,
+    target.nearLabel,
     attributes.name,
     id,
     beside,
     attributes.autocomplete?.replace(/^(on|off)$/, ''),
     type,
   ];
-  const shown = label || name || placeholder || attributes.name || beside || fallback;
+  const shown = label || name || placeholder || target.nearLabel || attributes.name || beside || fallback;
   return { label: shown.replace(/[\s:*]+$/, '') || fallback, hints: hints.flatMap((hint) => hint || []) };
 }
 

@@ -1,4 +1,4 @@
-import type { Slot, Step, Target } from '@watch-and-learn/contracts';
+import type { Effect, Slot, Step, Target } from '@watch-and-learn/contracts';
 import { captionOf } from '../step-summary.ts';
 import { findDates, readingsFor } from '../wording/dates.ts';
 import { actionVerbs } from '../wording/english.ts';
@@ -7,18 +7,22 @@ import { parametersIn, type TemplateSlot } from '../wording/template.ts';
 import { captionFields, readPath, targetsOf } from './paths.ts';
 import { findInUrl, findPhrase, type PlacedSlot, searchUrl, toTemplate } from './phrases.ts';
 import { isCommandCaption } from './candidates.ts';
+import { keepEffects } from './rounds.ts';
 import { captionDetail, isCommonplace, type Value } from './values.ts';
 
 export type NamedValue = Value & { name: string };
 
 /** The step with a slot wherever a value was entered, picked its target, or comes back in its target or effects. */
 export function placeSlots(taught: Step, index: number, values: NamedValue[], steps: Step[]): Step {
-  const step = structuredClone(taught);
   const known = values
     .filter(({ origins }) => origins.some((origin) => origin.step <= index))
     .sort((a, b) => b.example.length - a.example.length);
   const originsHere = (value: NamedValue): Value['origins'] => value.origins.filter((origin) => origin.step === index);
   const picking = known.filter((value) => originsHere(value).some(({ how }) => how === 'picked'));
+  // A chosen “Done” that the page then shows reads like a confirmation, and the next choice will not.
+  const isChoiceShown = (effect: Effect): boolean =>
+    effect.type === 'text' && !effect.echo && picking.some(({ example }) => example === effect.text);
+  const step = keepEffects(structuredClone(taught), (effect) => !isChoiceShown(effect));
   const earlier = known.filter(
     (value) => !isCommonplace(value.example) && value.origins.some((origin) => origin.step < index),
   );
@@ -43,7 +47,7 @@ export function placeSlots(taught: Step, index: number, values: NamedValue[], st
     const detailed = detailedSlots(step, root, target, picking);
     slots.push(...detailed);
     if (detailed.length > 0 && [undefined, captionOf(target)].includes(target.row?.identity)) continue;
-    slots.push(...rowSlots(step, root, target, choosing, picking), ...headingSlot(step, root, picking, index));
+    slots.push(...rowSlots(step, root, target, choosing, picking), ...sectionSlots(step, root, picking, index));
     // A field's text is what was typed into it, which does not pick it.
     const isField =
       action.type === 'type' || action.type === 'select' || action.type === 'press' || target.role === 'textbox';
@@ -70,7 +74,7 @@ export function placeSlots(taught: Step, index: number, values: NamedValue[], st
   const counted = chosen
     .filter((path) => path.endsWith('.item.position'))
     .map((path) => path.replace('item.position', ''));
-  const all = [...(taught.slots ?? []).filter(({ path }) => !counted.some((root) => path.startsWith(root))), ...slots];
+  const all = [...(step.slots ?? []).filter(({ path }) => !counted.some((root) => path.startsWith(root))), ...slots];
   const unique = all.filter((slot, position) => all.findIndex(({ path }) => path === slot.path) === position);
   return unique.length > 0 ? { ...step, slots: unique } : step;
 }
@@ -102,12 +106,11 @@ function detailedSlots(step: Step, root: string, target: Target, picking: NamedV
   return slots.map(({ path, template }) => ({ path, template: template.slice(0, 1) }));
 }
 
-function headingSlot(step: Step, root: string, picking: NamedValue[], index: number): Slot[] {
-  const path = `${root}.neighbours.heading`;
-  const meant = picking.filter(({ origins }) =>
-    origins.some((origin) => origin.step === index && origin.path === path),
-  );
-  return slotAt(step, path, meant);
+function sectionSlots(step: Step, root: string, picking: NamedValue[], index: number): Slot[] {
+  return [`${root}.neighbours.heading`, `${root}.attributes.title`].flatMap((path) => {
+    const meant = picking.filter(({ origins }) => origins.some((each) => each.step === index && each.path === path));
+    return slotAt(step, path, meant);
+  });
 }
 
 /** Where the text holds the value: a date in any spelling. A position or a list is not looked for. */
