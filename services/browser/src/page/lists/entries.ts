@@ -96,7 +96,9 @@ function widened(entry: Element, list: List): List {
   const groups = elementsIn(outer).filter(
     (group) => group.localName === list.container.localName && group.className === list.container.className,
   );
-  if (groups.length < 2) return list;
+  // Where each holds one entry they are its wrappers, which other entries may lack.
+  const areWrappers = !entry.matches('tr') && groups.every((group) => elementsIn(group).length < 2);
+  if (groups.length < 2 || areWrappers) return list;
   const cousins = groups.flatMap(elementsIn);
   const entries = likeOf(entry, cousins);
   return entries.length === cousins.length || entry.matches('tr') ? { container: outer, entries } : list;
