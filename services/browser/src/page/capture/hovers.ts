@@ -61,7 +61,9 @@ function look(): void {
   const showing = (shown = new Set(allElements().filter(shows)));
   visits = visits.filter(({ to }) => now - to < afterLeaving);
   // What a click brings up may come while the pointer is moving on.
-  const causes = visits.filter(({ from }) => now - from < (now - pressedAt < 300 ? 80 : longestDelay));
+  const causes = visits.filter(
+    ({ element, from }) => before.has(element) && now - from < (now - pressedAt < 300 ? 80 : longestDelay),
+  );
   for (const element of shown.difference(before)) {
     const outer =
       causes.length > 0 ? lineage(element).find((each) => each !== element && showing.has(each)) : undefined;

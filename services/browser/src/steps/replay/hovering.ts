@@ -8,6 +8,7 @@ import type { Attempt } from './attempt.ts';
 
 /** How long the pointer rests on something before it is clear that nothing will come of it. */
 const dwell = 700;
+const mostHosts = 10;
 
 /** When the pointer was last put in a menu that a parameter picked. No other menu will do for the next step. */
 const pickedMenus = new WeakMap<Page, number>();
@@ -36,10 +37,16 @@ async function pointAt({ world, handle }: Held, attempt: Attempt): Promise<void>
 }
 
 /** For an element that is there, but can be clicked only once the pointer is over its row. */
-export async function wakeByHover(held: Held, attempt: Attempt): Promise<boolean> {
-  const waits = (await held.world.call('awaitsHover', held.handle)) === true;
-  if (waits) await pointAt(held, attempt);
-  return waits;
+export async function wakeByHover(held: Held, attempt: Attempt): Promise<void> {
+  if (await held.world.call('awaitsHover', held.handle)) await pointAt(held, attempt);
+}
+
+export async function hoverHostsOf(sought: Sought, attempt: Attempt): Promise<Held[]> {
+  const lists = attempt.worlds.of(attempt.page).map(async (world) => {
+    const handles = await within(1000, world.call('hoverHosts', sought, !isInPickedMenu(attempt)));
+    return (handles ?? []).map((handle) => ({ world, handle }));
+  });
+  return (await Promise.all(lists)).flat();
 }
 
 /** Each call points at the next row or menu that may be hiding the target. True while that may still bring it up. */
@@ -48,15 +55,11 @@ export function hoverRevealer(sought: Sought, attempt: Attempt): () => Promise<b
   let until = 0;
   return async () => {
     if (Date.now() < until) return true;
-    for (const world of attempt.worlds.of(attempt.page)) {
-      const handles = await within(1000, world.call('hoverHosts', sought, !isInPickedMenu(attempt)));
-      const host = handles?.map((handle) => ({ world, handle })).find((each) => !tried.has(nameOfHeld(each)));
-      if (!host || tried.size >= 10) continue;
-      tried.add(nameOfHeld(host));
-      await pointAt(host, attempt);
-      until = Date.now() + dwell;
-      return true;
-    }
-    return false;
+    const host = (await hoverHostsOf(sought, attempt)).find((each) => !tried.has(nameOfHeld(each)));
+    if (!host || tried.size >= mostHosts) return false;
+    tried.add(nameOfHeld(host));
+    await pointAt(host, attempt);
+    until = Date.now() + dwell;
+    return true;
   };
 }

@@ -6,7 +6,7 @@ import type { Held } from '../worlds/elements.ts';
 import type { World } from '../worlds/world.ts';
 import { type Attempt, patience, pause, restClock, takePicture } from './attempt.ts';
 import { Dismisser } from './dismiss.ts';
-import { wakeByHover } from './hovering.ts';
+import { hoverHostsOf, wakeByHover } from './hovering.ts';
 import { locate, type Located, nameOf, soughtIn } from './locate.ts';
 
 export interface Reached extends Located {
@@ -56,6 +56,9 @@ async function locateBehindWalls(sought: Sought, attempt: Attempt): Promise<Loca
     const isMissing = error instanceof ActionFailure && error.code === 'target_not_found';
     const mayBeHidden = isMissing && attempt.actedAt === undefined && !sought.target.dismisses;
     if (mayBeHidden && (await dismisserOf(attempt)?.removeWall())) return locate(sought, attempt);
+    // A notice keeps the pointer from the row or menu that would show the target.
+    const [host] = mayBeHidden ? await hoverHostsOf(sought, attempt) : [];
+    if (host && (await dismisserOf(attempt)?.uncover(host))) return locate(sought, attempt);
     throw error;
   }
 }
@@ -90,7 +93,7 @@ export async function reach(target: Target, attempt: Attempt): Promise<Reached> 
     const { world, handle } = located;
     const aim = await moveTo(located, round % 4 === 1, attempt);
     if ('point' in aim) return { ...located, point: aim.point };
-    if (round < 3 && (await wakeByHover(located, attempt))) continue;
+    await wakeByHover(located, attempt);
     const typing = attempt.step.action.type === 'type';
     if (typing && (await world.call('isBehindItsEditor', handle))) return { ...located, point: undefined };
     const rest = rested();
