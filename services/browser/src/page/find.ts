@@ -86,8 +86,20 @@ function withoutNests({ target: taught }: Sought, ranked: Candidate[]): Candidat
     ranked.some((inner) => element.contains(inner.element) && !saySame(element, inner.element));
   const areOne = (one: Element, other: Element): boolean =>
     (one.contains(other) || other.contains(one)) && (isOwnRow(taught) || saySame(one, other));
-  const left = isOwnRow(taught) ? ranked.filter((each) => !isList(each)) : ranked;
+  const wrapsControl = ({ element }: Candidate): boolean =>
+    !element.matches(controlSelector) &&
+    ranked.some(
+      ({ element: inner }) => inner.matches(controlSelector) && element.contains(inner) && saySame(element, inner),
+    );
+  const left = ranked.filter((each) => !wrapsControl(each) && !(isOwnRow(taught) && isList(each)));
   return left.filter(({ element }, index) => !left.slice(0, index).some((better) => areOne(better.element, element)));
+}
+
+/** A caption that only one row has still needs the other rows, to show which column is which. */
+function rowsBeside(sought: Sought, outlined: Outlined[]): Row[] {
+  const [first] = sought.target.row?.samples && outlined.length < 3 ? outlined : [];
+  const row = first && rowAmong(first.element, first.twins);
+  return [...(row?.parentElement?.children ?? [])].slice(0, 200).map(readRow);
 }
 
 function bestOf(sought: Sought, outlined: Outlined[]): Candidate[] {
@@ -97,6 +109,7 @@ function bestOf(sought: Sought, outlined: Outlined[]): Candidate[] {
   const indexes = conditions.map(({ index }) => index);
   const align = aligner(sought.target.row ?? { texts: [] }, indexes, [
     ...new Set(rows.filter((row) => row !== undefined)),
+    ...rowsBeside(sought, outlined),
   ]);
   const mentions = ({ target }: Outlined, index: number): boolean =>
     conditions.every(({ text }) =>

@@ -13,8 +13,18 @@ const fields =
   'input:not([type=submit], [type=button], [type=reset], [type=image]), select, textarea, [contenteditable]';
 const mostMembers = 24;
 
+/** Many a question has no role, and is only a box fixed over the page with a few buttons in it. */
+export function dialogAround(element: Element): Element | undefined {
+  const isQuestion = (box: Element): boolean =>
+    getComputedStyle(box).position === 'fixed' &&
+    !box.matches('header, footer, nav, aside') &&
+    box.querySelector(`${fields}, a[href], tr, li`) === null &&
+    box.querySelectorAll(controlSelector).length <= 4;
+  return closest(element, dialogs) ?? lineage(element).slice(1, 7).findLast(isQuestion);
+}
+
 export function areaOf(element: Element): Target['area'] {
-  if (closest(element, dialogs)) return 'dialog';
+  if (dialogAround(element)) return 'dialog';
   return closest(element, 'nav, [role=navigation]') ? 'navigation' : undefined;
 }
 

@@ -1,7 +1,7 @@
 import type { Target } from '@watch-and-learn/contracts';
 import { isShown } from './controls.ts';
 import { closest, lineage } from './dom.ts';
-import { dialogs } from './groups.ts';
+import { dialogAround } from './groups.ts';
 import { tellingMarks } from './marks.ts';
 import { addressOf, keysOf } from './matching/anchors.ts';
 import { wordingsOf } from './matching/conditions.ts';
@@ -67,7 +67,7 @@ function standing({ element, target, row, twins }: Taught, read: Row, others: Ro
   const isFooter = row.matches('tfoot > tr, tr:has(> [colspan]:only-child)') && twins.length === 1;
   const isFormLine =
     target.nearLabel === read.texts[0] && read.texts.length <= 3 && namesAField(target.nearLabel ?? '');
-  const dialog = closest(element, dialogs);
+  const dialog = dialogAround(element);
   const isDialog = dialog && lineage(dialog).includes(row);
   if (isFooter || (isTyped && isFormLine) || isDialog) return undefined;
   if (twins.length > 1) return 'firm';

@@ -69,6 +69,9 @@ function hadNoRealLabel(target: Target, candidate: Target): boolean {
 export function hasSameCaption(sought: Sought, candidate: Target): boolean {
   const { target } = sought;
   if (isWordingSlotted(sought)) return hasSlottedWording(sought, candidate);
+  const bare = (each: Target): string => fold(captionOf(each)).replace(/ (?:this|the|a|an)(?= )/g, '');
+  if (kindOf(target) === 'button' && actsIn(captionOf(target)).length > 0 && bare(target) === bare(candidate))
+    return true;
   if (relationBeside(target, candidate)) return false;
   // An icon may show its words only under the pointer, and go by its tooltip until then.
   const { title } = target.attributes;

@@ -117,6 +117,26 @@ test("a row's only field is another once its column means something else", () =>
   expect(chosen(under('quantity'), [under('discount')], ['row.texts.0'])).toBe('missing');
 });
 
+test("a menu's link is not the form's button that had its words", () => {
+  const [search] = form([press('Search'), city]);
+  const link = { ...search!, tag: 'a', role: 'link', attributes: { href: '/search' } };
+  expect(chosen(search!, [link, ...form([press('Find'), city])])).toBe(1);
+});
+
+test('a name is found under a header that has moved and is reworded', () => {
+  const inRow = (texts: string[], columns: string[]) => ({
+    ...form([press('Delete')])[0]!,
+    row: { texts, columns, places: ['cell 1 of 2', 'cell 2 of 2'] },
+  });
+  const now = [inRow(['Chair', 'Desk'], ['Goes with', 'Item']), inRow(['Desk', 'Chair'], ['Goes with', 'Item'])];
+  expect(chosen(inRow(['Chair', 'Desk'], ['Product', 'Pairs with']), now, ['row.texts.0'])).toBe(1);
+});
+
+test("an added article changes nothing, on another record's page too", () => {
+  const page = (caption: string, heading: string) => form([press(caption)], heading, `/${heading}`);
+  expect(chosen(page('Close ticket', 'Jam')[0]!, page('Close this ticket', 'Leak'))).toBe(0);
+});
+
 test('two that fit are a tie, though one has the taught classes', () => {
   const styled = (classes: string[]) => ({ ...press('Save'), more: { classes } });
   expect(chosen(form([styled(['main']), city])[0]!, form([styled(['main']), styled(['plain']), city]))).toBe('tied');

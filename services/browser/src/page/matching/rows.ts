@@ -25,6 +25,11 @@ function placesOf(taught: Row, index: number, row: Row, captions: string[]): num
   const all = [...row.texts.keys()];
   const [column, place] = [taught.columns?.[index], taught.places?.[index]];
   if (column && row.columns?.includes(column)) return all.filter((at) => row.columns?.[at] === column);
+  const renamed = all.filter((at) => {
+    const now = row.columns?.[at];
+    return column && now && !taught.columns?.includes(now) && relateLabels(column, now).likeness === 'same';
+  });
+  if (renamed.length > 0) return renamed;
   const isFree = (at: number): boolean => {
     const now = row.columns?.[at];
     return !column || !now || !(taught.columns?.includes(now) || relateLabels(column, now).likeness === 'opposed');

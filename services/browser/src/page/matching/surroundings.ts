@@ -144,10 +144,12 @@ function isElsewhere(sought: Sought, candidate: Target): boolean {
   if (isWordingSlotted(sought)) return candidate.area === 'navigation' && target.area !== 'navigation';
   if (sharedAnchors(target, candidate).some((anchor) => !anchor.startsWith('name='))) return false;
   const hadForm = target.group.action !== undefined || target.group.submits === true;
+  const address = addressOf(target) === undefined ? addressOf(candidate) : undefined;
+  // A link to a page cannot send the fields that a button sent.
+  if (address !== undefined && !address.startsWith('#') && target.group.submits && target.group.action) return true;
   if (!hadForm || (fieldsKept(target, candidate) ?? 0) > 0) return false;
   if (target.group.action !== undefined && hasSameAction(target, candidate)) return false;
   const hasOtherForm = candidate.group.action !== undefined || candidate.group.fields.length > 0;
-  const address = addressOf(target) === undefined ? addressOf(candidate) : undefined;
   if (address !== undefined) return !isSamePath(target.group.action ?? '', address);
   // The same page of another record has another heading too, and may have another path to send to.
   const isFormless = !isInput(target) && target.group.action === undefined && candidate.group.action === undefined;
