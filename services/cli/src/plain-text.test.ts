@@ -11,9 +11,9 @@ test('any script, emoji, tabs and new lines stay', () => {
   expect(plainText(text)).toBe(text);
 });
 
-test('no control character survives in a line', () => {
+test('no control character survives in a line', async () => {
   const unit = fc.oneof(fc.constantFrom('\x1b', '[', ']', '\x07', '\x9b', '\n'), fc.string({ unit: 'binary-ascii' }));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit }), (text) => !/\p{Cc}/u.test(plainLine(text))),
     { seed: 1 },
   );

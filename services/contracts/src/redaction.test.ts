@@ -2,8 +2,8 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { redactor, withSecretSlots } from './redaction.ts';
 
-test('hides a secret as written, in an address and in a form', () => {
-  fc.assert(
+test('hides a secret as written, in an address and in a form', async () => {
+  await fc.assert(
     fc.property(fc.string({ minLength: 8, unit: 'grapheme' }), (secret) => {
       const form = new URLSearchParams({ p: secret }).toString();
       fc.pre(secret === secret.trim());

@@ -119,7 +119,7 @@ test('an event type and a status from a later release are tolerated', () => {
   expect(history).toMatchObject({ seq: 2, entries: [], activeRun: { status: 'throttled' } });
 });
 
-test('hearing any part of the history twice changes nothing', () => {
+test('hearing any part of the history twice changes nothing', async () => {
   const body = fc.constantFrom(
     say('user', 'go'),
     run('running'),
@@ -130,7 +130,7 @@ test('hearing any part of the history twice changes nothing', () => {
     recorded('a'),
     withdraw('a'),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(body), fc.nat(10), (bodies, cut) => {
       const events = numbered(bodies);
       expect([...events.slice(0, cut), ...events].reduce(applyEvent, emptyHistory)).toEqual(fold(...bodies));

@@ -45,12 +45,12 @@ test.each([
   expect(summarizeCall(call, { snapshot: `- textbox "${shown}" [ref=e1]`, elements })).toBe(summary);
 });
 
-test('any arguments give a sentence', () => {
+test('any arguments give a sentence', async () => {
   const names = 'navigate find click type fill_form select_option press_key drag tabs wait_for mouse_wheel other';
   const keys = fc.constantFrom(...'target element text url fields values key action textGone deltaY'.split(' '));
   const given = fc.dictionary(keys, fc.oneof(fc.jsonValue(), fc.constant({ toString: 1, valueOf: 1 })));
   const property = fc.property(fc.constantFrom(...names.split(' ')), given, (name, args) => {
     expect(summarizeCall({ name: `browser_${name}`, arguments: args }, page)).toMatch(/^[A-Z][a-z]+ /);
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
 });

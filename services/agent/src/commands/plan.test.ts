@@ -169,9 +169,9 @@ it.each([
   expect(JSON.stringify(planned.task)).not.toContain(value);
 });
 
-it('types any quoted text as it is', () => {
+it('types any quoted text as it is', async () => {
   const text = fc.string({ unit: 'grapheme' }).filter((each) => !/["“”„]/.test(each));
-  fc.assert(
+  await fc.assert(
     fc.property(text, (value) => {
       expect(commandsOf(`Type "${value}" into Notes and press Enter`)).toEqual([type(value, 'Notes'), press('Enter')]);
     }),
@@ -179,11 +179,11 @@ it('types any quoted text as it is', () => {
   );
 });
 
-it('gives a valid task or none, whatever the words', () => {
+it('gives a valid task or none, whatever the words', async () => {
   const word = fc.constantFrom(
     ...'click type into and then , . " \' search for on go to scroll with fill please x \n'.split(' '),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(word, { maxLength: 12 }), (words) => {
       const planned = planCommands(words.join(' '), sites);
       if (planned) expect(CommandTask.parse(planned.task).commands).not.toEqual([]);

@@ -157,12 +157,12 @@ test('an abort ends the wait before a retry', async () => {
   expect(gemini.requests).toHaveLength(1);
 });
 
-test("backoff is jittered, grows, and is never below the server's delay", () => {
+test("backoff is jittered, grows, and is never below the server's delay", async () => {
   const property = fc.property(fc.nat(3), fc.nat(90_000), fc.nat(98), (retry, asked, percent) => {
     const delay = backoffMs(retry, 1000, asked, percent / 100);
     expect(delay).toBeGreaterThan(asked);
     expect(backoffMs(retry, 1000, asked, 0.99)).toBeGreaterThan(delay);
     expect(backoffMs(retry + 1, 1000, asked, 0)).toBeGreaterThan(delay);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });

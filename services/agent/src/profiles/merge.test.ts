@@ -21,8 +21,8 @@ const changesTo = (site: string): fc.Arbitrary<ProfileChange[]> =>
 const profiles = fc.uniqueArray(fc.oneof(entryOf('bank'), entryOf('shop')), { selector: ({ id }) => id });
 const byId = (entries: ProfileEntry[]) => Object.fromEntries(entries.map((entry) => [entry.id, entry]));
 
-test('sessions on different sites give the same profile in either order, with all that each saved', () => {
-  fc.assert(
+test('sessions on different sites give the same profile in either order, with all that each saved', async () => {
+  await fc.assert(
     fc.property(profiles, changesTo('bank'), changesTo('shop'), (start, bank, shop) => {
       const alone = (site: string, changes: ProfileChange[]) =>
         merge(start, changes).filter((each) => each.site === site);
@@ -34,8 +34,8 @@ test('sessions on different sites give the same profile in either order, with al
   );
 });
 
-test('the last sign-in or sign-out stands, whatever is renewed after it', () => {
-  fc.assert(
+test('the last sign-in or sign-out stands, whatever is renewed after it', async () => {
+  await fc.assert(
     fc.property(profiles, changesTo('bank'), entryOf('bank'), changesTo('bank'), (start, earlier, entry, later) => {
       const renewals = later.filter(({ kind }) => kind === 'renewed');
       const after = (last: ProfileChange) => byId(merge(start, [...earlier, last, ...renewals]))[entry.id];
@@ -51,8 +51,8 @@ test('renewing the value that the profile holds moves its expiry', () => {
   expect(merge([{ ...entry, expiresAt: 1 }], [{ seq: 1, kind: 'renewed', entry }])).toEqual([entry]);
 });
 
-test('a profile is cut to its limit from the largest entry down, and only if it is over', () => {
-  fc.assert(
+test('a profile is cut to its limit from the largest entry down, and only if it is over', async () => {
+  await fc.assert(
     fc.property(profiles, fc.integer({ min: 100, max: 1500 }), (entries, limit) => {
       const fitted = fit(entries, limit);
       expect(bytesOf(fitted)).toBeLessThanOrEqual(limit);

@@ -13,8 +13,8 @@ const states = fc.uniqueArray(
   { selector: ({ id }) => id },
 );
 
-test('whenever changes are collected, they lead from the start to what the browser holds', () => {
-  fc.assert(
+test('whenever changes are collected, they lead from the start to what the browser holds', async () => {
+  await fc.assert(
     fc.property(states, fc.array(fc.tuple(states, fc.boolean())), (start, looks) => {
       const ledger = new Ledger();
       ledger.startWith('cookies', start);

@@ -15,7 +15,7 @@ test('a frame answers for as long as it was on screen, within the buffer', () =>
   ]);
 });
 
-test('it stays within its bytes, and still answers for the whole time with no later frame', () => {
+test('it stays within its bytes, and still answers for the whole time with no later frame', async () => {
   const changes = fc.array(fc.record({ gap: fc.integer({ min: 1, max: 900 }), bytes: fc.nat(50) }), {
     maxLength: 200,
     size: 'max',
@@ -28,5 +28,5 @@ test('it stays within its bytes, and still answers for the whole time with no la
     expect(ring.bytes).toBeLessThanOrEqual(200);
     expect(ring.at(now - ago, now)?.capturedAt).toBeLessThanOrEqual(now - ago);
   });
-  fc.assert(holds, { seed: 1 });
+  await fc.assert(holds, { seed: 1 });
 });

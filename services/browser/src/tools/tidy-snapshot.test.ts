@@ -55,7 +55,7 @@ test('a notice in place of a snapshot is left alone', () => {
   expect(tidySnapshot('[The page cannot be read.]')).toBe('[The page cannot be read.]');
 });
 
-test('in any tree, every word and everything clickable is kept, in order', () => {
+test('in any tree, every word and everything clickable is kept, in order', async () => {
   const kinds = ['generic [ref=w#]', 'listitem', 'generic [ref=keep#] [cursor=pointer]', 'link "keep#"', 'button'];
   const line = fc.record({ kind: fc.constantFrom(...kinds), up: fc.nat(3), text: fc.constantFrom('', icon, 'keep#') });
   const property = fc.property(fc.array(line, { minLength: 1, maxLength: 30 }), (lines) => {
@@ -71,5 +71,5 @@ test('in any tree, every word and everything clickable is kept, in order', () =>
     expect(tidied.match(/keep\w+/g)).toEqual(snapshot.match(/keep\w+/g));
     expect(tidied).not.toContain(icon);
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });

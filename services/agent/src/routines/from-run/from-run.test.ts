@@ -100,13 +100,13 @@ test('tabs after a dropped one move up', () => {
   expect(steps[0]!.step.action).toMatchObject({ operation: 'open', tab: 1 });
 });
 
-test('no accepted write is ever dropped', () => {
+test('no accepted write is ever dropped', async () => {
   const moves = [
     ...[click('More', { revealed: ['Cancel'] }), click('Cancel'), click('Save'), click('Home', { to: '/' })],
     ...[click('Delete', asks), answer(false), type('A', '1'), go('/a'), back('/'), escape, scroll],
     ...[tab('open', 1, '/b'), tab('close', 1, '/')],
   ].map((move) => fc.tuple(fc.constant(move), fc.boolean()));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.oneof(...moves), { maxLength: 12 }), (drawn) => {
       const run = drawn.map(([[, action, more], wrote], index): Move => {
         const writes = wrote && action.type !== 'tab';

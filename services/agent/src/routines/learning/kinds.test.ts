@@ -169,10 +169,10 @@ describe('lists', () => {
     ).toEqual(['A and B', 'C', 'Save']);
   });
 
-  it('plays exactly the items of any array', () => {
+  it('plays exactly the items of any array', async () => {
     const piece = fc.constantFrom('a', ' and ', ', ', ';', '"', "'", '\n', '[', '1,000', '“', ' ');
     const item = fc.array(piece, { minLength: 1, maxLength: 5 }).map((pieces) => pieces.join(''));
-    fc.assert(
+    await fc.assert(
       fc.property(
         fc.array(
           item.filter((each) => each.trim() !== ''),
@@ -375,12 +375,12 @@ describe('dates', () => {
     ]);
   });
 
-  it('types any day, however it is said, in the form that was taught', () => {
+  it('types any day, however it is said, in the form that was taught', async () => {
     const clear = ['yyyy-MM-dd', 'd MMMM yyyy', 'MMMM do, yyyy', 'dd.MM.yyyy', 'EEE d MMM yyyy', 'dd-MMM-yyyy'];
     const [said, typed] = [clear, [...clear, 'MM/dd/yyyy', 'd/M/yy']].map((each) => fc.constantFrom(...each));
     const anyDay = fc.date({ min: new Date(2000, 0), max: new Date(2060, 0), noInvalidDate: true });
     const taught = new Date(2027, 2, 4);
-    fc.assert(
+    await fc.assert(
       fc.property(said!, said!, typed!, anyDay, (described, message, form, date) => {
         const routine = teach(`Book a room on ${format(taught, described)}`, [type('Day', format(taught, form))]);
         expect(outcome(routine, `Book a room on ${format(date, message)}`)).toBe(format(date, form));

@@ -260,11 +260,11 @@ describe('with new values', () => {
     expect(step!.slots!.map(({ path }) => path)).toEqual(['action.target.row.texts.1', 'action.target.row.identity']);
   });
 
-  it('the description itself runs the demonstration, and other values land in their fields', () => {
+  it('the description itself runs the demonstration, and other values land in their fields', async () => {
     const value = fc
       .array(fc.constantFrom('Ann', 'and', 'note', 'É', '日本', '7', 'a&b', 'Save'), { minLength: 1, maxLength: 3 })
       .map((words) => words.join(' '));
-    fc.assert(
+    await fc.assert(
       fc.property(value, value, value, value, (title, text, newTitle, newText) => {
         const say = (a: string, b: string) => `Create a note titled "${a}" with the text "${b}"`;
         const routine = {

@@ -115,9 +115,9 @@ describe('binding undoes filling', () => {
   const phrase = (...words: string[]) =>
     fc.array(fc.constantFrom(...words), { minLength: 1, maxLength: 6 }).map((list) => list.join(' '));
 
-  it('for bare values, among the readings', () => {
+  it('for bare values, among the readings', async () => {
     const value = phrase('and', 'with', 'the', 'text', 'Ann’s', 'a,b', '日本', '1.5', '(x)', 'É\nè', '#1');
-    fc.assert(
+    await fc.assert(
       fc.property(value, value, (title, text) => {
         expect(valuesOf(`Create a note titled ${title} with the text ${text}`, note)).toContainEqual({ title, text });
       }),
@@ -125,10 +125,10 @@ describe('binding undoes filling', () => {
     );
   });
 
-  it('for any quoted values, as the only reading', () => {
+  it('for any quoted values, as the only reading', async () => {
     const anything = fc.string({ unit: 'grapheme' }).filter((text) => !/["“”„]/.test(text));
     const value = fc.oneof(anything, phrase('with the text', "it's", '.', ',', "'"));
-    fc.assert(
+    await fc.assert(
       fc.property(value, value, (title, text) => {
         expect(valuesOf(`Create a note titled “${title}” with the text "${text}".`, note)).toEqual([{ title, text }]);
       }),

@@ -33,7 +33,7 @@ test('columns are placed by header, and a lost one takes no other’s place', ()
   expect(isRewording('Address 1', 'Address 2')).toBe(false);
 });
 
-test('a part of a sentence is cut out again whatever it has become', () => {
+test('a part of a sentence is cut out again whatever it has become', async () => {
   const value = fc.stringMatching(/^[$A-Z]{0,2}\d{1,4}([.-]\d\d)?$/);
   const sentence = fc.constantFrom<(value: string, day: number) => string>(
     (it, day) => `On ${day} May, your total was ${it}. Thank you.`,
@@ -45,7 +45,7 @@ test('a part of a sentence is cut out again whatever it has become', () => {
     const start = say('\0', 3).indexOf('\0');
     expect(cutOut(say(after, 14), cutAround(say(before, 3), start, start + before.length))).toEqual([after]);
   });
-  fc.assert(property, { seed: 5 });
+  await fc.assert(property, { seed: 5 });
 });
 
 test.each([
