@@ -8,10 +8,10 @@ export const eyes = `<script>if (!frameElement) {
     ...(each.shadowRoot ? all(each.shadowRoot, selector) : []),
     ...(each.contentDocument ? all(each.contentDocument, selector) : []),
   ]);
-  const textOf = (element) => (element.innerText ?? element.textContent).replace(/\\s+/g, ' ').trim();
+  const textOf = (element) => (element.innerText ?? element.textContent).replace(/\\s+/g, ' ').trim().toLowerCase();
   const fitting = (root, { css, text, exact }) => all(root, css).filter((each) =>
     each.checkVisibility({ visibilityProperty: true }) && each.getBoundingClientRect().width > 0 &&
-    (text === undefined || (exact ? textOf(each) === text : textOf(each).includes(text))));
+    (text === undefined || (exact ? textOf(each) === text.toLowerCase() : textOf(each).includes(text.toLowerCase()))));
   const find = (place) => {
     const roots = place.within ? [find(place.within)].filter(Boolean) : [document];
     const exact = roots.flatMap((root) => fitting(root, { ...place, exact: true }));
