@@ -66,7 +66,7 @@ export async function startApp({ settings, programs, assets, onLost }: AppOption
   const events = new EventLog();
   const controls: Controls = new Controls({
     desktop,
-    page: pageInput(tabs),
+    page: pageInput(tabs, (page) => steps.watching(page)),
     actionsIdle: () => actions.idle(),
     beforeTakingBack: () => tabs.refresh().then(() => steps.flush()),
     onChange: (controller) => events.add({ type: 'control', controller }),

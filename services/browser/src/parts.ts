@@ -79,6 +79,8 @@ export interface StepsOptions {
 
 /** All that reads pages as steps, or plays steps on them. */
 export interface Steps {
+  /** Resolves once what is done in the tab is recorded. */
+  watching(page: Page): Promise<void>;
   /** Never throws for what a page does: that is a `failure`. Returns promptly once `signal` aborts. */
   perform(request: StepRequest, signal: AbortSignal): Promise<Performed>;
   /** Runs a browser tool through `call`, records it as steps, and adds its `action` and `frame` to the result. */

@@ -62,6 +62,7 @@ export class Delivery {
     if (this.#clickUnderWay) await this.toChromium();
     this.#buttons = buttons;
     if (!changed) return;
+    if (changed & buttons) await this.#page.watched();
     this.#clickUnderWay = (changed & ~buttons & left) !== 0;
     this.#buttonsChangedAt = performance.now();
     this.#focusMayMove = true;

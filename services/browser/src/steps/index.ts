@@ -38,6 +38,7 @@ export async function createSteps({ tabs, screen, hands, emit }: StepsOptions): 
   };
 
   return {
+    watching: (page) => worlds.ready(page),
     perform: (request, signal) => trails.follow(player.perform(request, signal)),
     witness: (request, call) => trails.follow(witness(request, call, senses, recorder)),
     async elements(): Promise<PageElement[]> {
