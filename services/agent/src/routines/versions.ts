@@ -1,4 +1,10 @@
-import { limits, type Routine, type RoutineVersion, type StoredRoutineVersion } from '@watch-and-learn/contracts';
+import {
+  limits,
+  type Revision,
+  type Routine,
+  type RoutineVersion,
+  type StoredRoutineVersion,
+} from '@watch-and-learn/contracts';
 import type { Collection } from '../store/store.ts';
 
 function versionId(routineId: string, version: number): string {
@@ -7,10 +13,8 @@ function versionId(routineId: string, version: number): string {
 
 function asVersion(routine: Routine): RoutineVersion {
   const { description, wordings, parameters, steps, outputs, version, revision } = routine;
-  const first = {
-    reason: version === 1 ? 'taught' : 'reworded',
-    at: version === 1 ? routine.createdAt : routine.updatedAt,
-  };
+  const first: Revision =
+    version === 1 ? { reason: 'taught', at: routine.createdAt } : { reason: 'reworded', at: routine.updatedAt };
   return { description, wordings, parameters, steps, outputs, version, revision: revision ?? first };
 }
 
