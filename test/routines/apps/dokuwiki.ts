@@ -110,7 +110,7 @@ export const tasks: Task[] = [
     trials: [
       { values: { user: 'dev', name: 'Dev Patel', email: 'dev@example.org', password: 'Green-Door-27' } },
       { values: { user: 'm.li', name: "Mei-Ling O'Hara 李", email: 'm.li+wiki@example.org', password: 'p&ss<W>rd%9' } },
-      { values: { user: 'bob' }, halts: /failed/i },
+      { values: { user: 'bob' }, halts: /already exists/ },
     ],
   },
   {
