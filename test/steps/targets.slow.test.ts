@@ -44,6 +44,15 @@ test('a caption may change its number, unless it is one of a list', async () => 
   expect(await clickOn(page('$1,040.50'), await taught(page('$25.00'), 'h1 + button'))).toBe('Pay $1,040.50');
 });
 
+test("a dialog's form, a wizard's page and an open dropdown are no button's row", async () => {
+  const page = `<div>Team</div><div role="dialog"><h2>Invite</h2><input><b>Editor</b><button id="send">Send</button></div>
+    <section><div><p id="room"><b>Oslo</b> <small>4 seats</small></p><button id="next">Next</button></div><div hidden><input></div></section>
+    <main><p><input><button id="tag">add</button><span style="position: absolute; margin-top: 40px">No tags found</span></p>
+    <aside>New field <button>add</button></aside></main>`;
+  for (const button of ['#send', '#next', '#tag']) expect((await taught(page, button)).row, button).toBeUndefined();
+  expect((await taught(page, '#room')).lead).toBe('Oslo');
+});
+
 test('text added to what a field held is added to what it holds at replay', async () => {
   const page = (notes: string, story: string) => `${save}<textarea aria-label="Notes">${notes}</textarea>
     <div contenteditable aria-label="Story"><p><b>${story}</b></p></div>

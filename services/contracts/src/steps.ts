@@ -38,6 +38,8 @@ export const Target = z
     icon: z.array(z.string()).optional(),
     /** For an element without words: what is drawn in it, which outlasts its classes. */
     drawing: z.array(z.string()).optional(),
+    /** The first of its texts, where that is set apart from the rest as a name is from its details. */
+    lead: z.string().optional(),
     /** For a field with no label: the text beside it that serves as one. */
     nearLabel: z.string().optional(),
     /** The sort of place that it stands in, unless that is the page's own content. */

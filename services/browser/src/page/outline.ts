@@ -5,7 +5,7 @@ import { iconOf } from './marks.ts';
 import { isInput, showsChoice } from './matching/kinds.ts';
 import { tidy } from './matching/words.ts';
 import { nearLabelOf } from './neighbours.ts';
-import { textOf } from './texts.ts';
+import { atElements, textOf, textRuns } from './texts.ts';
 import { isSlider } from './widgets/sliders.ts';
 
 const lastingAttributes = [
@@ -32,6 +32,16 @@ function labelOf(element: Element): string {
   return (isInRun && nearLabelOf(element)) || '';
 }
 
+/** "Oslo" in `<b>Oslo</b> <small>4 seats</small>`, but not a list's first entry or a highlighted word. */
+function leadOf(element: Element): string | undefined {
+  const [first, ...rest] = element.childElementCount > 0 ? textRuns(element, atElements, 5) : [];
+  if (!first || rest.length === 0 || rest.length > 3) return undefined;
+  const isApart = ({ holder }: typeof first): boolean =>
+    !holder.contains(first.holder) &&
+    (holder.localName !== first.holder.localName || holder.classList[0] !== first.holder.classList[0]);
+  return rest.every(isApart) ? first.text : undefined;
+}
+
 /** What the element says about itself, which is cheap to read. */
 export function outline(element: Element): Target {
   const label = labelOf(element);
@@ -47,6 +57,7 @@ export function outline(element: Element): Target {
     label: label || undefined,
     placeholder: element.getAttribute('placeholder') || element.ariaPlaceholder || undefined,
     text,
+    lead: text && leadOf(element),
     attributes: attributesOf(element),
     classes: element.classList.length > 0 ? [...element.classList].slice(0, 12) : undefined,
     icon: name || text || !named || isField(element) ? undefined : iconOf(element),

@@ -1,8 +1,9 @@
 import { closest, lineage, pathOf } from './dom.ts';
+import { dialogs } from './groups.ts';
 import type { Row } from './matching/rows.ts';
 import { wordsOf } from './matching/words.ts';
 import { headingIn, headingOver, headings } from './neighbours.ts';
-import { atBlocks, atElements, textOf, textRuns } from './texts.ts';
+import { atBlocks, atElements, type Run, textOf, textRuns } from './texts.ts';
 
 const tableRows = 'tr, [role=row]';
 const listRows = 'li, [role=listitem]';
@@ -28,18 +29,33 @@ function areAlike(one: Element, other: Element): boolean {
 
 function repeatsOf(element: Element): Element[] {
   const beside = [element.previousElementSibling, element.nextElementSibling];
-  return beside.filter((other): other is Element => other !== null && areAlike(element, other));
+  const buildOf = ({ children }: Element): string => [...children].map(({ localName }) => localName).join();
+  // A row that a filter hides is built like this one, unlike a wizard's other page.
+  const isRow = (other: Element): boolean => other.checkVisibility() || buildOf(other) === buildOf(element);
+  return beside.filter((other): other is Element => other !== null && areAlike(element, other) && isRow(other));
 }
 
 function isRepeated(element: Element): boolean {
   return repeatsOf(element).length > 0;
 }
 
+/** Without those of a dropdown or tooltip that hangs out of it for the moment. */
+function lastingRuns(row: Element): Run[] {
+  const { top, bottom } = row.getBoundingClientRect();
+  const hangsOut = (part: Element): boolean => {
+    if (!['absolute', 'fixed'].includes(getComputedStyle(part).position)) return false;
+    const { y, height } = part.getBoundingClientRect();
+    return bottom > top && height > 1 && (y + height / 2 > bottom || y + height / 2 < top);
+  };
+  return textRuns(row, atElements, mostTexts).filter(({ holder }) => {
+    const line = lineage(holder);
+    return !line.slice(0, line.indexOf(row)).some(hangsOut);
+  });
+}
+
 /** Whether it says anything beyond its controls' own captions, as a group of buttons does not. */
 function saysMore(row: Element, element: Element): boolean {
-  return textRuns(row, atElements, mostTexts).some(
-    ({ holder }) => !element.contains(holder) && !closest(holder, 'button, [role=button]'),
-  );
+  return lastingRuns(row).some(({ holder }) => !element.contains(holder) && !closest(holder, 'button, [role=button]'));
 }
 
 /** A row that holds the element and none of its twins. */
@@ -101,6 +117,12 @@ function sharedRow(element: Element): Element | undefined {
     .find((each, depth) => isRow(each, depth) && saysMore(each, element));
 }
 
+/** What it shows is what has been entered so far, and names no record. */
+function isDialogsForm(box: Element): boolean {
+  const fields = [...(closest(box, dialogs)?.querySelectorAll(`${textFields}, select, [role=combobox]`) ?? [])];
+  return !isListRow(box) && fields.length > 0 && fields.every((field) => box.contains(field));
+}
+
 /** The table row, list item or card around an element. `twins` are the elements that look the same as it. */
 export function rowAround(element: Element, twins: Element[]): Element | undefined {
   const { width, height } = element.getBoundingClientRect();
@@ -108,6 +130,7 @@ export function rowAround(element: Element, twins: Element[]): Element | undefin
   if (!closest(element, tableRows) && isWholeCard(element)) return element;
   const own = ownRow(element, twins);
   if (!own) return twins.length > 1 ? sharedRow(element) : undefined;
+  if (twins.length < 2 && isDialogsForm(own)) return undefined;
   const outer = own.parentElement;
   if (!outer?.matches(tableRows) || outer.querySelector('table')) return own;
   // A cell stands for itself in a grid such as a calendar, but not beside one that names the whole row.
@@ -128,7 +151,7 @@ function placeOfCell(row: Element, index: number): string {
 
 /** A text's place is counted among those with the same markup, so that a badge does not move the others. */
 function readCard(card: Element): Row {
-  const runs = textRuns(card, atElements, mostTexts);
+  const runs = lastingRuns(card);
   const markups = runs.map(({ holder }) => {
     const line = lineage(holder);
     const inside = line.slice(0, line.indexOf(card)).reverse();

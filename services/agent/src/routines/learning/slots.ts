@@ -99,8 +99,13 @@ function ownSlots(step: Step, index: number, values: NamedValue[]): Slot[] {
 /** “Olives (+£1)” was picked by its name alone, and the next choice will have its own price. */
 function detailedSlots(step: Step, root: string, target: Target, picking: NamedValue[]): Slot[] {
   const slots = captionFields.flatMap((field) => slotAt(step, `${root}.${field}`, picking));
-  const isDetailed = ({ template: [slot, rest, more] }: Slot): boolean =>
-    typeof slot === 'object' && typeof rest === 'string' && !more && rest.replace(captionDetail, '') === '';
+  const followsLead = (path: string, rest: string): boolean =>
+    !target.suggestion && target.row?.identity === undefined && readPath(step, path) === `${target.lead}${rest}`;
+  const isDetailed = ({ path, template: [slot, rest, more] }: Slot): boolean =>
+    typeof slot === 'object' &&
+    typeof rest === 'string' &&
+    !more &&
+    (rest.replace(captionDetail, '') === '' || followsLead(path, rest));
   if (slots.length === 0 || !slots.every(isDetailed)) return [];
   target.detailed = true;
   return slots.map(({ path, template }) => ({ path, template: template.slice(0, 1) }));

@@ -18,12 +18,15 @@ import {
   actsIn,
   isWeighty,
   namesAField,
+  namesAnotherThing,
+  onlyOpensMenu,
   otherActs,
   type Relation,
   relateCommands,
   relateLabels,
   unsaidIn,
 } from './meaning.ts';
+import { isRecordsOwnLink } from './record-links.ts';
 import {
   hasSameAction,
   isContradicted,
@@ -166,6 +169,11 @@ function isRewordedInput(sought: Sought, candidate: Target): boolean {
   const isOwnName = !target.group?.fields.includes(name ?? '');
   const keepsName = isTelling(name) && isOwnName && shared.some((anchor) => anchor.startsWith('name='));
   if (relation.likeness === 'opposed') return keepsName && relateLabels(name, captionOf(candidate)).likeness === 'same';
+  const isChoice = kindOf(target) === 'checkbox' || kindOf(target) === 'radio';
+  // A site may give an old field's name to a new question. A placeholder may be only an example.
+  const isLabelled = [target, candidate].every((each) => captionOf(each) !== each.placeholder);
+  const isInDoubt = relation.likeness === 'unknown' && isLabelled && !isChoice;
+  if (isInDoubt && namesAnotherThing(captionOf(target), captionOf(candidate), name)) return false;
   const typeOf = ({ attributes: { type = 'text' } }: Target): string => type;
   const sameType = typeOf(target) === typeOf(candidate);
   if (keepsName || shared.some((anchor) => anchor.startsWith('test='))) {
@@ -178,7 +186,6 @@ function isRewordedInput(sought: Sought, candidate: Target): boolean {
   const keepsPurpose = !/^(on|off)$/.test(autocomplete) && autocomplete === candidate.attributes.autocomplete;
   if (inGroup && keepsPurpose) return true;
   const isTied = inGroup && sameType && (shared.length > 0 || isLeftOver(target, candidate));
-  const isChoice = kindOf(target) === 'checkbox' || kindOf(target) === 'radio';
   return isTied && !isChoice && relation.likeness === 'wider' && saysNothingNew(relation, target, candidate);
 }
 
@@ -203,6 +210,8 @@ function isRewordedCommand(sought: Sought, candidate: Target): boolean {
     sought.slotted.length === 0 && addressOf(target) !== undefined && addressOf(candidate) !== undefined && !samePage;
   const acts = actsIn(captionOf(target));
   if (likeness === 'opposed') return false;
+  if ([target, candidate].every((each) => onlyOpensMenu(without(captionOf(each), sought))) && inGroup && !leadsAway)
+    return true;
   // With no verb it is a name, and a name that is nearly the same is another's.
   if (acts.length === 0 && (target.item !== undefined || likeness === 'wider')) return samePage || submits;
   if (likeness === 'same')
@@ -229,6 +238,7 @@ function showsData(sought: Sought, candidate: Target): boolean {
   const { target } = sought;
   const isPicked = rowConditions(sought).length > 0;
   if (isOwnRow(target) || isWordingSlotted(sought)) return false;
+  if (isRecordsOwnLink(sought, candidate)) return true;
   if (showsChoice(target) && showsChoice(candidate)) {
     const [taught, found] = [target.label ?? target.nearLabel, candidate.label ?? candidate.nearLabel];
     const likeness = taught && found ? relateLabels(taught, found).likeness : 'unknown';

@@ -136,6 +136,7 @@ export function hasSlottedWording({ target, slotted }: Sought, candidate: Target
     if (!slotted.includes(field) || wanted === undefined) return true;
     const found = candidate[field] ?? candidate.name ?? candidate.text ?? candidate.nearLabel ?? '';
     if (target.detailed && goesOnToDetail(found, wanted)) return true;
+    if (target.detailed && target.lead && candidate.lead && fold(candidate.lead) === fold(wanted)) return true;
     // A year in brackets, unlike a small count, is part of a name.
     const bare = (text: string): string => fold(/\(\d{1,3}\)$/.test(text) ? text.replace(counter, '') : text);
     const isCounted = counter.test(wanted) || target.role === 'heading';

@@ -172,6 +172,7 @@ export const nouns = senses(`
   ticket, issue
   invoice, bill
   booking, reservation
+  invite, invitation
   photo, picture, image
   help, support
   newsletter, news, mailing list
@@ -248,13 +249,18 @@ export const otherWords = senses(`
   not, no, don t, never, without, opt out
 `);
 
+/** All that a button says when it only opens a menu. */
+export const menuWords = new Set('more action actions option options menu overflow show open toggle row'.split(' '));
+
 /** What a row's button may call its own record. */
 export const recordWords =
   'record entry row item user employee customer contact supplier task ticket invoice order booking project file note post page';
 
 export const fillers = new Set(
   `a an the your my our this that these it its s me us you i we please enter optional required here now of for to as
-   is are what which and or then with change changes detail details info information form number`.split(/\s+/),
+   is are what which and or then with change changes detail details info information form number nr num nummer numéro numero número`.split(
+    /\s+/,
+  ),
 );
 
 /** What the names of pictures stand for. */

@@ -83,7 +83,8 @@ function contrast(sets: string[][], one: string[], other: string[]): boolean {
 /** Another number, "Follow" against "Unfollow", or "Billing" against "Shipping". */
 function areTurned(taught: string[], found: string[]): boolean {
   const changed = new Set(taught).symmetricDifference(new Set(found));
-  const isNegated = (word: string): boolean => ['un', 'de', 'dis', 'non'].some((prefix) => changed.has(prefix + word));
+  const isNegated = (word: string): boolean =>
+    ['un', 'in', 'de', 'dis', 'non'].some((prefix) => changed.has(prefix + word));
   return [...changed].some(isNegated) || contrast(lexicon.contrasts, taught.map(singular), found.map(singular));
 }
 
@@ -129,6 +130,30 @@ export function relateLabels(taughtText: string, foundText: string): Relation {
   const [before = [], after = []] = [lost, gained].map((terms) => terms.filter((term) => nouns.has(term)));
   const areKin = before.some((one) => after.some((other) => kin.agree(one, other)));
   return related(before.length > 0 && after.length > 0 && !areKin ? 'opposed' : 'unknown');
+}
+
+/** "Anything else?" and "Written by" ask for a thing without naming it. */
+function isPrompt(label: string): boolean {
+  return /\?|\b(?:you|us|me|we|what|who|how|which)\b|\b(?:by|to|on|at|for|in|as|with|about)\W*$/i.test(label);
+}
+
+/**
+ * For labels that are not known to be opposed: whether the new one names something of which neither the taught label
+ * nor the field's name in code has a word. That says little unless the taught thing's other names are known.
+ */
+export function namesAnotherThing(taughtText: string, foundText: string, codeName = ''): boolean {
+  const [taught, found] = [spacedWords(taughtText), spacedWords(foundText)];
+  const [before, after] = [[...nounsIn(taught), ...nounsIn(spacedWords(codeName))], nounsIn(found)];
+  const areAkin = (one: string, other: string): boolean =>
+    nouns.agree(one, other) || kin.agree(one, other) || one.slice(0, 4) === other.slice(0, 4);
+  const isUnderstood = nounsIn(taught).some((term) => nouns.has(term)) || taught.at(-1) === found.at(-1);
+  const isLinked = before.some((one) => after.some((other) => areAkin(one, other)));
+  return isUnderstood && after.length > 0 && !isLinked && !isPrompt(foundText);
+}
+
+export function onlyOpensMenu(caption: string): boolean {
+  const words = wordsOf(caption).filter((word) => word !== 'for');
+  return words.every((word) => lexicon.menuWords.has(word)) && /more|action|option|menu/i.test(caption);
 }
 
 export function areOtherSections(taught: string, found: string): boolean {

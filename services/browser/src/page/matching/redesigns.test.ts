@@ -61,6 +61,14 @@ test.each<[Control, Control, number | string]>([
   [{ caption: 'Phone', name: 'phone' }, { caption: 'Phone', name: 'fax' }, 'missing'],
   [{ caption: 'Email', name: 'email' }, { caption: 'Email', name: 'user[email]' }, 0],
   [{ caption: 'Street', name: 'billing_street' }, { caption: 'Street', name: 'shipping_street' }, 'missing'],
+  [{ caption: 'Phone number', name: 'phone' }, { caption: 'Blue Badge number', name: 'phone' }, 'missing'],
+  [{ caption: 'Policy number', name: 'policy' }, { caption: 'Passport number', name: 'policy' }, 'missing'],
+  [{ caption: 'Surname', name: 'surname' }, { caption: 'Allergies', name: 'surname' }, 'missing'],
+  [{ caption: 'Owner', name: 'owner' }, { caption: 'Looked after by', name: 'owner' }, 0],
+  [{ caption: 'Notes', name: 'allergies' }, { caption: 'Allergies', name: 'allergies' }, 0],
+  [{ caption: 'Konto:', name: 't1' }, { caption: 'Konto-Nr.:', name: 't1' }, 0],
+  [press('Send invite'), press('Send invitation'), 0],
+  [press('more'), press('More actions'), 0],
   [press('Save'), press('Update'), 0],
   [press('Save'), press('Looks good'), 0],
   [press('Pay $25'), press('Refund $25'), 'missing'],
@@ -115,6 +123,33 @@ test("a row's only field is another once its column means something else", () =>
   });
   expect(chosen(under('quantity'), [under('qty')], ['row.texts.0'])).toBe(0);
   expect(chosen(under('quantity'), [under('discount')], ['row.texts.0'])).toBe('missing');
+});
+
+const linkIn = (column: string, id: string, text: string, others: string[]): Target => ({
+  ...{ tag: 'a', role: 'link', name: text, text, attributes: { href: `/t/${id}` } },
+  group: { fields: [], companions: [] },
+  row: {
+    ...{ texts: [id, text], identity: id, columns: ['ID', column], cell: `column ${column}` },
+    samples: [text, ...others].map((each, index) => [`${index}`, each]),
+  },
+});
+
+test.each([
+  ['Subject', 'Refund request', 'Cannot sign in', [], 0],
+  ['About', 'Parcel damaged', 'Wrong size', ['Late again', 'No invoice'], 0],
+  ['Status', 'Active', 'Inactive', ['Inactive', 'Active'], 'missing'],
+  ['Next', 'Approve claim', 'Pay claim', ['Pay claim', 'Archive claim'], 'missing'],
+  ['Subject', 'Parcel damaged', 'Delete', [], 'missing'],
+])('under %s, the link "%s" of another row as "%s"', (column, taught, now, others, expected) => {
+  const rows = [linkIn(column, '18', now, []), linkIn(column, '12', taught, [])];
+  expect(chosen(linkIn(column, '18', taught, others), rows, ['row.texts.0', 'row.identity'])).toBe(expected);
+});
+
+test('a name that is set apart from its details is found whatever they are', () => {
+  const room = (lead: string, rest: string): Target => ({ tag: 'div', attributes: {}, lead, text: `${lead} ${rest}` });
+  const asked = { ...room('Lisbon', '6 seats'), text: 'Oslo', detailed: true };
+  expect(chosen(asked, [room('Oslo Annex', '6 seats'), room('Oslo', '4 seats')], ['text'])).toBe(1);
+  expect(chosen(asked, [room('Oslo Annex', '6 seats')], ['text'])).toBe('missing');
 });
 
 test("a menu's link is not the form's button that had its words", () => {

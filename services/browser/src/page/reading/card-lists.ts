@@ -40,6 +40,16 @@ function groupOf(cards: Piece[], { tag }: Markup): Group {
   };
 }
 
+/** Of the runs under one label, the only one with several entries is told by that from stray links beside it. */
+function withShapes(groups: Group[]): Group[] {
+  for (const [label, namesakes] of Map.groupBy(groups, (group) => group.label)) {
+    const [long, another] = namesakes.filter(({ cards }) => cards.length > 1);
+    if (label && long && !another && namesakes.length > 1)
+      long.marks.push(`shape=list ${namesakes.indexOf(long) + 1} of ${namesakes.length}`);
+  }
+  return groups;
+}
+
 /** Each run of cards with this markup. A class counts for as long as the page has it. */
 function groupsOf(markup: Markup, pieces: Pieces, isOne: (card: Piece) => boolean): Group[] {
   const tagged = pieces.all.filter((piece) => piece.text && hasTag(piece, markup) && !isButton(piece));
@@ -53,9 +63,8 @@ function groupsOf(markup: Markup, pieces: Pieces, isOne: (card: Piece) => boolea
     classed.length > 0
       ? Map.groupBy(classed, ({ parent }) => parent).values()
       : new Set(tagged.filter(isOne).map(seriesOf));
-  return [...runs]
-    .filter((cards) => cards.length > 0 && cards.every((card) => hasTag(card, markup)))
-    .map((cards) => groupOf(cards, markup));
+  const whole = [...runs].filter((cards) => cards.length > 0 && cards.every((card) => hasTag(card, markup)));
+  return withShapes(whole.map((cards) => groupOf(cards, markup)));
 }
 
 function fieldsOfCards(cards: Piece[], fields: NonNullable<Clues['fields']>, count: number): string[][] | number {
