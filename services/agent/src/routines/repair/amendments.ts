@@ -2,8 +2,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Amendment, Repairer, Routine, RoutineTask, ShownStep, Step } from '@watch-and-learn/contracts';
 import type { Library } from '../library.ts';
-import { playedSteps } from '../replay/fill.ts';
-import { summarizeStep } from '../step-summary.ts';
+import { itemsOf, playedSteps } from '../replay/fill.ts';
+import { summarizeRoutineStep } from '../step-summary.ts';
 import { type Forms, isTiedTo } from './retarget.ts';
 
 export function formsAt(task: RoutineTask, position = task.position): Forms {
@@ -21,7 +21,8 @@ export function playedInPlace(task: RoutineTask, step: Step): Step {
 function suitsOtherRuns(task: RoutineTask, { step, before }: Amendment): boolean {
   const read = Object.values(task.read ?? {}).filter((value) => typeof value === 'string');
   const typed = playedSteps(task).flatMap(({ action }) => (action.type === 'type' ? action.value : []));
-  const values = [...Object.values({ ...task.use.reused, ...task.use.arguments }), ...read, ...typed];
+  const items = task.parameters.flatMap(({ name, kind }) => (kind === 'list' ? itemsOf(name, task) : []));
+  const values = [...Object.values({ ...task.use.reused, ...task.use.arguments }), ...items, ...read, ...typed];
   // A word that the taught target had too is the site's own.
   const foreign = values.filter((value) => !isTiedTo([value], formsAt(task).taught));
   return ![step, ...before].some((each) => isTiedTo(foreign, each));
@@ -52,7 +53,7 @@ function revisedSteps(routine: Routine, { steps, repairs = [] }: RoutineTask): S
   return steps.map((step) => {
     const old = routine.steps.find(({ id }) => id === step.id);
     if (old && !repairs.some(({ stepId, kept }) => kept && stepId === step.id)) return old;
-    return { ...old, ...step, summary: summarizeStep(step.action) };
+    return { ...old, ...step, summary: summarizeRoutineStep(step) };
   });
 }
 

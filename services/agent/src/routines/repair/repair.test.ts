@@ -13,7 +13,7 @@ import { describe, expect, it } from 'vitest';
 import type { RunContext } from '../../runs/context.ts';
 import { playedSteps } from '../replay/fill.ts';
 import { advanceRoutine, planRoutine, resumeRoutine } from '../replay/index.ts';
-import { keepRepairs } from './amendments.ts';
+import { keepRepairs, withRepair } from './amendments.ts';
 
 const button = (name: string, customer?: string): Target => ({
   ...{ tag: 'button', role: 'button', name, attributes: {} },
@@ -177,4 +177,23 @@ describe('a page that has crashed', () => {
     world.result = { acted: true, failure };
     expect((await start()).error.code).toBe('page_crashed');
   });
+});
+
+it('keeps no repair that names an item of this run’s list', () => {
+  const parameters = [{ ...taught.parameters[0], kind: 'list' }] as Routine['parameters'];
+  const { task } = planRoutine({ ...taught, parameters }, { name: ['Bertha', 'Carlos'] });
+  const kept = (caption: string) => {
+    const step = { id: 'archive', action: click(caption), effects: [post] };
+    return withRepair({ ...task, position: 1 }, 'person', { step, before: [] }).repairs?.[0]?.kept;
+  };
+  expect([kept('Shelve them'), kept('Shelve Bertha and the rest')]).toEqual([true, false]);
+});
+
+it('forgets the page after an earlier write once a later one was done by hand', async () => {
+  const { task } = planRoutine(taught, { name: 'Bob' });
+  const progress = await advanceRoutine(
+    { ...task, position: 1, urlAfterWrite: 'http://site.test/earlier', leftOut: [{ position: 1, why: 'done' }] },
+    { async skip() {} } as unknown as RunContext,
+  );
+  expect(progress).toMatchObject({ task: { position: 2, urlAfterWrite: undefined } });
 });

@@ -4,7 +4,7 @@ import { readList } from '../wording/lists.ts';
 import { fillTemplate, parametersIn } from '../wording/template.ts';
 import { readValues } from './reads.ts';
 
-function itemsOf(list: string, { use }: RoutineTask): string[] {
+export function itemsOf(list: string, { use }: RoutineTask): string[] {
   return readList(use.arguments[list] ?? use.reused[list] ?? '') ?? [];
 }
 

@@ -3,10 +3,11 @@ import type { Progress, Resumption, RunContext } from '../../runs/context.ts';
 import { withRepair } from '../repair/amendments.ts';
 import { reviewHandWork } from '../repair/by-hand.ts';
 import { consultModel, isRepairing, makeMove } from '../repair/by-model.ts';
-import { summarizeStep } from '../step-summary.ts';
+import { summarizeRoutineStep } from '../step-summary.ts';
 import { isRefusal, saysDone, saysNeverMind, saysOnly, saysSkip, saysStop } from '../wording/english.ts';
 import { playedSteps } from './fill.ts';
 import { finishRoutine, skipReason } from './finish.ts';
+import { writesAt } from './going-back.ts';
 import { interrupts, waitBecause } from './halts.ts';
 import { afterSigningIn, creditHandSteps, skipHaltedStep } from './hand-steps.ts';
 import { passOver } from './pass-over.ts';
@@ -29,16 +30,18 @@ async function leaveOut(
   context: RunContext,
 ): Promise<Progress<RoutineTask>> {
   const steps = playedSteps(task);
-  await context.skip(`${actionKey(task)}:left-out`, summarizeStep((steps[task.position] as Step).action), {
+  await context.skip(`${actionKey(task)}:left-out`, summarizeRoutineStep(steps[task.position] as Step), {
     skippedBecause: skipReason(steps, entry),
     repairedBy: entry.repaired ? 'person' : undefined,
   });
-  return movedOn(entry.repaired ? withRepair(task, 'person', entry.amendment) : task);
+  // The page after an earlier write is no place to go on from after this one.
+  const passed = writesAt(steps, task.position) ? { ...task, urlAfterWrite: undefined } : task;
+  return movedOn(entry.repaired ? withRepair(passed, 'person', entry.amendment) : passed);
 }
 
 async function reopenPage(task: RoutineTask, url: string, context: RunContext): Promise<Progress<RoutineTask>> {
   const step: Step = { id: 'reopen', action: { type: 'navigate', url }, effects: [] };
-  const { failure, page } = await context.act(`${actionKey(task)}:reopen`, summarizeStep(step.action), {
+  const { failure, page } = await context.act(`${actionKey(task)}:reopen`, summarizeRoutineStep(step), {
     kind: 'step',
     step,
   });
