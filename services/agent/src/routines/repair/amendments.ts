@@ -32,7 +32,9 @@ function suitsOtherRuns(task: RoutineTask, { step, before }: Amendment): boolean
 export function withRepair(task: RoutineTask, by: Repairer, amendment: Amendment | undefined): RoutineTask {
   const played = playedSteps(task);
   const { id } = formsAt(task).taught;
-  const kept = amendment !== undefined && suitsOtherRuns(task, amendment);
+  // In a list's later round the first repair's moves are steps already, and opening a menu twice would shut it.
+  const movesAgain = Boolean(amendment?.before.length) && task.repairs?.some((each) => each.kept && each.stepId === id);
+  const kept = amendment !== undefined && !movesAgain && suitsOtherRuns(task, amendment);
   const repairs = [...(task.repairs ?? []), { stepId: id, by, kept }];
   if (!kept) return { ...task, repairs };
 
