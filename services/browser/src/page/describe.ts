@@ -47,13 +47,14 @@ export function situate(element: Element, outlined: Target, twins: Element[], co
 /** Adds what only a replay needs, and is too costly to read for every element of a page. */
 export function surround(element: Element, situated: Target, twins: Element[], groups: Groups): Target {
   const title = document.querySelector('h1');
+  const isPictured = captionOf(situated) === '' || (isPressable(situated) && captionOf(situated) !== situated.text);
   const isRowButton = situated.row && !isInput(situated) && (twins.length > 1 || !closest(element, 'form'));
   return {
     ...situated,
     neighbours: { ...situated.neighbours, title: title ? textOf(title) : undefined },
     area: areaOf(element),
     group: groups.around(element, situated, isRowButton ? rowAmong(element, twins) : undefined),
-    drawing: captionOf(situated) === '' && !isInput(situated) ? drawingOf(element) : undefined,
+    drawing: isPictured && !isInput(situated) ? drawingOf(element) : undefined,
   };
 }
 

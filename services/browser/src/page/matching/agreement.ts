@@ -72,13 +72,13 @@ function hadNoRealLabel(target: Target, candidate: Target): boolean {
 export function hasSameCaption(sought: Sought, candidate: Target): boolean {
   const { target } = sought;
   if (isWordingSlotted(sought)) return hasSlottedWording(sought, candidate);
-  const bare = (each: Target): string => fold(captionOf(each)).replace(/ (?:this|the|a|an)(?= )/g, '');
-  if (kindOf(target) === 'button' && actsIn(captionOf(target)).length > 0 && bare(target) === bare(candidate))
-    return true;
+  const bare = (text: string): string => fold(text).replace(/ (?:this|the|a|an)(?= )/g, '');
+  const isCommand = kindOf(target) === 'button' && actsIn(captionOf(target)).length > 0;
+  if (isCommand && bare(captionOf(target)) === bare(captionOf(candidate))) return true;
   if (relationBeside(target, candidate)) return false;
   // An icon may show its words only under the pointer, and go by its tooltip until then.
   const { title } = target.attributes;
-  if (title && isPressable(target) && !candidate.text && candidate.name === title) return true;
+  if (title && isPressable(target) && !candidate.text && bare(candidate.name ?? '') === bare(title)) return true;
   if (!isInput(target) || showsChoice(target)) {
     return captionOf(target) !== '' && readsTheSame(captionOf(target), captionOf(candidate));
   }
@@ -199,6 +199,11 @@ function leadsToSamePage({ target, slotted }: Sought, candidate: Target): boolea
   return slotted.length > 0 ? withoutNumbers(taught) === withoutNumbers(found) : taught === found;
 }
 
+/** "Edit this item" and "Edit this entry" are about the thing that they stand in, whatever they call it. */
+function bothSayThis(target: Target, candidate: Target): boolean {
+  return [target, candidate].every((each) => / this \p{L}+$/u.test(fold(captionOf(each))));
+}
+
 function isRewordedCommand(sought: Sought, candidate: Target): boolean {
   const { target } = sought;
   const relation = relationOf(sought, candidate);
@@ -212,6 +217,8 @@ function isRewordedCommand(sought: Sought, candidate: Target): boolean {
   if (likeness === 'opposed') return false;
   if ([target, candidate].every((each) => onlyOpensMenu(without(captionOf(each), sought))) && inGroup && !leadsAway)
     return true;
+  const keepsPicture = target.drawing !== undefined && overlap(target.drawing, candidate.drawing ?? []) === 1;
+  if (keepsPicture && bothSayThis(target, candidate) && inGroup && !leadsAway) return true;
   // With no verb it is a name, and a name that is nearly the same is another's.
   if (acts.length === 0 && (target.item !== undefined || likeness === 'wider')) return samePage || submits;
   if (likeness === 'same')
@@ -290,7 +297,9 @@ function agreementOfCaption(sought: Sought, candidate: Target): Agreement | unde
   if (isWordingSlotted(sought) && !captionRepeatsRow(sought)) return undefined;
   // The same column's box in another row is what a value asks for, though it stood beside the taught one.
   const isRowsOwn = isRowSlotted(sought) && isInput(target) && target.row?.cell === candidate.row?.cell;
-  if (!(isRowsOwn && nameStem(target) === nameStem(candidate)) && wasCompanion(target, candidate)) return undefined;
+  const isByHeader = target.row?.cell?.startsWith('column ') === true && wordingsOf(target).length === 0;
+  const isSameBox = isByHeader || nameStem(target) === nameStem(candidate);
+  if (!(isRowsOwn && isSameBox) && wasCompanion(target, candidate)) return undefined;
   if (!essence(captionOf(target)) || !essence(captionOf(candidate))) return agreementWithoutWords(sought, candidate);
   if (isRenumbered(target, candidate) && isSameElement(sought, candidate)) return 'reworded';
   // A record's own name is never reworded, and one of several twins has more to prove.
@@ -312,6 +321,7 @@ export function isWorthALook(sought: Sought, candidate: Target): boolean {
   }
   const { likeness } = relationOf(sought, candidate);
   if (likeness === 'opposed') return isRenumbered(target, candidate);
+  if (bothSayThis(target, candidate)) return true;
   return likeness !== 'unknown' || (target.group?.submits === true && addressOf(candidate) === undefined);
 }
 

@@ -50,4 +50,33 @@ test('finds an icon whose words showed only under the pointer', () => {
   const taught = { ...icon('Edit this page [e]', '/?id=a&do=edit'), name: 'Edit this page', text: 'Edit this page' };
   const icons = [icon('Edit this page [e]', '/?id=b&do=edit'), icon('Old revisions [o]', '/?id=b&do=revisions')];
   expect(chosen(taught, [], icons)).toEqual(icons[0]);
+  const shorter = icon('Edit page [e]', '/?id=b&do=edit');
+  expect(chosen(taught, [], [shorter, icons[1]!])).toEqual(shorter);
+});
+
+test('tells a box’s ports apart once all classes have another prefix', () => {
+  const port = (prefix: string, side: string): Target => ({
+    ...{ tag: 'g', attributes: {}, classes: [`${prefix}-port-${side}`], icon: [`${prefix}-port`] },
+    row: { texts: ['Round'], places: [`text.${prefix}-node-label 1`], path: 'g.round' },
+  });
+  const { row, ...rest } = port('red-ui', 'input');
+  const taught = { ...rest, row: { ...row!, identity: 'Round', marks: ['red-ui-port-input', 'red-ui-port'] } };
+  const ports = [port('x7', 'output'), port('x7', 'input')];
+  expect(chosen(taught, ['row.identity'], ports)).toEqual(ports[1]);
+  expect(chosen(taught, ['row.identity'], [ports[0]!])).toBeUndefined();
+  const other = { ...port('red-ui', 'input'), classes: ['spare-port-input'], icon: undefined };
+  expect(chosen(taught, ['row.identity'], [other])).toBeUndefined();
+});
+
+test.each([
+  ['Edit this note', 'pencil', true],
+  ['Edit this note', 'key', false],
+  ['Delete this note', 'pencil', false],
+  ['Edit permissions', 'pencil', false],
+])('the pencil “Edit this tiddler” as “%s” with a %s', (name, picture, isFound) => {
+  const button = (caption: string, drawn: string): Target => ({
+    ...{ tag: 'button', role: 'button', name: caption, attributes: {}, drawing: [drawn] },
+    group: { fields: [], companions: ['more', 'close'] },
+  });
+  expect(chosen(button('Edit this tiddler', 'pencil'), [], [button(name, picture)]) !== undefined).toBe(isFound);
 });

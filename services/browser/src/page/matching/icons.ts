@@ -53,10 +53,23 @@ export function compareIcons(target: Target, candidate: Target): 'same' | 'alike
   return isAlike ? 'alike' : undefined;
 }
 
+/** Whether `found` is the class `taught` under a new prefix, which the rest of the row has been given too. */
+function hasNewPrefix(taught: string, found: string, target: Target, candidate: Target): boolean {
+  const isUsed = (prefix: string, { row }: Target): boolean =>
+    row?.places?.some((place) => place.includes(`.${prefix}`)) === true;
+  return [...taught.matchAll(/[-_]+/g)].some(({ index }) => {
+    const ending = taught.slice(index);
+    const [before, now] = [taught, found].map((name) => name.slice(0, 1 - ending.length)) as [string, string];
+    return found.endsWith(ending) && isUsed(before, target) && isUsed(now, candidate) && !isUsed(before, candidate);
+  });
+}
+
 /** What told the target from its like in its row. A picture that is known again makes up for new classes. */
 export function hasMarks(target: Target, candidate: Target): boolean {
   const marks = target.row?.marks ?? [];
-  const missing = marks.filter((mark) => !marksOf(candidate).includes(mark));
+  const missing = marks.filter(
+    (mark) => !marksOf(candidate).some((found) => found === mark || hasNewPrefix(mark, found, target, candidate)),
+  );
   if (missing.length === 0) return true;
   const [column, now] = [target, candidate].map(({ row }) => /^column (.*)/.exec(row?.cell ?? '')?.[1]);
   if (column && missing.includes(`column ${column}`)) {

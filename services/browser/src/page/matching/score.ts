@@ -66,7 +66,7 @@ function ownScore({ target }: Sought, candidate: Target): Score {
     compare(2, target.neighbours?.heading, candidate.neighbours?.heading),
     equal(2, target.group?.action, candidate.group?.action),
     share(2, target.group?.fields, candidate.group?.fields),
-    share(3, target.drawing, candidate.drawing),
+    captionOf(target) ? undefined : share(3, target.drawing, candidate.drawing),
   ];
   const slight = [
     share(3, target.classes, candidate.classes),
@@ -97,7 +97,7 @@ function pickedScore(sought: Sought, candidate: Target): Score {
     isNamed ? equal(2, target.attributes.name, candidate.attributes.name) : undefined,
     target.row?.cell?.startsWith('column ') ? equal(3, target.row.cell, candidate.row?.cell) : undefined,
     target.row ? undefined : compare(1.5, target.neighbours?.heading, candidate.neighbours?.heading),
-    share(3, target.drawing, candidate.drawing),
+    captionOf(target) ? undefined : share(3, target.drawing, candidate.drawing),
   ];
   const slight = [share(1, target.classes, candidate.classes), share(1, target.icon, candidate.icon)];
   const place = isWordingSlotted(sought) ? undefined : equal(1, inCell(target), inCell(candidate));
