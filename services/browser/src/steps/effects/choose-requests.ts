@@ -174,8 +174,10 @@ function effectOf(exchange: Exchange, moment: Moment, optional: boolean): Extrac
 function isNeeded(write: Exchange, place: number, moment: Moment, later: Exchange[]): boolean {
   if (isQuery(write)) return false;
   if (isAbout(write, moment) && !isTelemetry(write) && write.sameSite) return true;
-  if (place > 0 || carried(write, moment.values).length > 0) return place === 0;
   const isPutAgain = write.method === 'PUT' && later.some((other) => other.url === write.url);
+  // Such state may mention the record, which is then saved at an address of its own.
+  if (isPutAgain && later.some((other) => isAbout(other, moment))) return false;
+  if (place > 0 || carried(write, moment.values).length > 0) return place === 0;
   return !isPutAgain && write.status !== unansweredStatus;
 }
 

@@ -8,6 +8,7 @@ import {
   ProblemError,
   type ReadRecordingRequest,
 } from '@watch-and-learn/contracts';
+import { pollUntil, within } from '../../waiting.ts';
 import { afterglow } from '../effects/moments.ts';
 import type { Senses } from '../senses.ts';
 import { demonstrate } from './demonstrate.ts';
@@ -85,6 +86,10 @@ export class Recordings {
     const deadline = Date.now() + longestWait;
     await sleep(Math.max(0, last + afterglow - Date.now()));
     while (this.#senses.journal.isBusy(last) && Date.now() < deadline) await sleep(100);
+    // A page that is held up by its scripts has yet to say how the step went.
+    const { tabs, worlds } = this.#senses;
+    const isParsed = async (): Promise<boolean> => (await worlds.top(tabs.current())?.call('readyState')) !== 'loading';
+    await within(deadline - Date.now(), pollUntil(isParsed, deadline - Date.now(), 100));
     await this.#recorder.flush();
   }
 }

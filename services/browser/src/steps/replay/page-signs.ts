@@ -27,6 +27,8 @@ export async function checkNotHeldBack({ worlds, page, actedAt = Infinity }: Att
 }
 
 export async function missing(reason: string, attempt: Attempt, said: Said): Promise<ActionFailure> {
+  // A refusal is known by its status before the page that explains it has come.
+  await attempt.page.waitForLoadState('domcontentloaded', { timeout: 2000 }).catch(() => undefined);
   const { fresh } = await lookAt(attempt, said);
   const messages = fresh.filter((each) => each.place === 'notice' || (said.size > 0 && isMessage(each)));
   const shown =
