@@ -1,4 +1,4 @@
-import type { Action, ActionOf, Target } from '@watch-and-learn/contracts';
+import type { Action, ActionOf, Step, Target } from '@watch-and-learn/contracts';
 
 const longestQuotation = 60;
 
@@ -56,6 +56,19 @@ export function summarizeStep(action: Action, savedAs?: string): string {
   }
 }
 
+/** As `summarizeStep`. Where a place in a list picks the target, the taught entry's words are left out. */
+export function summarizeRoutineStep({ action, slots = [] }: Step, savedAs?: string): string {
+  const isPlaced = slots.some(({ path }) => path === 'action.target.item.position');
+  if (!isPlaced || !('target' in action) || !action.target?.item) return summarizeStep(action, savedAs);
+  const { tag, role, attributes, position, item } = action.target;
+  const entry = item.position === 'last' ? 'the last entry' : `entry ${item.position}`;
+  if (action.type === 'drag') return `Drag ${entry} of the list ${describeDrop(action)}`;
+  const isShared = (position?.count ?? 1) > 1;
+  if (action.type === 'click' && !isShared) return `${clickVerb(action)} ${entry} of the list`;
+  const target = isShared ? { ...action.target, row: undefined } : { tag, role, attributes };
+  return `${summarizeStep({ ...action, target }, savedAs)} in ${entry} of the list`;
+}
+
 /** Such as `the “Save” button in the row “Ann”`. */
 export function describeTarget(target: Target): string {
   if (target.date) return `${target.date} in the calendar`;
@@ -76,7 +89,12 @@ export function quote(text: string): string {
 
 function describeField(target: Target): string {
   // A field's text is what it holds, not what it is called.
-  const caption = target.label || target.name || target.placeholder || target.nearLabel?.replace(/\s*:$/, '') || target.attributes.name;
+  const caption =
+    target.label ||
+    target.name ||
+    target.placeholder ||
+    target.nearLabel?.replace(/\s*:$/, '') ||
+    target.attributes.name;
   if (!caption) return `the ${nouns.get(target.role ?? '') ?? 'field'}${rowSuffix(target)}`;
   const name = shorten(caption.replace(/[\s:*]+$/, ''), longestQuotation);
   // Bare, a long caption runs into the sentence around it.

@@ -21,6 +21,7 @@ const namingWords = wordSet('named called titled labelled labeled tagged');
 const indefinite = wordSet('a an new another');
 const pressingWords = wordSet('click press hit tap');
 const prepositions = wordSet('to as in into onto from under by with for on');
+const placeWords = wordSet('above below before after under onto beside');
 
 export interface Candidate {
   text: string;
@@ -51,7 +52,9 @@ export function nounBeside({ before, after }: Mention): string | undefined {
   const isNoun = (word = 'a'): boolean => /^\p{L}+$/u.test(word) && !functionWords.has(word) && !commandWords.has(word);
   const isSetTo = before[0] === 'to' && /^(?:the|set|change)$/.test(before[2] ?? '');
   const index = isSetTo || namingWords.has(before[0] ?? '') ? 1 : 0;
-  if (index + 1 < before.length && isNoun(before[index])) return before[index];
+  const word = before[index] ?? '';
+  const isVerb = actionVerbs.has(word) && /^(?:and|then)$/.test(before[index + 1] ?? '');
+  if (index + 1 < before.length && isNoun(word) && !isVerb && !placeWords.has(word)) return word;
   return before[0] === 'the' && isNoun(after) ? after : undefined;
 }
 
@@ -75,7 +78,7 @@ function rowCells(root: string, target: Target, caption: string | undefined): Ca
     return {
       text,
       path: `${root}.row.texts.${index}`,
-      noun: 'row',
+      noun: /^\d\d?:\d\d$/.test(text) ? 'time' : 'name',
       label: row.columns?.[index],
       sort: isIdentity && !isCommandCaption(text) ? 'row' : undefined,
       mayHoldName: isIdentity,
@@ -104,6 +107,17 @@ function rowCells(root: string, target: Target, caption: string | undefined): Ca
   });
 }
 
+/** In a grid whose columns hold the same control, a header picks the cell as the row's name does. */
+function columnName(root: string, { row }: Target): Candidate[] {
+  const text = /^column (.+)/.exec(row?.cell ?? '')?.[1];
+  if (!text || !row?.marks?.includes(row.cell ?? '') || isCommandCaption(text)) return [];
+  const isDay = /^(?:mon|tues|wednes|thurs|fri|satur|sun)day$/.test(text);
+  // “Set the price of …” says what the task is.
+  const isMeant = (mention: Mention): boolean =>
+    mention.before.length > 0 && (isDay || mention.quoted || (looksLikeName(mention) && mention.before[0] !== 'the'));
+  return [{ text, path: `${root}.row.cell`, noun: 'column', label: isDay ? 'Day' : 'Column', isMeant }];
+}
+
 /** Among its like and in no row, a control is told by the heading above it, or by its tooltip. */
 function sectionNames(root: string, { row, position, neighbours, attributes }: Target, caption: string): Candidate[] {
   if (row?.identity || (position?.count ?? 1) === 1) return [];
@@ -120,7 +134,8 @@ function targetTexts(action: Action, root: string, target: Target, leadsToForm: 
   const text = (field && target[field]) ?? '';
   // What a menu's title holds is its submenu, which shows only once it is pointed at.
   const isMenuTitle = action.type === 'hover' && field && (target.position?.count ?? 1) === 1;
-  const cells = isMenuTitle ? [] : rowCells(root, target, text);
+  const columns = action.type === 'read' ? [] : columnName(root, target);
+  const cells = isMenuTitle ? [] : [...rowCells(root, target, text), ...columns];
   const headings = sectionNames(root, target, text);
   if (!field) return [...cells, ...headings];
 

@@ -9,7 +9,7 @@ import {
   type Template,
 } from '@watch-and-learn/contracts';
 import { canBeSaved, isNewPassword, kindFor } from '../../secrets/needs.ts';
-import { summarizeStep } from '../step-summary.ts';
+import { summarizeRoutineStep } from '../step-summary.ts';
 import { parametersIn } from '../wording/template.ts';
 import { likelyToday } from './dates.ts';
 import { Description } from './description.ts';
@@ -20,6 +20,7 @@ import { withoutPaging } from './paging.ts';
 import { findValues, keptValues } from './parameters.ts';
 import { learnWithReads } from './reads.ts';
 import { type NamedValue, placeSlots } from './slots.ts';
+import { withoutFalseSuggestion } from './suggestions.ts';
 
 export function learnRoutine(demonstration: Demonstration, required: string[] = []): Lesson {
   const opening: Step = {
@@ -32,7 +33,7 @@ export function learnRoutine(demonstration: Demonstration, required: string[] = 
     demonstration.steps.map(({ step }) => withDropAsDescribed(step, demonstration.description)),
     demonstration.description.filter((part) => typeof part === 'string').join(' '),
   );
-  const taught = recorded.map((step) => withSecretSlot(step, recorded, secrets));
+  const taught = recorded.map(withoutFalseSuggestion).map((step) => withSecretSlot(step, recorded, secrets));
   // Teaching that begins while its page is still loading records that load too.
   const steps = isDeepStrictEqual(taught[0]?.action, opening.action) ? taught : [opening, ...taught];
   // A secret whose step was taken back still must not show, and nothing is left to fill.
@@ -91,7 +92,7 @@ function buildLesson(
   const used = found.filter(({ name }) => filling.includes(name));
   const { values, steps: folded } = withLists({ steps: slotted, values: used }, description);
   for (const { name, mentions } of values) for (const mention of mentions) description.claim(mention, name);
-  const steps = folded.map((step): ShownStep => ({ ...step, summary: summarizeStep(step.action) }));
+  const steps = folded.map((step): ShownStep => ({ ...step, summary: summarizeRoutineStep(step) }));
 
   const order = steps.flatMap(({ slots = [] }) => slots.flatMap((slot) => parametersIn(slot.template)));
   const parameters = values

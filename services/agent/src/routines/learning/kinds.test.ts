@@ -99,6 +99,7 @@ describe('lists', () => {
   runs([
     ['Tick Ann, Bob and Cy', ticks, 'Tick Eve', 'Eve | Save'],
     ['Invite Cy, Ann, and Bob today', ticks, 'invite A, B, C and D today', 'A | B | C | D | Save'],
+    ['Invite these: Ann, Bob and Cy', ticks, 'Invite these:\n- A and B\n- C', 'A and B | C | Save'],
     ['Invite "Ann", "Bob" and "Cy"', ticks, 'Invite "A and B" and "C, D".', 'A and B | C, D | Save'],
     ['Grant Read, Edit and Share', ['Read', 'Edit', 'Share'].map((each) => tick(each)), 'Grant Print', 'Print'],
     ['Tick the ham and egg boxes', [tick('Ham'), tick('Egg'), save], 'Tick the tuna box', 'tuna | Save'],
@@ -160,10 +161,10 @@ describe('lists', () => {
   });
 
   it('asks again about a list that can be split in two ways', () => {
-    const task = planRoutine(invite, { row: 'A and B and C' }, '').task;
+    const task = planRoutine(invite, { name: 'A and B and C' }, '').task;
     expect(questionAbout(lackingValues(task)[0]!, task)).toContain('more than one way');
     expect(
-      playedSteps(withValue(task, 'row', 'A and B; C'))
+      playedSteps(withValue(task, 'name', 'A and B; C'))
         .map(gist)
         .slice(1),
     ).toEqual(['A and B', 'C', 'Save']);
@@ -179,7 +180,11 @@ describe('lists', () => {
           { minLength: 1 },
         ),
         (row) => {
-          expect(playedSteps(planRoutine(invite, { row }).task).map(gist).slice(1, -1)).toEqual(row);
+          expect(
+            playedSteps(planRoutine(invite, { name: row }).task)
+              .map(gist)
+              .slice(1, -1),
+          ).toEqual(row);
         },
       ),
       { seed: 7, numRuns: 300 },
@@ -187,8 +192,8 @@ describe('lists', () => {
   });
 
   it('refuses an empty or overlong list, and a list for one value', () => {
-    expect(() => planRoutine(invite, { row: [] })).toThrow('cannot be empty');
-    expect(() => planRoutine(invite, { row: 'a, '.repeat(101) })).toThrow('101 items, and one run takes at most 100');
+    expect(() => planRoutine(invite, { name: [] })).toThrow('cannot be empty');
+    expect(() => planRoutine(invite, { name: 'a, '.repeat(101) })).toThrow('101 items, and one run takes at most 100');
     expect(() => planRoutine(teach('Add Ann', [type('Name', 'Ann')]), { name: ['a'] })).toThrow('takes one value');
   });
 
@@ -472,6 +477,80 @@ describe('a message that leaves a value out', () => {
     const refund = teach('Open the invoice 17 and refund 50', [type('Invoice', '17'), type('Amount', '50')]);
     expect(outcome(refund, 'Open the invoice 18')).not.toContain('needs a value');
   });
+});
+
+describe('messages that say more, or less, than the wording', () => {
+  const stock = [type('Product', 'BX-2'), type('Quantity', '64'), choose('Reason', 'Count')];
+  const supplier = [type('Name', 'Acme'), type('City', 'Leeds')];
+  const order = [click('button', 'Cancel', inRow('#1042'))];
+  const leave = [type('From', '2027-03-14'), type('To', '2027-03-16')];
+  const rename = [click(undefined, 'Scan 42.pdf', inRow('Scan 42.pdf')), type('New name', 'Lease.pdf')];
+  const range = 'Book leave from 14 to 16 March 2027';
+
+  runs([
+    ['Set the stock of BX-2 to 64', stock, 'Set the stock of BX-1 to ten, reason Damaged', 'agent'],
+    ['Set the stock of BX-2 to 64', stock, 'Set the stock of BX-1 to 10 because of damage', 'agent'],
+    ['Set the stock of BX-2 to 64', stock, 'Set the stock of BX-1 to 5 and BX-3 to 7', 'choice'],
+    ['Set the stock of BX-2 to 64', stock, 'Set stock of BX-1 to 10', 'BX-1 | 10 | Count'],
+    ['Add the supplier Acme', supplier, 'Add the supplier Bolt with the city York', 'agent'],
+    ['Add the supplier Acme', supplier, 'Add a supplier called Bolt please', 'Bolt | Leeds'],
+    ['Add the supplier Acme', supplier, 'Add a supplier to the list', 'agent'],
+    ['Add the note Buy milk', [type('Note', 'Buy milk')], 'Add the note called Ann back', 'called Ann back'],
+    ['Invite the user a@x.test', [type('Email', 'a@x.test')], 'Invite the user b@x.test and c@x.test', 'agent'],
+    ['Add the supplier Acme', supplier, 'Add the supplier Bolt if it is missing', 'agent'],
+    ['Add the supplier Acme', supplier, 'Add the supplier Bolt and delete Acme', 'agent'],
+    ['Add the supplier Acme', supplier, 'Add the supplier Bolt and Sons, Ltd', 'Bolt and Sons, Ltd | Leeds'],
+    ['Cancel order 1042', order, 'Cancel order #1043', '#1043'],
+    ['Cancel order #1042', order, 'Cancel order 1043', '#1043'],
+    ['Rename Scan 42.pdf to Lease.pdf', rename, 'Rename Budget.xlsx to Old.xlsx', 'Budget.xlsx | Old.xlsx'],
+    [range, leave, 'Book leave from 30 March to 2 April 2028', '2028-03-30 | 2028-04-02'],
+    [range, leave, 'Book leave from 28 December 2028 to January 3rd', '2028-12-28 | 2029-01-03'],
+  ]);
+
+  it.each(['Monday to Friday', '8 March to 12 March'])('asks about a range that would run backwards: %s', (days) =>
+    expect(outcome(teach(range, leave), `Book leave from ${days}`)).toContain('needs a value for “From”'),
+  );
+});
+
+describe('a choice with the name of its field', () => {
+  const steps = [click('combobox', 'Priority', { label: 'Priority' }), click('option', 'High'), save];
+
+  it('is one value, named after the field', () =>
+    expect(wordingOf(teach('File a high priority ticket', steps))).toBe('File a <priority> priority ticket'));
+
+  it('is no suggestion for what was typed into another field', () => {
+    const role = [
+      click('combobox', 'Role', { label: 'Role', path: 'b' }),
+      click('option', 'Editor', { suggestion: true }),
+    ];
+    const routine = teach('Invite the usual guest as Editor', [type('Email', 'a@x.test', { path: 'a' }), ...role]);
+    expect(wordingOf(routine)).toBe('Invite the usual guest as <role>');
+    expect(outcome(routine, 'Invite the usual guest as Admin')).toBe('a@x.test | Role | Admin');
+  });
+});
+
+describe('a cell of a grid', () => {
+  const cell = (column: string) => {
+    const { row, position } = inRow('Mobile app');
+    return [type('', '6.5', { position, row: { ...row, cell: `column ${column}`, marks: [`column ${column}`] } })];
+  };
+
+  it('is picked by its row and its column', () => {
+    const routine = teach('Log 6.5 hours on Mobile app for Tuesday', cell('tuesday'));
+    const task = taskFor(routine, 'Log 4 hours on Website for Monday');
+    expect(task?.kind === 'routine' && playedSteps(task)[1]?.action).toMatchObject({
+      value: '4',
+      target: { row: { identity: 'Website', cell: 'column Monday' } },
+    });
+  });
+
+  it('keeps a column that says what the task is', () =>
+    expect(wordingOf(teach('Set the price of Mobile app to 6.5', cell('price')))).toContain('Set the price of <'));
+});
+
+it('sums up a step that a place picks without the taught entry’s words', () => {
+  const routine = teach('Open the second result', [click('link', 'Desk lamp', at(2))]);
+  expect(routine.steps[1]?.summary).toBe('Click entry 2 of the list');
 });
 
 describe('a wording from the model’s call', () => {

@@ -1,4 +1,4 @@
-import type { Target } from '@watch-and-learn/contracts';
+import type { Step, Target } from '@watch-and-learn/contracts';
 import { functionWords, wordSet } from '../wording/english.ts';
 
 const prompts = wordSet('please enter type choose select pick write here required optional e g');
@@ -6,26 +6,44 @@ const mostWords = 4;
 
 /** What the page calls a field, and the names to try for its parameter, best first. */
 export function fieldNames(target: Target, fallback: string): { label: string; hints: string[] } {
-  const { label, name, placeholder, attributes, neighbours } = target;
+  const { label, name, placeholder, attributes, neighbours, row } = target;
   // A name such as “[F]” only tells an access key.
   const captions = [label, name === placeholder || /^\[.\]$/.test(name ?? '') ? undefined : name];
   // A placeholder is often an example or a sentence, and an id is often generated.
   const prompt = placeholder && !/[@\d]|^e\.?g\b/i.test(placeholder) ? placeholder : undefined;
   const id = attributes.id && !/\d/.test(attributes.id) ? attributes.id : undefined;
   const type = attributes.type === 'text' ? undefined : attributes.type;
-  const beside = /^[\p{L} ]{1,25}:?$/u.test(neighbours?.before ?? '') ? neighbours?.before : undefined;
+  // What names the taught record does not name the field.
+  const general = (text: string | undefined): string | undefined =>
+    row?.columns && row.identity && text?.includes(row.identity) ? undefined : text;
+  const beside = /^[\p{L} ]{1,25}:?$/u.test(neighbours?.before ?? '') ? general(neighbours?.before) : undefined;
+  const sentAs = general(attributes.name);
   const hints = [
     ...captions,
     prompt,
     target.nearLabel,
-    attributes.name,
+    sentAs,
     id,
     beside,
     attributes.autocomplete?.replace(/^(on|off)$/, ''),
     type,
   ];
-  const shown = label || name || placeholder || target.nearLabel || attributes.name || beside || fallback;
+  const shown = label || name || placeholder || target.nearLabel || sentAs || beside || fallback;
   return { label: shown.replace(/[\s:*]+$/, '') || fallback, hints: hints.flatMap((hint) => hint || []) };
+}
+
+export function isDropdown({ role, attributes }: Target): boolean {
+  return role === 'combobox' || attributes['aria-haspopup'] === 'listbox';
+}
+
+/** What the page calls the dropdown that the step before opened, where this one makes a choice. */
+export function openerLabel(steps: Step[], step: number): string | undefined {
+  const [opening, choosing] = [steps[step - 1]?.action, steps[step]?.action];
+  if (opening?.type !== 'click' || choosing?.type !== 'click') return undefined;
+  if (![undefined, 'option', 'menuitemradio', 'listitem'].includes(choosing.target.role)) return undefined;
+  if (!isDropdown(opening.target)) return undefined;
+  const { label, nearLabel, name, text } = opening.target;
+  return (label ?? nearLabel ?? (name === text ? undefined : name))?.replace(/[\s:*]+$/, '');
 }
 
 /** The first hint that makes a short name, such as `first_name`, numbered if that is taken. */

@@ -1,11 +1,11 @@
 import type { Parameter, Step } from '@watch-and-learn/contracts';
-import { readPosition } from '../wording/english.ts';
+import { isPlural, readPosition } from '../wording/english.ts';
 import { parametersIn } from '../wording/template.ts';
 import { fold, overlaps } from '../wording/tokens.ts';
 import { nounBeside } from './candidates.ts';
 import { withDates } from './dates.ts';
 import type { Description, Mention } from './description.ts';
-import { uniqueName } from './names.ts';
+import { openerLabel, uniqueName } from './names.ts';
 import { readPath, targetAt } from './paths.ts';
 import { pickedValues } from './picks.ts';
 import { positionMentions, positionValues } from './positions.ts';
@@ -83,10 +83,18 @@ export function findValues(steps: Step[], description: Description, kept: NamedV
       const beside = value.mentions.flatMap(
         (mention) => impliedNames.get(mention.before[0] ?? '') ?? nounBeside(mention) ?? [],
       );
-      const name = value.name ?? uniqueName([...value.hints, ...beside], names);
+      const [origin] = value.origins;
+      const opener = !value.name && origin?.how === 'picked' ? openerLabel(steps, origin.step) : undefined;
+      const fallbacks = origin?.how === 'picked' ? ['option'] : value.mentions.flatMap(unitOf);
+      const name = value.name ?? uniqueName([opener ?? '', ...value.hints, ...beside, ...fallbacks], names);
       names.add(name);
-      return { ...value, name, label: value.label || name };
+      return { ...value, name, label: opener || value.label || name };
     });
+}
+
+/** “Hours” in “6.5 hours”. */
+function unitOf({ text, after = '' }: Mention): string[] {
+  return /^\d[\d.,]*$/.test(text) && isPlural(after) ? [after] : [];
 }
 
 function typedAndChosen(steps: Step[], description: Description): Value[] {
@@ -106,12 +114,15 @@ function hasChosen({ origins }: Value, { step, path }: Origin): boolean {
 function namesAnother(pick: Value, values: Value[], steps: Step[], { text }: Description): boolean {
   const [mention] = pick.mentions;
   const isRecord = pick.origins.some(
-    (origin) => steps[origin.step]?.action.type !== 'click' || origin.path.includes('.row.'),
+    (origin) => !['click', 'hover'].includes(steps[origin.step]?.action.type ?? '') || origin.path.includes('.row.'),
   );
   if (!mention || mention.quoted || isRecord) return false;
   const [before = ''] = mention.before;
   return values.some((other) =>
-    other.mentions.some(({ start }) => {
+    other.mentions.some(({ start, end }) => {
+      // So it did in “high priority”, which the page has with a capital.
+      const isCommonNoun = /^\p{Ll}/u.test(mention.text) && mention.text !== pick.example;
+      if (end + 1 === mention.start) return isCommonNoun && firstStep(other) === firstStep(pick) + 1;
       const gap =
         start > mention.end
           ? text

@@ -111,8 +111,9 @@ function detailedSlots(step: Step, root: string, target: Target, picking: NamedV
   return slots.map(({ path, template }) => ({ path, template: template.slice(0, 1) }));
 }
 
+/** Where a heading, a tooltip or a column's header picked the target. */
 function sectionSlots(step: Step, root: string, picking: NamedValue[], index: number): Slot[] {
-  return [`${root}.neighbours.heading`, `${root}.attributes.title`].flatMap((path) => {
+  return [`${root}.neighbours.heading`, `${root}.attributes.title`, `${root}.row.cell`].flatMap((path) => {
     const meant = picking.filter(({ origins }) => origins.some((each) => each.step === index && each.path === path));
     return slotAt(step, path, meant);
   });

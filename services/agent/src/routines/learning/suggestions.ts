@@ -2,6 +2,7 @@ import type { Step } from '@watch-and-learn/contracts';
 import { functionWords } from '../wording/english.ts';
 import { fold, overlaps, tokenize } from '../wording/tokens.ts';
 import type { Description } from './description.ts';
+import { isDropdown } from './names.ts';
 import { captionFields, targetAt } from './paths.ts';
 import { positionMentions, standsAt } from './positions.ts';
 import type { Origin, Value } from './values.ts';
@@ -20,10 +21,24 @@ function describedPart(text: string, typed: string, description: Description): s
       .map((last) => ({ run: text.slice(first.start, last.end), isOpening: index === 0 })),
   );
   // A word such as “Airport” may be in the description for another reason.
-  const related = runs.filter(({ run, isOpening }) => isOpening || fold(run).includes(fold(typed).trim()));
+  const related = runs.filter(
+    ({ run, isOpening }) => isOpening || /^\S+@\S+$/.test(run) || fold(run).includes(fold(typed).trim()),
+  );
   return [text, ...related.map(({ run }) => run).sort((a, b) => b.length - a.length)].find(
     (run) => description.mentions(run).length > 0,
   );
+}
+
+/** An option of a dropdown that was opened after the typing was not offered for what was typed. */
+export function withoutFalseSuggestion(step: Step, index: number, steps: Step[]): Step {
+  const { action } = step;
+  const opening = steps[index - 1]?.action;
+  if (action.type !== 'click' || opening?.type !== 'click' || !isDropdown(opening.target)) return step;
+  const typing = steps.slice(0, index).findLast((each) => each.action.type === 'type')?.action;
+  const { suggestion, ...target } = action.target;
+  if (!suggestion || typing?.type !== 'type' || typing.target.path === opening.target.path) return step;
+  const holdsTyped = captionFields.some((field) => fold(target[field] ?? '').includes(fold(typing.value)));
+  return holdsTyped ? step : { ...step, action: { ...action, target } };
 }
 
 /** What was typed, and the suggestion then chosen, are one value. A run types all of it. */

@@ -129,11 +129,10 @@ export function servedToFind(typed: Value, picked: Value): boolean {
 function chosenOption(target: Target, step: number): Value[] {
   const field = captionFields.find((each) => target[each]);
   if (!field || target.date || !['radio', 'option', 'menuitemradio'].includes(target.role ?? '')) return [];
-  const group = target.attributes.name;
+  // A library numbers the groups that it names itself.
+  const group = /\d/.test(target.attributes.name ?? '') ? undefined : target.attributes.name;
   const origins: Origin[] = [{ step, path: `action.target.${field}`, how: 'picked' }];
-  return [
-    { example: target[field] ?? '', label: group ?? 'Option', hints: [group ?? '', 'option'], origins, mentions: [] },
-  ];
+  return [{ example: target[field] ?? '', label: group ?? '', hints: [group ?? ''], origins, mentions: [] }];
 }
 
 function merge(group: Value[]): Value {

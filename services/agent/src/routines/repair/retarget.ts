@@ -4,7 +4,7 @@ import { readPath } from '../learning/paths.ts';
 import { findPhrase } from '../learning/phrases.ts';
 import { isCommonplace } from '../learning/values.ts';
 import { targetOf } from '../replay/writes.ts';
-import { fold } from '../wording/tokens.ts';
+import { fold, wordsOf } from '../wording/tokens.ts';
 
 const root = 'action.target.';
 const captions = ['name', 'label', 'text', 'placeholder', 'nearLabel'] as const;
@@ -42,7 +42,7 @@ function picksOf({ taught, played }: Forms): Pick[] {
 }
 
 function isOfRow({ path }: Pick): boolean {
-  return path.startsWith('row.');
+  return path.startsWith('row.') && path !== 'row.cell';
 }
 
 function isOfCaption({ path }: Pick): boolean {
@@ -65,7 +65,8 @@ function cellWith(pick: Pick, { played }: Forms, { row }: Target): number {
   return row?.texts.findIndex((text, at) => fold(text) === fold(pick.played) && isInColumn(at)) ?? -1;
 }
 
-function isAt({ path, played }: Pick, { item, date }: Target): boolean {
+function isAt({ path, played }: Pick, { item, date, row }: Target): boolean {
+  if (path === 'row.cell') return row?.cell === wordsOf(played).join(' ');
   if (path === 'date') return date === played;
   return path === 'item.position' && item?.position === (played === 'last' ? String(item?.count) : played);
 }
@@ -115,6 +116,7 @@ function slotTarget(target: Target, forms: Forms): Slot[] {
   }
   for (const pick of picks.filter((each) => isAt(each, target))) {
     if (pick.path === 'date') target.date = pick.taught;
+    else if (pick.path === 'row.cell' && target.row) target.row.cell = pick.taught;
     else if (target.item) target.item.position = pick.taught;
     slots.push({ path: root + pick.path, template: pick.template ?? [] });
   }

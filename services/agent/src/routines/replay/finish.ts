@@ -2,7 +2,7 @@
 import type { RoutineTask, RunStep, Step } from '@watch-and-learn/contracts';
 import type { Progress, RunContext } from '../../runs/context.ts';
 import { keepRepairs } from '../repair/amendments.ts';
-import { summarizeStep } from '../step-summary.ts';
+import { summarizeRoutineStep } from '../step-summary.ts';
 import { playedSteps } from './fill.ts';
 import { fillsForm } from './going-back.ts';
 import { outputsOf } from './reads.ts';
@@ -47,7 +47,7 @@ export async function finishRoutine(task: RoutineTask, context: RunContext): Pro
 
   const version = await keepRepairs(task, context.ownerId, context.repairParts.library);
   if (version) await context.noteNewVersion({ routineId: task.use.id, version });
-  const absent = skipped('absent').map(({ position }) => summarizeStep((steps[position] as Step).action));
+  const absent = skipped('absent').map(({ position }) => summarizeRoutineStep(steps[position] as Step));
   const remarks = absent.length > 0 ? [`The site did not ask for these this time: ${absent.join('; ')}.`] : [];
   return {
     status: 'succeeded',

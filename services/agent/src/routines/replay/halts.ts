@@ -2,7 +2,7 @@
 import type { Failure, Halt, RoutineTask, Step, Survey } from '@watch-and-learn/contracts';
 import type { Progress, RunContext } from '../../runs/context.ts';
 import { pickedTexts } from '../repair/retarget.ts';
-import { summarizeStep } from '../step-summary.ts';
+import { summarizeRoutineStep } from '../step-summary.ts';
 import { playedSteps } from './fill.ts';
 import { isThere, likenessesOf } from './pass-over.ts';
 import { stretchAt } from './stretches.ts';
@@ -74,7 +74,7 @@ export async function diagnose(
 /** Such as `Step 2 of 5 (Click “New”)`. */
 export function nameStep(task: RoutineTask): string {
   const steps = playedSteps(task);
-  return `Step ${task.position + 1} of ${steps.length} (${summarizeStep((steps[task.position] as Step).action)})`;
+  return `Step ${task.position + 1} of ${steps.length} (${summarizeRoutineStep(steps[task.position] as Step)})`;
 }
 
 export function waitForHelp(task: RoutineTask, message: string): Progress<RoutineTask> {

@@ -11,6 +11,7 @@ import {
 import { hiddenSecret, type Planned } from '../../runs/planned.ts';
 import { quote } from '../step-summary.ts';
 import { readArgument, settleArgument } from '../wording/arguments.ts';
+import { isDay, rangeJoint } from '../wording/dates.ts';
 import { writeList } from '../wording/lists.ts';
 import { orderInLanguage } from '../wording/read-date.ts';
 import { dayIn } from '../wording/relative-dates.ts';
@@ -40,6 +41,7 @@ export function planRoutine(
     ]),
   );
   if (text === undefined) checkArguments(routine, given, dates);
+  else for (const name of backwardRanges(routine, values, given)) given.delete(name);
 
   const open = routine.parameters.filter(({ secret }) => !secret);
   const held = routine.parameters.flatMap(({ name: parameter, secret }) => {
@@ -76,6 +78,22 @@ export function planRoutine(
     // Masking the secret inside the message would give away one such as “pass”, which is also in “password”.
     shownText: text === undefined || held.length > 0 ? worded : text,
   };
+}
+
+/** On a Wednesday, “Monday to Friday” would end before it begins, so the run asks for both ends. */
+function backwardRanges({ wordings, parameters }: Routine, written: Arguments, given: Map<string, string>): string[] {
+  const [wording = []] = wordings;
+  const taught = new Map(parameters.map(({ name, example = '' }) => [name, example]));
+  return wording.flatMap((joint, index) => {
+    if (typeof joint !== 'string' || index === 0 || !rangeJoint.test(joint.trim())) return [];
+    const ends = parametersIn(wording.slice(index - 1, index + 2));
+    const runsBackwards = (values: Map<string, string>): boolean => {
+      const [start = '', end = ''] = ends.map((name) => values.get(name));
+      return isDay(start) && isDay(end) && end < start;
+    };
+    const isExact = ends.every((name) => /\d{4}/.test(String(written[name])));
+    return runsBackwards(given) && !runsBackwards(taught) && !isExact && joint.trim() !== 'and' ? ends : [];
+  });
 }
 
 export function dateContext(

@@ -4,7 +4,7 @@ import type { Progress, RunContext } from '../../runs/context.ts';
 import { playedInPlace, withRepair } from '../repair/amendments.ts';
 import { isForModel, isRepairing, withNote } from '../repair/by-model.ts';
 import { lessonOf } from '../repair/stand-ins.ts';
-import { summarizeStep } from '../step-summary.ts';
+import { summarizeRoutineStep } from '../step-summary.ts';
 import { playedSteps } from './fill.ts';
 import { writesAt } from './going-back.ts';
 import { diagnose, interrupts, nameStep, waitAtHalt } from './halts.ts';
@@ -75,7 +75,7 @@ export async function playStep(task: RoutineTask, context: RunContext): Promise<
   const byModel = repair?.next && { step: repair.next.step, before: repair.moves };
   const amendment = byModel ?? lessonOf(task, position, task.handSteps);
   const repairedBy = amendment && (byModel ? 'model' : 'person');
-  const summary = summarizeStep(step.action, supply.saved?.name);
+  const summary = summarizeRoutineStep(step, supply.saved?.name);
   const action = {
     kind: 'step',
     step: withoutArrivalAtSignIn(steps, position, supply.step),

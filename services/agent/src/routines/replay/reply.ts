@@ -1,5 +1,5 @@
 import type { RoutineTask } from '@watch-and-learn/contracts';
-import { quote, summarizeStep } from '../step-summary.ts';
+import { quote, summarizeRoutineStep } from '../step-summary.ts';
 import { parametersIn } from '../wording/template.ts';
 import { playedSteps } from './fill.ts';
 import { outputSentences } from './reads.ts';
@@ -32,7 +32,7 @@ export function successReply(task: RoutineTask): string {
   for (const [why, remark] of Object.entries(remarks)) {
     const summaries = steps
       .filter((_, position) => task.leftOut.some((each) => each.position === position && each.why === why))
-      .map((step) => summarizeStep(step.action));
+      .map((step) => summarizeRoutineStep(step));
     if (summaries.length > 0) sentences.push(`${remark}: ${summaries.join('; ')}.`);
   }
   return sentences.join(' ');

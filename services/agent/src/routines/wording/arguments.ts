@@ -31,6 +31,9 @@ export function readArgument(text: string, parameter: Parameter, dates?: DateCon
       return value ? { value } : { fault: `${quote(text)} is not a position, such as 3, third or last.` };
     }
     default: {
+      // The slots have the sign of “#1042” already if the taught value lacks it.
+      const [taught, given] = [parameter.example ?? '', text].map((each) => /^(#?)(\d+)$/.exec(each));
+      if (taught && given) return { value: `${taught[1]}${given[2]}` };
       const count = /^\d+$/.test(parameter.example ?? '') ? numberWords.indexOf(text.toLowerCase()) : -1;
       return { value: count < 0 ? text : String(count) };
     }

@@ -1,11 +1,12 @@
 import type { Parameter } from '@watch-and-learn/contracts';
-import { completeRangeEnd } from './dates.ts';
+import { completeRangeEnd, rangeJoint, yearFromRange } from './dates.ts';
 import { actionVerbs, isPoliteEnding, isRefusal, numberWords, readPosition, withoutFinalStop } from './english.ts';
 import { outsideQuotes, writeList } from './lists.ts';
 import type { Message, Occurrence } from './message.ts';
-import { keyOf, type Pattern } from './pattern.ts';
+import { holdsAnotherRequest, isName, namesOtherValue, outrunsItsKind } from './overruns.ts';
+import type { Pattern } from './pattern.ts';
 import { looksLikeDate } from './read-date.ts';
-import { fold, quotedSpans, type Span, tokenize } from './tokens.ts';
+import { fold, type Span } from './tokens.ts';
 
 /** Enough to tell one reading from several, and to offer a choice. */
 const mostReadings = 20;
@@ -14,6 +15,10 @@ const finalPlease = /(?<=\S), ?please[.!?]?$/i;
 const finalThanks = /(?<=\S)[,.!] ?(?:thanks|thank you)[.!]?$/i;
 /** No date, position or list ends like this. */
 const finalCourtesies = /(?<=[^\s,.!?])(?:[ ,.!?]{1,4}(?:please|thanks|thank you|for me)){0,3}[!?]{0,3}$/i;
+const pleaseAfterName = /(?<=(?:^| )[\p{Lu}\p{N}]\S{0,40}) please[.!?]?$/u;
+const namingWord = /^(?:named|called|titled) /;
+const fileName =
+  /\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|txt|md|[ct]sv|json|xml|ya?ml|log|png|jpe?g|gif|svg|wav|mov|zip)$/i;
 
 interface Value {
   text: string;
@@ -34,7 +39,13 @@ export interface Binding {
 export function bind(message: Message, pattern: Pattern, parameters: Parameter[]): Binding[] {
   const named = new Map(parameters.map((parameter) => [parameter.name, parameter]));
   const slots = pattern.slots.map((name) => named.get(name));
+  const unworded = parameters.filter(({ name }) => !pattern.slots.includes(name));
+  const overruns = ([name, { text, quoted }]: [string, Value]): boolean => {
+    const { example = '', kind } = named.get(name) ?? {};
+    return !quoted && (namesOtherValue(text, example, unworded) || (!kind && outrunsItsKind(text, example)));
+  };
   const bindings: Binding[] = [];
+  let isAnyClean = false;
   for (const placement of placements(message, pattern).take(mostReadings)) {
     const written = slots.map((parameter, index) => {
       const span = { start: placement[index]?.end ?? 0, end: placement[index + 1]?.start ?? 0 };
@@ -47,6 +58,7 @@ export function bind(message: Message, pattern: Pattern, parameters: Parameter[]
         values.every(([other, { text }]) => other !== name || text === value.text || fold(text) === fold(value.text)),
     );
     if (!plausible) continue;
+    isAnyClean ||= !values.some(overruns);
     const fresh = values.filter(([name, value]) => !isTaught(value, named.get(name)?.example ?? ''));
     bindings.push({
       values: Object.fromEntries(values.map(([name, { text }]) => [name, text])),
@@ -54,7 +66,8 @@ export function bind(message: Message, pattern: Pattern, parameters: Parameter[]
       unquoted: fresh.flatMap(([, { text, quoted }]) => (quoted ? [] : [text])),
     });
   }
-  return bindings;
+  // One that overruns still shows that another reading is in doubt.
+  return isAnyClean ? bindings : [];
 }
 
 type Slots = (Parameter | undefined)[];
@@ -69,7 +82,12 @@ function inFull(values: Value[], slots: Slots, { literals }: Pattern, index: num
   const dateAt = (other: number): string => (slots[other]?.kind === 'date' && values[other]?.text) || '';
   const text =
     completeRangeEnd(value.text, dateAt(index + 1), 'start') ?? completeRangeEnd(value.text, dateAt(index - 1), 'end');
-  return text ? { ...value, text } : value;
+  if (text) return { ...value, text };
+  const isRange = (joint: number): boolean => rangeJoint.test(literals[joint]?.keys.join(' ') ?? '');
+  const year =
+    (isRange(index + 1) ? yearFromRange(value.text, dateAt(index + 1), 'start') : undefined) ??
+    (isRange(index) ? yearFromRange(value.text, dateAt(index - 1), 'end') : undefined);
+  return year ? { ...value, text: `${value.text} ${year}` } : value;
 }
 
 function fitsSlot(value: Value, slots: Slots, pattern: Pattern, index: number): boolean {
@@ -141,6 +159,10 @@ function readValue(message: Message, span: Span, parameter: Parameter | undefine
   if (message.quotationAt(start)?.end === start + 1) start++;
   if (message.quotationAt(end - 1)?.start === end - 1) end--;
   start += /^(?:[,;:](?=[\s"'“‘])|[，、：])?\s*/.exec(text.slice(start, end))?.[0].length ?? 0;
+  // “The supplier called Bolt” is Bolt, and a note may well begin with “called”.
+  const afterNaming = start + (namingWord.exec(text.slice(start, end))?.[0].length ?? 0);
+  const leadsToName = isName(example) && /\p{Lu}/u.test(text.charAt(afterNaming));
+  if (leadsToName || message.quotationAt(afterNaming)?.end === end) start = afterNaming;
 
   const quotation = message.quotationAt(start);
   if (quotation && quotation.end <= end) {
@@ -154,7 +176,8 @@ function readValue(message: Message, span: Span, parameter: Parameter | undefine
   let value = text.slice(start, end).trimEnd();
   if (final && !finalPlease.test(example)) value = value.replace(finalPlease, '');
   // Prose may well end in thanks, and a name or a number does not.
-  if (final && /^[\p{Lu}\p{N}]\S*(?: \S+){0,2}$/u.test(example)) value = value.replace(finalThanks, '');
+  if (final && /^[\p{Lu}\p{N}]\S*(?: \S+){0,2}$/u.test(example))
+    value = value.replace(finalThanks, '').replace(pleaseAfterName, '');
   if (!final) value = value.replace(/[,;，、]$/, '');
   else if (!example.endsWith('.') || kind) value = withoutFinalStop(value, message.question);
   if (final && kind) value = value.replace(finalCourtesies, '');
@@ -177,28 +200,19 @@ function isPlausible(value: Value, example: string, pattern: Pattern, slot: numb
     return !isRefusal(value.text) && !asks && value.text.split(/\s+/, 100).length <= example.split(/\s+/).length + 2;
   }
   const goesOn = /\bthen\b|\band (?:click|press|type|search|scroll|go to|open|tell|show)\b/i.test(value.text);
-  return !goesOn && !value.outrunsQuotation && (!isAddress(value.text) || isAddress(example));
+  return (
+    !goesOn && !value.outrunsQuotation && (!isAddress(value.text) || hasAddressForm(example.split(' ').at(-1) ?? ''))
+  );
 }
 
 function isTaught({ text }: Value, example: string): boolean {
   return text.length === example.length && fold(text) === fold(example);
 }
 
-/** True where the value goes on after its quotation, to the same wording again, or to more work on the site. */
-function holdsAnotherRequest(text: string, { literals }: Pattern): boolean {
-  if (!/\b(?:and|then)\b/i.test(text)) return false;
-  const quotations = quotedSpans(text);
-  const opening = literals[0]?.keys ?? [];
-  return text.matchAll(/\s(?:and(?: then| also)?|then),?\s+(?=\p{L})/giu).some(({ 0: joint, index }) => {
-    if (quotations.some(({ start, end }) => start < index && index < end)) return false;
-    if (quotations[0]?.start === 0 && index <= quotations[0].end + 1) return true;
-    const clause = text.slice(index + joint.length, index + 200);
-    const keys = tokenize(clause).map(keyOf);
-    if (opening.length > 0 && keys.length > opening.length && opening.every((key, at) => keys[at] === key)) return true;
-    return /then/i.test(joint) && /^(?:delete|remove|create|rename|save|submit|tell me|show me)\b/i.test(clause);
-  });
+function isAddress(text: string): boolean {
+  return hasAddressForm(text) && (text.includes('/') || !fileName.test(text));
 }
 
-function isAddress(text: string): boolean {
+function hasAddressForm(text: string): boolean {
   return /^(?:https?:\/\/|localhost\b|[\w-]+\.[\w.-]*[a-z]{2}(?:[:/]\S*)?$)/i.test(text.slice(0, 300));
 }

@@ -145,3 +145,17 @@ export function completeRangeEnd(bare: string, otherEnd: string, side: 'start' |
   if (!reading || !(side === 'start' ? number < reading.day : number > reading.day)) return undefined;
   return [number, months[reading.month - 1], reading.year ?? ''].join(' ').trim();
 }
+
+/** What stands between the ends of a range. */
+export const rangeJoint = /^(?:(?:to|until|till|through|and)(?: the)?|[-–])$/;
+
+/** The year that one end of a range takes from the other, as in “30 March to 2 April 2028”. */
+export function yearFromRange(end: string, otherEnd: string, side: 'start' | 'end'): number | undefined {
+  const [own, other] = [end, otherEnd].map((text) => {
+    const date = wholeDate(text.replace(/^the /i, ''));
+    return date && !date.numeric ? date.readings[0] : undefined;
+  });
+  if (!own || own.year !== undefined || other?.year === undefined || other.year < 1000) return undefined;
+  const order = own.month - other.month || own.day - other.day;
+  return other.year + (side === 'start' ? -Number(order > 0) : Number(order < 0));
+}

@@ -1,9 +1,9 @@
 import type { Routine, Step } from '@watch-and-learn/contracts';
 import { bind, type Binding } from './bind.ts';
-import { connectingWords, withoutPoliteOpening } from './english.ts';
+import { connectingWords, functionWords, withoutPoliteOpening } from './english.ts';
 import { outsideQuotes, readList, writeList } from './lists.ts';
 import { Message } from './message.ts';
-import { compileWording, type Pattern } from './pattern.ts';
+import { compileWording, type Pattern, withAnyArticles } from './pattern.ts';
 import { wordsOf } from './tokens.ts';
 import { shortenings, type Variant, variantsOf } from './variants.ts';
 
@@ -35,8 +35,20 @@ export function matchRoutines(text: string, routines: Routine[]): RoutineMatch[]
         return { ...variant, routine, varied, pattern: compileWording(variant.wording) };
       }),
   );
-  return bestMatches(candidates, ({ routine, pattern, singular }) =>
-    bind(message, pattern, routine.parameters).flatMap((binding) => withSingleItem(binding, singular)),
+  const bindingsOf = ({ routine, pattern, singular }: Candidate): Binding[] =>
+    bind(message, pattern, routine.parameters).flatMap((binding) => withSingleItem(binding, singular));
+  const exact = bestMatches(candidates, bindingsOf);
+  if (exact.length > 0) return exact;
+  // “Add a supplier to the list” names none.
+  const namesEach = ({ unquoted }: Binding): boolean =>
+    unquoted.every(
+      (value) => !/^(?:please|again|now)\b/.test(value) && !functionWords.has(value.split(' ', 1)[0] ?? ''),
+    );
+  return bestMatches(
+    candidates
+      .filter(({ pattern }) => pattern.tellingWords > 1)
+      .map((candidate) => ({ ...candidate, pattern: withAnyArticles(candidate.pattern) })),
+    (candidate) => bindingsOf(candidate).filter(namesEach),
   );
 }
 

@@ -5,6 +5,8 @@ import { fold, insideQuotes, quotedSpans } from './tokens.ts';
 /** What stands between two items in a sentence, with their quotation marks. */
 export const listJoint = /^["'”’]?\s*(?:[,;，、]\s*(?:and\s+|&\s+)?|\s(?:and|&)\s+)["'“‘]?$/i;
 
+const bullet = /^(?:[-*•]|\d{1,3}[.)]) +/;
+
 const Items = z.array(z.string());
 
 function asJson(text: string): string[] | undefined {
@@ -38,6 +40,10 @@ export function readList(text: string, known: string[] = []): string[] | undefin
   const atAnd = (part: string): string[] =>
     known.some((item) => fold(item) === fold(part)) ? [part] : split(part, /(?<=\s)and(?=\s)/gi);
   const unquoted = (items: string[]): string[] => items.map((item) => insideQuotes(item) ?? item);
+
+  const bulleted = split(text, /\n/g);
+  if (bulleted.length > 1 && bulleted.every((line) => bullet.test(line)))
+    return unquoted(bulleted.map((line) => line.replace(bullet, '')));
 
   const lines = split(text, /[;\n]/g);
   // The comma in 1,000 parts nothing.

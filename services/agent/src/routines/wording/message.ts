@@ -1,5 +1,5 @@
 import { isPoliteEnding, opensAsQuestion, withoutPoliteOpening } from './english.ts';
-import { keyOf, type Literal } from './pattern.ts';
+import { isArticle, keyOf, type Literal } from './pattern.ts';
 import { insideQuotes, isUnspaced, quotedSpans, type Span, type Token, tokenize } from './tokens.ts';
 
 /** A place where a literal occurs: tokens `from` up to `to`, and the characters they cover. */
@@ -70,6 +70,7 @@ export class Message {
     let to = from;
     for (const key of literal.keys) {
       while (isOptional(this.tokens[to]) && this.tokens[to]?.key !== key) to++;
+      if (literal.anyArticles && to > from && !isArticle(key) && isArticle(this.tokens[to]?.key)) to++;
       const token = this.tokens[to++];
       if (!token || keyOf(token) !== key) return undefined;
     }

@@ -11,6 +11,8 @@ export interface Literal {
   spaceAfter: boolean;
   /** It ends by opening a quotation around the next slot. */
   opensQuotation: boolean;
+  /** A message may have any article between its words, or none. */
+  anyArticles?: boolean;
 }
 
 /** A wording made ready for matching: one more literal than slots, any of which may be empty. */
@@ -55,6 +57,20 @@ export function compileWording(wording: Template): Pattern {
       list.some((token) => token.kind === 'quote' && token.start > 0 && token.end < (texts[index]?.length ?? 0)),
     ),
   };
+}
+
+/** “Add supplier {name}” and “Add a supplier {name}” for “Add the supplier {name}”. One beside a value stays. */
+export function withAnyArticles(pattern: Pattern): Pattern {
+  const literals = pattern.literals.map((literal) => ({
+    ...literal,
+    keys: literal.keys.filter((key, index, keys) => !isArticle(key) || index === 0 || index === keys.length - 1),
+    anyArticles: true,
+  }));
+  return { ...pattern, literals };
+}
+
+export function isArticle(key: string | undefined): boolean {
+  return key === 'a' || key === 'an' || key === 'the';
 }
 
 /** “a” and “an” follow the value after them, so they count as one word. */

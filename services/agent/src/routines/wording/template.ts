@@ -21,9 +21,10 @@ function spell(value: string, { format, separator }: TemplateSlot): string {
 
 /** 14:30 for 2:30 pm. */
 function onTheClock(time: string): string {
-  const [, hour, minutes = '00', half] = /^(\d\d?)(?:[:.](\d\d))? ?(?:([ap])m)?$/i.exec(time) ?? [];
+  if (/^(?:noon|midday)$/i.test(time)) return '12:00';
+  const [, hour, minutes = '00', half] = /^(\d\d?)(?:[:.h](\d\d))? ?(?:([ap])\.?m\.?)?$/i.exec(time) ?? [];
   // A bare 3 may be either.
-  if (hour === undefined || (half ? Number(hour) > 12 : !time.includes(':'))) return time;
+  if (hour === undefined || (half ? Number(hour) > 12 : !/\D/.test(time.trim()))) return time;
   const hours = half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour);
   return `${String(hours).padStart(2, '0')}:${minutes}`;
 }
