@@ -48,8 +48,8 @@ export interface PageText {
    * a `form` by where it posts, and an invalid `field` or a `password` field by its caption.
    */
   place: 'notice' | 'item' | 'prose' | 'form' | 'field' | 'password';
-  /** By its markup. `red` is by colour alone, and `urgent` is an alert with no other mark. */
-  tone?: 'error' | 'success' | 'red' | 'urgent';
+  /** By its markup. `red` and `green` are by colour alone, and `urgent` is an alert with no other mark. */
+  tone?: 'error' | 'success' | 'red' | 'green' | 'urgent';
 }
 
 export type PageMessage =

@@ -20,21 +20,25 @@ function namesOf(element: Element): string {
     .toLowerCase();
 }
 
+type Hue = 'red' | 'green' | undefined;
+
 let palette: OffscreenCanvasRenderingContext2D | null | undefined;
-const reds = new Map<string, boolean>();
+const hues = new Map<string, Hue>();
 
 /** Painting it is the one way to read every colour space that CSS has. */
-function isRed(colour: string): boolean {
+function hueOf(colour: string): Hue {
   palette ??= new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
-  if (!reds.has(colour) && palette) {
+  if (!hues.has(colour) && palette) {
     palette.clearRect(0, 0, 1, 1);
     palette.fillStyle = colour;
     palette.fillRect(0, 0, 1, 1);
     const [red = 0, green = 0, blue = 0, alpha = 0] = palette.getImageData(0, 0, 1, 1).data;
     const lead = red - Math.max(green, blue);
-    reds.set(colour, alpha > 10 && lead >= (red > 235 ? 12 : 45) && Math.abs(green - blue) < lead * 0.45);
+    const isRed = lead >= (red > 235 ? 12 : 45) && Math.abs(green - blue) < lead * 0.45;
+    const isGreen = green - Math.max(red, blue) >= (green > 225 ? 12 : 30);
+    hues.set(colour, alpha <= 10 ? undefined : isRed ? 'red' : isGreen ? 'green' : undefined);
   }
-  return reds.get(colour) === true;
+  return hues.get(colour);
 }
 
 /** The element, and those around it that hold little more than a message. */
@@ -51,10 +55,16 @@ export function isMarkedInvalid(field: Element): boolean {
   return field.ariaInvalid === 'true' || field.matches('.is-invalid, .invalid, .error');
 }
 
+/** A cell that lays out a page or a form, and holds no record. */
+export function isLayoutCell(cell: Element): boolean {
+  return cell.matches('form td[colspan]:only-child, td:has(table, h1)');
+}
+
 /** What markup and colour say about a line, whatever its language. */
 export function toneOf(holder: Element): PageText['tone'] {
   if (closest(holder, 'a[href], button, [role=button], [role=menuitem], [role=tab], nav')) return undefined;
-  const isData = closest(holder, 'td, li, [role=row]') && !closest(holder, `${messageArea}, [class*=error i]`);
+  const cell = closest(holder, 'td, li, [role=row]');
+  const isData = cell && !isLayoutCell(cell) && !closest(holder, `${messageArea}, [class*=error i]`);
   if (isData) return undefined;
   const wrappers = wrappersOf(holder);
   for (const names of wrappers.map(namesOf)) {
@@ -66,7 +76,8 @@ export function toneOf(holder: Element): PageText['tone'] {
       return each.textContent.trim() === holder.textContent.trim() ? getComputedStyle(each).color : [];
     }),
     ...wrappers.slice(0, 3).map((each) => getComputedStyle(each).backgroundColor),
-  ];
-  if (colours.some(isRed)) return 'red';
-  return closest(holder, '[role=alert], [role=alertdialog], [aria-live=assertive]') && 'urgent';
+  ].map(hueOf);
+  if (colours.includes('red')) return 'red';
+  if (closest(holder, '[role=alert], [role=alertdialog], [aria-live=assertive]')) return 'urgent';
+  return colours.find(Boolean);
 }

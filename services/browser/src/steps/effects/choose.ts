@@ -3,8 +3,9 @@ import { addressOf } from './addresses.ts';
 import { chooseRequests } from './choose-requests.ts';
 import { chooseText, signsAfter } from './choose-text.ts';
 import { type Happening, isWrite, ofKind } from './happenings.ts';
+import { isMessage } from './messages.ts';
 import { type Moment, momentsOf, type Taught } from './moments.ts';
-import { objectionsIn } from './objections.ts';
+import { objectionsIn, remarks } from './objections.ts';
 
 const mostObjections = 20;
 
@@ -17,14 +18,16 @@ function chooseNavigation({ happenings, tab }: Moment): Effect[] {
 }
 
 /** The step's first effect that can keep them gets the objections that the page raised, though the step worked. */
-function withObjections(effects: Effect[], moment: Moment): Effect[] {
+function withObjections(effects: Effect[], moment: Moment, earlier: Set<string>): Effect[] {
   const raised = objectionsIn(signsAfter(moment), moment.happenings, moment.values).map(({ name }) => name);
+  const spoke = signsAfter(moment).some((each) => isMessage(each) && !(each.initial && earlier.has(each.text)));
+  const remarked = spoke && !effects.some(({ type }) => type === 'text');
   const keeper =
     effects.find((effect) => (effect.type === 'request' && isWrite(effect)) || effect.type === 'text') ??
     effects.find((effect) => effect.type === 'navigation');
   return effects.map((effect) => {
     if (effect !== keeper) return effect;
-    const known = effect.type === 'request' ? (effect.objections ?? []) : [];
+    const known = effect.type === 'request' ? [...(effect.objections ?? []), ...(remarked ? [remarks] : [])] : [];
     return { ...effect, objections: [...new Set([...known, ...raised])].slice(0, mostObjections) };
   });
 }
@@ -44,6 +47,7 @@ export function chooseEffects(steps: Taught[], happenings: Happening[]): Effect[
     const [dialog] = ofKind(moment.happenings, 'dialog');
     if (dialog) return [...effects, { type: 'dialog', message: dialog.message }];
     const earlier = new Set(texts.filter(({ time }) => time < moment.since).map(({ text }) => text));
-    return withObjections([...effects, ...chooseText(moment, effects, earlier)], moment);
+    const text = chooseText(moment, effects, earlier, steps[index + 1]?.action);
+    return withObjections([...effects, ...text], moment, earlier);
   });
 }

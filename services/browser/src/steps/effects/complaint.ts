@@ -1,9 +1,9 @@
 import type { Effect } from '@watch-and-learn/contracts';
-import { isListed, isShown, type Sight } from './evidence.ts';
+import { isListed, isShown, remarksIn, type Sight } from './evidence.ts';
 import { type Happening, isSentWrite, isWrite, ofKind } from './happenings.ts';
-import { confirms } from './messages.ts';
+import { confirms, isStatement, rewords, withoutValues } from './messages.ts';
 import { isAffirmed } from './moved.ts';
-import { objectionsIn, wasTaught } from './objections.ts';
+import { objectionsIn, remarks, wasTaught } from './objections.ts';
 
 /** How a step that has had its effects stands. */
 export interface Outcome {
@@ -12,6 +12,8 @@ export interface Outcome {
   sight: Sight;
   /** Since it acted. */
   happenings: Happening[];
+  /** No step follows it. */
+  last?: boolean;
 }
 
 /** The step changed something, or said that it had. */
@@ -40,6 +42,18 @@ function retraction(outcome: Outcome): string | undefined {
   return notices.some(({ text }) => confirms(text)) ? undefined : notices[0] && 'the site took its confirmation back';
 }
 
+/** A page that took the taught write in silence now has something to say, and nothing shows that it is a yes. */
+function brokenSilence({ effects, values, sight, happenings, last }: Outcome, taught: string[]): string | undefined {
+  const wrote = effects.some((effect) => effect.type === 'request' && isSentWrite(effect) && !effect.optional);
+  if (!last || !wrote || taught.includes(remarks) || effects.some(({ type }) => type === 'text')) return undefined;
+  const writes = ofKind(happenings, 'request').filter(isSentWrite);
+  if (writes.some((each) => isAffirmed(each) || (each.status ?? 0) >= 300) || isListed(values, sight)) return undefined;
+  const said = remarksIn(sight).map(({ text, tone }) => ({ text, tone, own: withoutValues(text, values) }));
+  if (said.some(({ own, tone }) => tone === 'success' || tone === 'green' || rewords('', own))) return undefined;
+  const remark = said.find(({ own }) => isStatement(own));
+  return remark && `the site said "${remark.text}", where it had said nothing`;
+}
+
 /** What the page holds against a step, beyond what it did when the step was taught. */
 export function complaintAbout(outcome: Outcome): string | undefined {
   const { effects, values, sight, happenings } = outcome;
@@ -52,6 +66,8 @@ export function complaintAbout(outcome: Outcome): string | undefined {
     return effects.length === 0 || knowing.length > 0 ? raised.find(({ grave }) => grave)?.told : undefined;
   }
   const isDoubted = knowing.some((effect) => effect.type === 'text' || (effect.type === 'request' && !effect.optional));
-  const isBorneOut = !isDoubted || isConfirmed(outcome) || isListed(values, sight);
-  return raised.find(({ sure }) => sure || !isBorneOut)?.told ?? retraction(outcome);
+  // A page that refuses a value may show it too, so that does not make up for a confirmation.
+  const wasConfirmed = effects.some((effect) => effect.type === 'text' && !effect.echo);
+  const isBorneOut = !isDoubted || (wasConfirmed ? isConfirmed(outcome) : isListed(values, sight));
+  return raised.find(({ sure }) => sure || !isBorneOut)?.told ?? retraction(outcome) ?? brokenSilence(outcome, taught);
 }

@@ -6,7 +6,18 @@ import { addressOf } from './addresses.ts';
 import { refusalOf } from './check-requests.ts';
 import type { Expectation } from './check.ts';
 import { type Happening, isSentWrite, ofKind } from './happenings.ts';
-import { confirms, isLine, isMessage, refuses, rewords, saysTheSame, spellsOut, withoutValues } from './messages.ts';
+import {
+  confirms,
+  isLine,
+  isMessage,
+  keepsItsWords,
+  refuses,
+  rewords,
+  saysTheSame,
+  shapeOf,
+  spellsOut,
+  withoutValues,
+} from './messages.ts';
 import { isAffirmed, isKin, otherArrival, otherWrites } from './moved.ts';
 import { carried } from './requests.ts';
 import { hedges, tellsOfFailure } from './vocabulary.ts';
@@ -17,6 +28,8 @@ type TextEffect = Extract<Effect, { type: 'text' }>;
 export interface Sight {
   fresh: PageText[];
   stale: PageText[];
+  /** The fresh prose that was there before with other numbers, as a clock or a counter is. */
+  renumbered: PageText[];
   /** Some of its rows have gone, as they do when a list is filtered. */
   thinned: boolean;
 }
@@ -33,11 +46,24 @@ export function keysOf(signs: PageText[]): string[] {
 
 export function sightOf(signs: PageText[], before: Set<string>): Sight {
   const keys = keysOf(signs);
+  const fresh = signs.filter((_, index) => !before.has(keys[index] ?? ''));
+  const shapes = new Set([...before].filter((key) => key.startsWith('prose ')).map(shapeOf));
   return {
-    fresh: signs.filter((_, index) => !before.has(keys[index] ?? '')),
+    fresh,
+    renumbered: fresh.filter((each) => each.place === 'prose' && shapes.has(shapeOf(keysOf([each]).join()))),
     stale: signs.filter((_, index) => before.has(keys[index] ?? '')),
     thinned: [...before.difference(new Set(keys))].some((key) => key.startsWith('item ')),
   };
+}
+
+export function isUntroubled({ tone }: PageText): boolean {
+  return tone === undefined || tone === 'success' || tone === 'green';
+}
+
+/** What a page has newly said, if that is so little that it must be about the step. */
+export function remarksIn({ fresh, renumbered }: Sight): PageText[] {
+  const lines = fresh.filter((each) => isLine(each) && !renumbered.includes(each));
+  return lines.length <= 2 ? lines.filter(isMessage) : [];
 }
 
 /** In a row, in a confirmation, or as lines of its own. In any other sentence it may be what an error is about. */
@@ -47,7 +73,7 @@ function shows(value: string, signs: PageText[]): boolean {
     if (!isLine(each)) return false;
     if (wordsOf(each.text).every((word) => own.has(word))) return true;
     const rest = withoutValues(each.text, [value]);
-    const isCalm = (each.tone ?? 'success') === 'success' && (each.place === 'item' || confirms(rest));
+    const isCalm = isUntroubled(each) && (each.place === 'item' || confirms(rest));
     return isCalm && !tellsOfFailure(rest);
   });
   const wanted = wordsOf(value).slice(0, 8).join(' ');
@@ -61,18 +87,20 @@ export function isListed(values: string[], { fresh }: Sight): boolean {
 
 /** `wrote`: the step's write was accepted, so a notice that is still there from the last one will do. */
 export function isShown({ text, echo }: TextEffect, sight: Sight, values: string[], wrote: boolean): boolean {
-  const { fresh, stale, thinned } = sight;
+  const { fresh, stale, renumbered, thinned } = sight;
   if (echo) return shows(text, fresh) || (thinned && shows(text, stale));
   const own = (each: PageText): string => withoutValues(each.text, values);
   const taught = withoutValues(text, values);
-  const messages = fresh.filter(isMessage);
+  const isFurniture = (each: PageText): boolean => renumbered.includes(each) && shapeOf(own(each)) !== shapeOf(taught);
+  const messages = fresh.filter((each) => isMessage(each) && !isFurniture(each));
+  const isTheSame = (each: PageText): boolean => saysTheSame(taught, own(each)) && keepsItsWords(taught, own(each));
   const kept = stale.filter((each) => each.text === text || (wrote && each.place === 'notice'));
   const isReworded = (each: PageText): boolean => rewords(taught, own(each), each.tone === 'success');
   return (
-    [...messages, ...kept].some((each) => each.text === text || saysTheSame(taught, own(each))) ||
+    [...messages, ...kept].some((each) => each.text === text || isTheSame(each)) ||
     spellsOut(
       text,
-      fresh.filter((each) => isLine(each) && !hedges(own(each))).map((each) => each.text),
+      fresh.filter((each) => isLine(each) && !isFurniture(each) && !hedges(own(each))).map((each) => each.text),
     ) ||
     ([...messages, ...kept].some(isReworded) && !messages.some((each) => each.place === 'notice' && refuses(own(each))))
   );
@@ -122,7 +150,8 @@ export function standIn(expectation: Expectation, evidence: Evidence): Happening
       const notices = sight.fresh
         .filter(({ place }) => place === 'notice')
         .map(({ text }) => withoutValues(text, values));
-      if (writes.length === 0 || notices.some((text) => refuses(text) || hedges(text))) return false;
+      const remarks = remarksIn(sight).map(({ text }) => withoutValues(text, values));
+      if (writes.length === 0 || [...notices, ...remarks].some((text) => refuses(text) || hedges(text))) return false;
       const affirmed = writes.some(isAffirmed);
       if (effect.echo) return affirmed || notices.some(confirms);
       return affirmed || (listed && notices.length === 0);

@@ -47,6 +47,8 @@ export interface Appearance extends Base, PageText {
   kind: 'text';
   /** It came with its document. */
   initial: boolean;
+  /** That document is in a frame. */
+  framed?: boolean;
 }
 
 export type Happening =

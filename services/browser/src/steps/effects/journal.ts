@@ -189,8 +189,9 @@ export class Journal {
     let topFrameId: string | undefined;
     const arrive = (url: string, newDocument: boolean): void => {
       this.#askedAt = 0;
-      if (newDocument) this.#loadedAt.set(page, Date.now());
-      this.#add({ kind: 'navigation', time: Date.now(), tab: page, url, from, newDocument });
+      const time = Date.now();
+      if (newDocument) this.#loadedAt.set(page, time);
+      this.#add({ kind: 'navigation', time, tab: page, url, from, newDocument });
       from = url;
     };
     session.send('Target.getTargetInfo').then(
@@ -222,8 +223,12 @@ export class Journal {
 
   #hear(world: World, message: PageMessage, isTop: boolean): void {
     if (message.kind === 'input') this.prompt();
-    if (message.kind !== 'texts' || (message.initial && !isTop)) return;
-    const { time, initial } = message;
-    for (const text of message.appeared) this.#add({ kind: 'text', time, tab: world.page, initial, ...text });
+    if (message.kind !== 'texts') return;
+    const { initial } = message;
+    // What a new page says came with it, however late a busy page gets to be read.
+    const loadedAt = this.#loadedAt.get(world.page) ?? 0;
+    const time = initial && isTop && loadedAt >= this.#keepsFrom ? loadedAt : message.time;
+    for (const text of message.appeared)
+      this.#add({ kind: 'text', time, tab: world.page, initial, framed: !isTop, ...text });
   }
 }

@@ -3,6 +3,7 @@ import type { PageText } from '../../page/protocol.ts';
 import {
   greets,
   hedges,
+  negates,
   tellsOfFailure,
   tellsOfObstacle,
   tellsOfOutcome,
@@ -23,8 +24,18 @@ export function lastingWords(text: string): string[] {
   return wordsOf(text).filter((word) => !/\d/.test(word));
 }
 
+/** Equal for lines that differ only in their numbers. */
+export function shapeOf(text: string): string {
+  return lastingWords(text).join(' ');
+}
+
 export function confirms(text: string): boolean {
   return tellsOfOutcome(text) || greets(text);
+}
+
+/** More than a caption, and neither a question nor word of work in progress. Some scripts have no spaces. */
+export function isStatement(text: string): boolean {
+  return (lastingWords(text).length >= 2 || /\p{Lo}{4}/u.test(text)) && !/([?？:：…]|\.\.\.)\s*$/.test(text);
 }
 
 export function refuses(text: string): boolean {
@@ -40,7 +51,7 @@ export function withoutValues(text: string, values: string[]): string {
 
 function takesBack(expected: string, actual: string): boolean {
   const isNone = (text: string): boolean => /^(no|0)\s/i.test(text);
-  return [refuses, hedges, isNone].some((says) => says(actual) && !says(expected));
+  return [refuses, hedges, negates, isNone].some((says) => says(actual) && !says(expected));
 }
 
 /** Whether a message says what the taught one said, about whichever record. */
@@ -52,11 +63,32 @@ export function saysTheSame(expected: string, actual: string): boolean {
   return wanted.length > 0 ? overlap(wanted, got) >= 0.6 : essence(expected) === essence(actual);
 }
 
+/**
+ * Where no word for the outcome is known, any word may be the one that tells it. Only names, dates and endings may
+ * differ.
+ */
+export function keepsItsWords(expected: string, actual: string): boolean {
+  if (confirms(expected)) return true;
+  const got = lastingWords(actual);
+  const telling = expected.replace(/\d\.? \p{L}+ \d|(?<!\p{L})\p{Lu}[\p{L}\p{M}]*/gu, ' ');
+  const isForm = (word: string, other: string): boolean =>
+    other.startsWith(word.slice(0, Math.max(4, word.length - 2)));
+  return lastingWords(telling).every((word) => word.length < 4 || got.some((other) => isForm(word, other)));
+}
+
 /** Whether a message tells of the taught success in other words. "Deleted" is no rewording of "Saved". */
 export function rewords(expected: string, actual: string, markedAsSuccess = false): boolean {
   if (takesBack(expected, actual) || lastingWords(actual).length > 20) return false;
   if (tellsOfRemoval(expected) ? tellsOnlyOfKeeping(actual) : tellsOfRemoval(actual)) return false;
   return markedAsSuccess || tellsOfOutcome(actual);
+}
+
+const politeOpening = /^(?:are you sure|do you|would you)\b.{0,20}? to /i;
+
+/** "Do you wish to delete it?" as "Delete it?". */
+function asksMoreOrLessPolitely(expected: string, actual: string): boolean {
+  const [wanted = '', got = ''] = [expected, actual].map((text) => text.replace(politeOpening, ''));
+  return wordsOf(wanted)[0] === wordsOf(got)[0] && saysTheSame(wanted, got);
 }
 
 /** The same question about another row: what only one of the two rows says is left out of its message. */
@@ -69,6 +101,7 @@ export function asksTheSame(expected: string, actual: string, taughtRow: string[
   };
   return (
     saysTheSame(expected, actual) ||
+    asksMoreOrLessPolitely(expected, actual) ||
     (tellsOfOutcome(expected) && !`${expected}${actual}`.includes('?') && rewords(expected, actual)) ||
     saysTheSame(without(expected, taughtRow, foundRow), without(actual, foundRow, taughtRow))
   );

@@ -18,6 +18,9 @@ export interface Objection {
   grave?: boolean;
 }
 
+/** Kept with the objections of a write after which the page said something that is not awaited. */
+export const remarks = 'remarks';
+
 const sameForm = 'the same form';
 const invalidField = 'an invalid field';
 const longestComplaint = 160;

@@ -108,6 +108,9 @@ describe('a confirmation', () => {
     ['Saved', 'Welcome back', false],
     ['Gespeichert', 'Nicht gespeichert', false],
     ['Saved', 'Nimi on varattu', false],
+    ['Ihre Buchung wurde durchgeführt', 'Ihre Buchung wurde abgelehnt', false],
+    ['Uusi varaus on nyt voimassa', 'Uusi varaus ei ole nyt voimassa', false],
+    ['Ann will call you about 1 order', 'Bo will call you about 2 orders', true],
   ])('"%s" as "%s"', (expected, actual, same) => {
     expect(shows(expected, sign(actual))).toBe(same);
   });
@@ -173,6 +176,54 @@ describe('after a write', () => {
     expect(complaint(effects, [sign('Saved'), sign('Virhe', 'notice', 'error')])).toBeDefined();
     expect(complaint(effects, [sign('Nimi on varattu')])).toBeDefined();
   });
+});
+
+describe('plain prose', () => {
+  const post = sent('/notes', { document: true });
+  const loaded = (text: string, more = {}) => ({ ...appeared(sign(text, 'prose')), initial: true, ...more });
+  const textsOf = (effects: Effect[]) => effects.flatMap((effect) => (effect.type === 'text' ? effect.text : []));
+
+  test('is kept if it is all that a write brought, in a frame too', () => {
+    expect(textsOf(taught(sent('/notes'), appeared(sign('Kutsut ovat matkalla.', 'prose'))))).toHaveLength(1);
+    const frame = (...texts: string[]) => texts.map((text) => loaded(text, { framed: true }));
+    const before = frame('Uusi tosite').map((each) => ({ ...each, time: 100 }));
+    expect(textsOf(taught(...before, post, ...frame('Uusi tosite', 'Tosite 12 kirjattu')))).toEqual([
+      'Tosite 12 kirjattu',
+    ]);
+    expect(textsOf(taught(post, arrived('/notes'), ...frame('Thank you for watching')))).toEqual([]);
+    expect(textsOf(taught(sent('/search'), appeared(sign('Works in Legal', 'prose'))))).toEqual([]);
+  });
+
+  test('is no confirmation if only its numbers are new', () => {
+    const clock = [loaded('Updated 10:41', { time: 100 }), loaded('Updated 10:42')];
+    expect(textsOf(taught(post, arrived('/notes'), ...clock))).toEqual([]);
+    const shows = (text: string, now: string, before: string) =>
+      isShown({ type: 'text', text }, sight([sign(now, 'prose')], [sign(before, 'prose')]), [], true);
+    expect(shows('Ticket updated', 'Updated 10:42', 'Updated 10:41')).toBe(false);
+    expect(shows('Tosite 12 kirjattu', 'Tosite 14 kirjattu', 'Tosite 13 kirjattu')).toBe(true);
+  });
+
+  test('is a complaint after a last write that was taken in silence', () => {
+    const complaint = (effects: Effect[], text: string, write = sent('/notes')) =>
+      complaintAbout({ effects, values: [], sight: sight([sign(text, 'prose')]), happenings: [write], last: true });
+    const silent = taught(sent('/notes'));
+    expect(complaint(silent, 'Nimi on varattu')).toMatch(/Nimi on varattu/);
+    expect(complaint(silent, 'Your note was saved')).toBeUndefined();
+    expect(complaint(silent, 'Nimi on tallessa', answered('{"ok":true}'))).toBeUndefined();
+    expect(
+      complaint(taught(sent('/notes'), appeared(sign('Mitä seuraavaksi?', 'prose'))), 'Kolme jäljellä'),
+    ).toBeUndefined();
+  });
+});
+
+test("a typed number among a calendar's days is no echo", () => {
+  const days = Array.from({ length: 31 }, (_, day) => appeared(sign(String(day + 1), 'item')));
+  const steps = [
+    { action: { type: 'type' as const, target, value: '12' }, tab, since: 500, time: 500 },
+    { action: { type: 'click' as const, target }, tab, since: 1000, time: 1000 },
+  ];
+  expect(chooseEffects(steps, days)[1]).toEqual([]);
+  expect(chooseEffects(steps, days.slice(11, 12))[1]).toMatchObject([{ text: '12', echo: true }]);
 });
 
 describe('what has moved', () => {

@@ -18,11 +18,11 @@ export const tellsOfRemoval = anyOf(`deleted, removed, archived, discarded, tras
 const tellsOfKeeping = anyOf(`saved, stored, created, added, sent, submitted, updated, published, posted, uploaded,
   booked, reserved, placed, received, confirmed, approved, accepted, registered, subscribed, recorded, applied, changed,
   renamed, moved, assigned, scheduled, invited, paid, kept, filed, noted, gespeichert, erstellt, angelegt,
-  hinzugefügt, gesendet, aktualisiert, übernommen, enregistré*, créé*, ajouté*, envoyé*, guardad*, cread*, enviad*,
+  hinzugefügt, gesendet, aktualisiert, übernommen, gebucht, enregistré*, créé*, ajouté*, envoyé*, guardad*, cread*, enviad*,
   añadid*, salvat*, salv[oa], opgeslagen, zapisan*, сохран[её]н*, добавлен*, 保存しました, 登録しました, 已保存, 저장되었`);
 
 const tellsOfSuccess = anyOf(`success*, succeeded, thank, thanks, done, completed?, all set, got it, up to date,
-  on its way, erfolgreich, danke, vielen dank, succès, merci, éxito, correctamente, gracias, successo, grazie, sucesso,
+  on (its|their) way, erfolgreich, danke, vielen dank, succès, merci, éxito, correctamente, gracias, successo, grazie, sucesso,
   obrigad*, bedankt, успешно, спасибо, 成功, 完了, 완료`);
 
 export const greets = anyOf('welcome');
@@ -49,6 +49,10 @@ export const tellsOfObstacle =
   anyOf(`not, \\p{L}+n't, nothing, wrong, already, required, must, unsaved, rejected, declined,
   taken, duplicate, expired, exceeded, exceeds, locked, problem, conflict, insufficient, too (long|short|many|large),
   out of stock, sold out, no longer, read-only, nicht, bereits, pas, déjà, impossible, no se, non, não, niet, nie, не`);
+
+/** They tell a message from its opposite. Some mean other things in other languages, so they are no sign of trouble. */
+export const negates = anyOf(`never, kein*, aucun*, ningun*, ningún, nessun*, geen, ei, ikke, inte, ej, nem, değil*,
+  není, nelze, nebyl*, δεν, tidak, không, לא, لا, لم, नहीं, ません, 未, 无法, 못`);
 
 /** Words that make less of a success. */
 export const hedges = anyOf(`draft, drafts, pending, queued, waitlist*, waiting, review, partly, partially, offline,

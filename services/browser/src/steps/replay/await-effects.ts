@@ -3,7 +3,7 @@ import { essence } from '../../page/matching/words.ts';
 import type { RequestEffect } from '../effects/check-requests.ts';
 import { type Choice, describeEffect, type Expectation, findEffect, type Finding, linkOf } from '../effects/check.ts';
 import { promptly } from '../effects/choose-requests.ts';
-import { type Evidence, isShown, standIn } from '../effects/evidence.ts';
+import { type Evidence, isShown, sightOf, standIn } from '../effects/evidence.ts';
 import { type Exchange, type Happening, isSentWrite, isWrite, ofKind } from '../effects/happenings.ts';
 import { afterglow } from '../effects/moments.ts';
 import { objectionsIn } from '../effects/objections.ts';
@@ -101,7 +101,7 @@ class Wait {
     const isLate = due.length > 0 && rest > standInAfter;
     if (isLate) await checkNotHeldBack(attempt);
     const needsSight = isLate || due.some(({ effect }) => effect.type === 'text');
-    const sight = needsSight ? await lookAt(attempt, said) : { fresh: [], stale: [], thinned: false };
+    const sight = needsSight ? await lookAt(attempt, said) : sightOf([], new Set());
     const happenings = attempt.journal.since(attempt.actedAt ?? Date.now());
     const refused = said.size > 0 && objectionsIn(sight.fresh, happenings, values).some(({ sure }) => sure);
     const evidence = { happenings, sight, came: this.came, confirmed: this.#confirmed, link: followedLink(attempt) };

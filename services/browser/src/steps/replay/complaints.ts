@@ -58,7 +58,7 @@ export async function checkForComplaint(attempt: Attempt, memory: Memory): Promi
   const deadline = Date.now() + patience;
   while (!attempt.tabs.dialog()) {
     const sight = await lookAt(attempt, said);
-    const outcome = { effects: step.effects, values, sight, happenings: journal.since(actedAt) };
+    const outcome = { effects: step.effects, values, sight, happenings: journal.since(actedAt), last: attempt.last };
     const refusal = answered.map(([exchange, effect]) => refusalOf(exchange, effect)).find(Boolean);
     const reason = refusal ?? complaintAbout(outcome);
     if (reason) throw await missing(reason, attempt, said);
