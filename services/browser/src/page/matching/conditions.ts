@@ -166,7 +166,7 @@ export function mayBe(sought: Sought, candidate: Target): boolean {
 
 /** No score makes up for one of these. */
 export function meetsConditions(sought: Sought, candidate: Target): boolean {
-  const others = sought.slotted.filter((path) => /^(attributes|neighbours)\./.test(path));
+  const others = sought.slotted.filter((path) => /^(attributes\.|neighbours\.|row\.cell$)/.test(path));
   return (
     mayBe(sought, candidate) &&
     standsInRow(sought, candidate) &&

@@ -2,7 +2,7 @@ import type { Target } from '@watch-and-learn/contracts';
 import { ActionFailure } from '../../action-failure.ts';
 import { type Choice, choose } from '../../page/matching/choose.ts';
 import { captionOf, isWordingSlotted, rowConditions, type Sought, wordingsOf } from '../../page/matching/conditions.ts';
-import { fold } from '../../page/matching/words.ts';
+import { fold, wordsOf } from '../../page/matching/words.ts';
 import { type Held, heldBy } from '../worlds/elements.ts';
 import { placed } from '../worlds/layout.ts';
 import { within } from '../../waiting.ts';
@@ -28,7 +28,15 @@ const framePatience = 3000;
 export function soughtIn({ step }: Attempt, field: 'target' | 'destination', target: Target): Sought {
   const prefix = `action.${field}.`;
   const paths = (step.slots ?? []).map((slot) => slot.path);
-  return { target, slotted: paths.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length)) };
+  const slotted = paths.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length));
+  return { target: slotted.includes('row.cell') ? inGivenColumn(target) : target, slotted };
+}
+
+/** A column that a value picks, spelled as a description has it, takes the place of the taught one. */
+function inGivenColumn(target: Target): Target {
+  if (!target.row?.cell) return target;
+  const marks = target.row.marks?.filter((mark) => !mark.startsWith('column '));
+  return { ...target, row: { ...target.row, cell: wordsOf(target.row.cell).join(' '), marks } };
 }
 
 export function nameOf(sought: Sought): string {
@@ -86,7 +94,7 @@ export async function locate(sought: Sought, attempt: Attempt): Promise<Located>
   if (attempt.handle !== undefined) return takeHandle(attempt.handle, attempt);
   const { target, slotted } = sought;
   if (slotted.includes('item.position')) return locateByPosition(target, attempt);
-  if (target.date !== undefined) return locateDay(target, attempt);
+  if (target.date !== undefined || target.calendar !== undefined) return locateDay(target, attempt);
   if (target.suggestion) {
     return locateSuggestion(sought, attempt, async () => {
       const choice = await look(sought, attempt);
