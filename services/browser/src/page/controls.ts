@@ -89,11 +89,22 @@ export function looksClickable(element: Element): boolean {
   return element.hasAttribute('onclick') || startsPointerCursor(element);
 }
 
+/** A field's calendar or menu may be drawn inside its label, without being part of its caption. */
+export function isPopupOf(control: Element, part: Element): boolean {
+  if (isNativeToggle(control) || part.contains(control)) return false;
+  if (part.matches('ul, table, [role=dialog], [role=listbox], [role=grid]')) return true;
+  if (!/absolute|fixed/.test(getComputedStyle(part).position)) return false;
+  const [box, field] = [part.getBoundingClientRect(), control.getBoundingClientRect()];
+  return isVisible(control) && field.height > 8 && (box.top >= field.bottom - 2 || box.height > 3 * field.height);
+}
+
 /** The control that a click on this element works, if any. */
 export function controlAround(element: Element): Element | undefined {
-  for (const each of lineage(element)) {
+  const line = lineage(element);
+  for (const [level, each] of line.entries()) {
     if (each.matches(controlSelector) || isField(each)) return editorServedBy(each) ?? each;
-    if (each instanceof HTMLLabelElement && each.control) return each.control;
+    const control = each instanceof HTMLLabelElement && each.control;
+    if (control) return line.slice(0, level).some((part) => isPopupOf(control, part)) ? undefined : control;
   }
   return undefined;
 }

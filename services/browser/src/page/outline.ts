@@ -1,11 +1,12 @@
 import type { Target } from '@watch-and-learn/contracts';
 import { computeAccessibleName, getRole } from 'dom-accessibility-api';
-import { isField, isNativeToggle, labelsOf } from './controls.ts';
+import { isField, isNativeToggle, isPopupOf, labelsOf } from './controls.ts';
+import { lineage } from './dom.ts';
 import { iconOf } from './marks.ts';
 import { isInput, showsChoice } from './matching/kinds.ts';
 import { tidy } from './matching/words.ts';
 import { nearLabelOf } from './neighbours.ts';
-import { atElements, textOf, textRuns } from './texts.ts';
+import { atBlocks, atElements, type Run, textOf, textRuns } from './texts.ts';
 import { isSlider } from './widgets/sliders.ts';
 
 const lastingAttributes = [
@@ -25,8 +26,21 @@ function attributesOf(element: Element): Record<string, string> {
 }
 
 /** In a run of bare tick boxes, with no row around each, the words after one are all that names it. */
+/** Without the calendar or menu that is open inside it. */
+function captionIn(label: Element, control: Element): string {
+  const isInPopup = ({ holder }: Run): boolean =>
+    lineage(holder).some((part) => part !== label && label.contains(part) && isPopupOf(control, part));
+  const runs = textRuns(label, atBlocks, 12);
+  const own = runs.filter((run) => !isInPopup(run));
+  return own.length < runs.length ? own.map(({ text }) => text).join(' ') : textOf(label);
+}
+
 function labelOf(element: Element): string {
-  const label = tidy(labelsOf(element).map(textOf).join(' '));
+  const label = tidy(
+    labelsOf(element)
+      .map((each) => captionIn(each, element))
+      .join(' '),
+  );
   if (label || !isNativeToggle(element)) return label;
   const isInRun = element.parentElement?.querySelector(':scope > input ~ input:is([type=checkbox], [type=radio])');
   return (isInRun && nearLabelOf(element)) || '';
