@@ -36,7 +36,7 @@ export const Target = z
     classes: z.array(z.string()).optional(),
     /** For an element without words: the classes and picture names of what it shows. */
     icon: z.array(z.string()).optional(),
-    /** For an element without words: what is drawn in it, which outlasts its classes. */
+    /** For an element that does not show its name: what is drawn in it, which outlasts its classes. */
     drawing: z.array(z.string()).optional(),
     /** The first of its texts, where that is set apart from the rest as a name is from its details. */
     lead: z.string().optional(),
@@ -112,7 +112,10 @@ export const Target = z
     turns: z.string().optional(),
     /** For a day in a calendar: its date, as `2027-03-14`. Replay turns the calendar's pages to it. */
     date: z.string().optional(),
-    /** With `date`, for a calendar that is no popup: what the page calls it, or empty if it is the only one. */
+    /**
+     * With `date`, for a calendar that is no popup: what the page calls it, or empty if it is the only one.
+     * Without `date`, the day's month could not be read, and replay halts.
+     */
     calendar: z.string().optional(),
     /** It was offered for what had just been typed. With a slot, a longer name that holds the value will do. */
     suggestion: z.boolean().optional(),

@@ -5,7 +5,7 @@ import { handleOf } from '../handles.ts';
 import { descendantsOf } from '../lists/entries.ts';
 import { looksDisabled } from '../lists/looks.ts';
 import { similarity, tidy } from '../matching/words.ts';
-import { cellLine, type Grid, languageOf, numberIn } from './grids.ts';
+import { cellLine, type Grid, isDayOfNamedMonth, languageOf, numberIn } from './grids.ts';
 import { isoDate, isYear, type Month, monthNamed, monthsIn } from './months.ts';
 import { type Calendar, choosersIn, findCalendars, isInHead, nameOfCalendar } from './widgets.ts';
 
@@ -43,7 +43,9 @@ export function dayOf(element: Element): Pick<Target, 'date' | 'calendar'> | und
     if (!inline.includes(calendar)) return { date };
     return { date, calendar: inline.length > 1 ? nameOfCalendar(calendar) : '' };
   }
-  return undefined;
+  // A calendar without a date: which month this is could not be read.
+  const isUnread = !calendars.some(({ root }) => root.contains(number)) && isDayOfNamedMonth(number);
+  return isUnread ? { calendar: '' } : undefined;
 }
 
 /** Its arrows, selects and heading, and the months and years that the heading opens. */

@@ -1,6 +1,7 @@
 import { allElements, childrenOf, closest, isVisible, lineage } from '../dom.ts';
 import { ownText } from '../lists/entries.ts';
-import { daysIn, isYear, type Month, monthsIn } from './months.ts';
+import { tidy } from '../matching/words.ts';
+import { daysIn, isYear, type Month, monthByWeekday, monthsIn } from './months.ts';
 
 /** One month's days, known by their numbers standing in seven columns, whatever the markup. */
 export interface Grid {
@@ -15,6 +16,7 @@ type Days = Omit<Grid, 'month'>;
 /** Week numbers and counts of events may stand between two days. */
 const mostStrays = 3;
 const mostLevels = 6;
+const longestHeading = 200;
 
 export function languageOf(element: Element): string {
   return closest(element, '[lang]')?.getAttribute('lang') ?? navigator.language;
@@ -102,11 +104,30 @@ function monthInHeading(grid: Days, all: Days[]): Month | undefined {
   return undefined;
 }
 
+function monthWithoutYear({ days, root }: Days, all: Days[]): ReturnType<typeof monthByWeekday> {
+  const firstLine = days[0]!.getBoundingClientRect().bottom;
+  const column = 7 - days.slice(0, 7).filter((day) => day.getBoundingClientRect().top < firstLine - 2).length;
+  const isOwn = (level: Element): boolean => all.every((other) => other.root === root || !level.contains(other.root));
+  for (const level of lineage(root).slice(0, 4).filter(isOwn)) {
+    const heading = headingText(level, (element) => days.includes(element));
+    if (tidy(heading).length > longestHeading) break;
+    const month = monthByWeekday(heading, column, languageOf(level), new Date().getFullYear());
+    if (month !== undefined) return month;
+  }
+  return undefined;
+}
+
+/** Whether it is a day of some month, unlike a seat's number or "the 15th of each month". */
+export function isDayOfNamedMonth(number: Element): boolean {
+  const all = findDays();
+  return all.some((grid) => grid.root.contains(number) && monthWithoutYear(grid, all) !== undefined);
+}
+
 /** Each month on show whose name can be read, and agrees with its number of days. */
 export function findGrids(): Grid[] {
   const all = findDays();
   return all.flatMap((grid) => {
-    const month = monthOnCell(grid) ?? monthInHeading(grid, all);
-    return month !== undefined && daysIn(month) === grid.days.length ? [{ ...grid, month }] : [];
+    const month = monthOnCell(grid) ?? monthInHeading(grid, all) ?? monthWithoutYear(grid, all);
+    return typeof month === 'number' && daysIn(month) === grid.days.length ? [{ ...grid, month }] : [];
   });
 }

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { isoDate, monthsIn, parseDate } from './months.ts';
+import { isoDate, monthByWeekday, monthsIn, parseDate } from './months.ts';
 
 it('reads a heading as each language writes it', async () => {
   const languages = fc.constantFrom('en', 'de', 'fr', 'es', 'pt', 'pl', 'ru', 'fi', 'cs', 'hu', 'el', 'ja', 'zh', 'ko');
@@ -32,4 +32,15 @@ it('takes only days that exist', () => {
     undefined,
     undefined,
   ]);
+});
+
+it.each([
+  ['‹ March › Mo Tu We Th Fr Sa Su', 0, 2027 * 12 + 2],
+  ['March S M T W T F S 28', 0, 2026 * 12 + 2],
+  ['enero lun mar mié jue vie sáb dom', 4, 2027 * 12],
+  ['March', 0, 'unknown'],
+  ['March Mo Tu We Th Fr Sa Su', 3, 'unknown'],
+  ['Billing day', 0, undefined],
+])('tells the year of "%s" by the column of its 1st, %i', (heading, column, expected) => {
+  expect(monthByWeekday(heading, column, 'en', 2026)).toBe(expected);
 });

@@ -23,8 +23,12 @@ function namesIn(language: string): [string, number][] {
   });
 }
 
+function ownLanguage(language: string): string {
+  return /^[a-z]{2,3}(?![a-z])/i.exec(language)?.[0] ?? 'en';
+}
+
 function tableFor(language: string): Map<string, number> {
-  const own = /^[a-z]{2,3}(?![a-z])/i.exec(language)?.[0] ?? 'en';
+  const own = ownLanguage(language);
   const table =
     tables.get(own) ??
     new Map([['sep', 8] as const, ['sept', 8] as const, ...[own, ...commonLanguages].flatMap(namesIn).reverse()]);
@@ -74,6 +78,43 @@ export function monthsIn(text: string, language: string): Month[] {
     at += 1;
   }
   return months.length > 0 ? months : numberedMonths(text);
+}
+
+/** Where seven words in a row head the days of the week, and the first one's day, from 0 for Sunday. */
+function weekIn(words: string[], language: string): { at: number; first: number } | undefined {
+  for (const each of [ownLanguage(language), ...commonLanguages]) {
+    const format = new Intl.DateTimeFormat(each, { weekday: 'long', timeZone: 'UTC' });
+    const names = Array.from({ length: 7 }, (_, day) => fold(format.format(Date.UTC(2023, 0, 1 + day))));
+    for (const first of [0, 1, 6]) {
+      const at = words.findIndex((_, from) =>
+        names.every((_, day) => names[(first + day) % 7]!.startsWith(words[from + day] ?? '?')),
+      );
+      if (at >= 0) return { at, first };
+    }
+  }
+  return undefined;
+}
+
+/**
+ * For a heading that names one month and no year. Within two years of this one, only one year has that month's 1st
+ * in this column. Nothing if no month is named.
+ */
+export function monthByWeekday(
+  heading: string,
+  column: number,
+  language: string,
+  thisYear: number,
+): Month | 'unknown' | undefined {
+  const words = tokensOf(heading).filter((token) => !/^\d{1,2}$/.test(token));
+  const week = weekIn(words, language);
+  const rest = week ? words.toSpliced(week.at, 7) : words;
+  const [index, other] = new Set(rest.flatMap((word) => tableFor(language).get(word) ?? []));
+  if (index === undefined) return undefined;
+  if (!week || other !== undefined) return 'unknown';
+  const year = [-2, -1, 0, 1, 2]
+    .map((offset) => thisYear + offset)
+    .find((each) => new Date(Date.UTC(each, index, 1)).getUTCDay() === (week.first + column) % 7);
+  return year && rest.every((word) => !isYear(word) || Number(word) === year) ? year * 12 + index : 'unknown';
 }
 
 export function daysIn(month: Month): number {

@@ -11,7 +11,11 @@ const loadPatience = 10_000;
 
 /** Turns the calendar to the target's month. The number alone is never enough: every month has it. */
 export async function locateDay(target: Target, attempt: Attempt): Promise<Located> {
-  const { date = '' } = target;
+  const { date } = target;
+  if (date === undefined) {
+    const message = 'This calendar did not show its year when the step was taught, so the day could be in any month.';
+    throw new ActionFailure('target_ambiguous', message);
+  }
   const wanted = parseDate(date);
   if (!wanted) throw new ActionFailure('invalid_action', `"${date}" is not a date.`);
   const missing = (reason: string): ActionFailure =>
