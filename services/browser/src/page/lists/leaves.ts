@@ -28,11 +28,22 @@ export interface Leaf {
   scroll: { next: boolean; previous: boolean; drawn: boolean; blank: boolean };
 }
 
-function scrollerOf({ container }: List): Element | undefined {
-  for (const each of lineage(container)) {
+/** A list that draws its own scrollbar hides its overflow, but keeps room for the entries that are not drawn. */
+function clipsUndrawn(list: List, box: Element): boolean {
+  if (getComputedStyle(box).overflowY !== 'hidden' || !lineage(list.container).slice(0, 4).includes(box)) return false;
+  const { top, bottom, height, entry } = extentOf(list, box);
+  return entry > 0 && holdsOnly(list, box) && box.scrollHeight - Math.max(height, bottom - top) >= entry;
+}
+
+function holdsOnly({ container }: List, box: Element): boolean {
+  return box.textContent.length - container.textContent.length < 300;
+}
+
+function scrollerOf(list: List): Element | undefined {
+  for (const each of lineage(list.container)) {
     const { overflowY, position } = getComputedStyle(each);
     const scrolls = /auto|scroll/.test(overflowY) && each.scrollHeight > each.clientHeight + 1;
-    if (scrolls && !each.matches('html, body')) return each;
+    if ((scrolls || clipsUndrawn(list, each)) && !each.matches('html, body')) return each;
     // Scrolling the page does nothing for a popup, and may close it.
     if (position === 'fixed' || each.matches('[role=listbox], dialog')) {
       return lineage(each)
@@ -61,9 +72,8 @@ function scrollOf(list: List): Leaf['scroll'] {
   const { scrollTop, scrollHeight } = scroller;
   const next = scrollTop + height < scrollHeight - 1;
   const own = scroller !== document.scrollingElement;
-  const holdsOnlyList = own && scroller.textContent.length - list.container.textContent.length < 300;
-  const room = holdsOnlyList ? scrollHeight : list.container.getBoundingClientRect().height;
-  const drawn = room - (bottom - top) > Math.max(height, 4 * entry);
+  const room = own && holdsOnly(list, scroller) ? scrollHeight : list.container.getBoundingClientRect().height;
+  const drawn = room - (bottom - top) > Math.max(height, 4 * entry) || (own && clipsUndrawn(list, scroller));
   const blank = drawn && own && ((next && bottom < height - 2 * entry) || (scrollTop > 0 && top > 3 * entry));
   return { next, previous: scrollTop > 0, drawn, blank };
 }

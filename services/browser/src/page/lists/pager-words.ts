@@ -37,6 +37,13 @@ export function wayOfCaption(caption: string): Way | undefined {
   return arrows.find(([, pattern]) => pattern.test(text))?.[0];
 }
 
+/** "Next page" and "Load more" speak of a list. A bare "Next" or "More" may do anything. */
+export function speaksOfList(caption: string): boolean {
+  const text = fold(caption);
+  if (wayOfCaption(text) === 'more') return !/^\P{L}*more\P{L}*$/u.test(text);
+  return /\b(page|seite|p[aá]gina|results|entries|posts|items|rows|older|newer)\b|页/.test(text);
+}
+
 /** For a control without words: by its classes, and those of its icon. */
 export function wayOfNames(names: string): Way | undefined {
   const words = names

@@ -2,7 +2,7 @@ import { closest, lineage } from '../dom.ts';
 import { tidy } from '../matching/words.ts';
 import { descendantsOf, type List, ownText, tableRows } from './entries.ts';
 import { captionsOf, controlsIn, iconNamesOf, looksDisabled, namesOf, oddOneOut, submitsForm } from './looks.ts';
-import { isPageAddress, type Way, wayOfCaption, wayOfNames } from './pager-words.ts';
+import { isPageAddress, speaksOfList, type Way, wayOfCaption, wayOfNames } from './pager-words.ts';
 
 export interface Turner {
   control: Element;
@@ -19,6 +19,7 @@ const pagerNames = /pagina|pager|paging|page-?(nav|numbers|link|item)/i;
 const carouselNames = /carousel|swiper|slick|slide|gallery|lightbox|calendar|datepicker/i;
 const wizardNames = /wizard|stepper|(^|[\s_-])steps?($|[\s_-])/i;
 const rangeOfRows = /\d+\s*([-–]|to)\s*\d+\s+of\s+\d/i;
+const pageCount = /\b(page|seite|p[aá]gina)\s*\d/i;
 const mostLevels = 7;
 
 function wayOf(control: Element): Turner['way'] | undefined {
@@ -116,6 +117,43 @@ function isPlainlyPager({ control }: Turner): boolean {
   );
 }
 
+/** What stands with a control: the rest of its bar, or its neighbours where it has no bar apart from the list. */
+function companyOf(control: Element, { container }: List): Element[] {
+  const outer =
+    lineage(control)
+      .slice(0, 4)
+      .findLast((each) => !each.contains(container)) ?? control;
+  const [before, after] = [outer.previousElementSibling, outer.nextElementSibling];
+  const beside = outer.textContent === control.textContent ? [before, after] : [];
+  return [outer, ...beside]
+    .flatMap((each) => (each && !each.contains(container) && each.textContent.length < 200 ? [each] : []))
+    .flatMap((each) => [each, ...descendantsOf(each)]);
+}
+
+/** It is there to be read, opened or acted on, not to be chosen. */
+function isRecord(entry: Element): boolean {
+  if (entry.querySelector('[type=radio], [role=radio]')) return false;
+  if (entry.matches(tableRows)) return true;
+  return [entry, ...entry.querySelectorAll('a, button')].some(
+    (each) =>
+      addressOf(each) !== undefined ||
+      (each.matches('a, button') && tidy(each.textContent) !== tidy(entry.textContent)),
+  );
+}
+
+/** A Next that nothing marks as a pager's may send a form or begin the next stage, so it is never pressed. */
+function isMarkedAsTurner(turner: Turner, list: List, numbers: Turner[]): boolean {
+  const { control, way } = turner;
+  if (typeof way === 'number' || isPlainlyPager(turner) || captionsOf(control).some(speaksOfList)) return true;
+  const company = companyOf(control, list);
+  if (company.some((each) => pageCount.test(each.textContent) || rangeOfRows.test(each.textContent))) return true;
+  if (way === 'more') return false;
+  if (numbers.some((number) => company.includes(number.control))) return true;
+  // A wizard has a Previous too, but under things to choose from, not under records.
+  const opposite = way === 'next' || way === 'last' ? ['previous', 'first'] : ['next', 'last'];
+  return list.entries.every(isRecord) && company.some((each) => opposite.includes(String(wayOf(each))));
+}
+
 function currentPage(numbers: Turner[]): number | undefined {
   if (numbers.length === 0) return undefined;
   const controls = numbers.map(({ control }) => control);
@@ -146,7 +184,9 @@ function isRun(numbers: Turner[]): boolean {
 function pagerAmong(found: Turner[], list: List, scope: Element): Pager | undefined {
   const numbers = found.filter(({ way }) => typeof way === 'number');
   const numbered = isRun(numbers);
-  const turners = found.filter((turner) => (numbered || !numbers.includes(turner)) && isSafe(turner, numbered));
+  const turners = found
+    .filter((turner) => (numbered || !numbers.includes(turner)) && isSafe(turner, numbered))
+    .filter((turner) => isMarkedAsTurner(turner, list, numbered ? numbers : []));
   const inCarousel = ({ control }: Turner): boolean =>
     lineage(control).some((each) => !each.matches('html, body') && carouselNames.test(namesOf(each)));
   if (turners.length === 0 || turners.some(inCarousel)) return undefined;

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { fittingOffers } from './fitting.ts';
-import { isPageAddress, wayOfCaption, wayOfNames } from './pager-words.ts';
+import { isPageAddress, speaksOfList, wayOfCaption, wayOfNames } from './pager-words.ts';
 
 describe('the suggestions that fit a value', () => {
   it.each([
@@ -37,6 +37,11 @@ describe('a pager', () => {
     ['Show more details', undefined],
     ['Back', undefined],
   ])('reads %s as %s', (caption, way) => expect(wayOfCaption(caption)).toBe(way));
+
+  it('is not known by a bare Next or More', () => {
+    const captions = ['Next', 'Next »', 'Weiter', 'More…', 'Next page', 'Older posts', 'Load more'];
+    expect(captions.filter(speaksOfList)).toEqual(['Next page', 'Older posts', 'Load more']);
+  });
 
   it('reads an icon', () => {
     expect(['fa fa-chevron-right', 'KeyboardArrowLeftIcon', 'pull-right'].map(wayOfNames)).toEqual([
