@@ -3,7 +3,7 @@ import { keysOf } from './anchors.ts';
 import { isInput, isPressable, kindOf } from './kinds.ts';
 import { relateLabels } from './meaning.ts';
 import { textsInPlace } from './rows.ts';
-import { essence, fold, goesOnToDetail } from './words.ts';
+import { essence, fold, goesOnToDetail, isIdentifierFor } from './words.ts';
 
 export interface Sought {
   target: Target;
@@ -137,6 +137,7 @@ export function hasSlottedWording({ target, slotted }: Sought, candidate: Target
     const found = candidate[field] ?? candidate.name ?? candidate.text ?? candidate.nearLabel ?? '';
     if (target.detailed && goesOnToDetail(found, wanted)) return true;
     if (target.detailed && target.lead && candidate.lead && fold(candidate.lead) === fold(wanted)) return true;
+    if (isIdentifierFor(found, wanted)) return true;
     // A year in brackets, unlike a small count, is part of a name.
     const bare = (text: string): string => fold(/\(\d{1,3}\)$/.test(text) ? text.replace(counter, '') : text);
     const isCounted = counter.test(wanted) || target.role === 'heading';

@@ -37,3 +37,8 @@ export function goesOnToDetail(text: string, name: string): boolean {
     fold(text).startsWith(fold(name)) && /^(?: ?\(| [-–—·|] | \+?\p{Sc})/u.test(fold(text).slice(fold(name).length))
   );
 }
+
+/** After a sign that opens an identifier, a site writes a name without its spaces: ":fire_drill", "#fire-drill". */
+export function isIdentifierFor(text: string, name: string): boolean {
+  return /^[:#/]\p{L}/u.test(name) && ['_', '-'].some((joint) => fold(name).replaceAll(' ', joint) === fold(text));
+}
