@@ -50,6 +50,8 @@ test('finds an icon whose words showed only under the pointer', () => {
   const taught = { ...icon('Edit this page [e]', '/?id=a&do=edit'), name: 'Edit this page', text: 'Edit this page' };
   const icons = [icon('Edit this page [e]', '/?id=b&do=edit'), icon('Old revisions [o]', '/?id=b&do=revisions')];
   expect(chosen(taught, [], icons)).toEqual(icons[0]);
+  const reworded = icon('Edit page [e]', '/?id=b&do=edit');
+  expect(chosen(taught, [], [reworded])).toEqual(reworded);
   const shorter = icon('Edit page [e]', '/?id=b&do=edit');
   expect(chosen(taught, [], [shorter, icons[1]!])).toEqual(shorter);
 });
