@@ -39,7 +39,7 @@ const skips: Record<string, string> = {
 };
 
 function remarkOn({ each, repairedBy, skippedBecause }: StepView): string | undefined {
-  if (each) return `Repeated for each of ${each.replaceAll('_', ' ')}`;
+  if (each) return `Repeated for each item of “${each}”`;
   if (repairedBy) return repairedBy === 'model' ? 'Repaired by the model' : 'Repaired by hand';
   return skippedBecause && skips[skippedBecause];
 }
