@@ -125,3 +125,25 @@ test.each([
   const effect: Effect = { type: 'navigation', url: `${site}/orders/7` };
   expect(outcome(effect, [arrived(path)], { picked: true, choice })).toBe(result);
 });
+
+test('the list of open notes need not be sent, though it names the note that is saved later', () => {
+  const put = (name: string, time: number) => sent(`/notes/${name}`, { method: 'PUT', body: 'milk', time });
+  const [, opening, saving] = chooseEffects(
+    [
+      { action: { type: 'type', target, value: 'milk' }, tab, since: 500, time: 500 },
+      ...[1000, 2000].map((time) => ({ action: { type: 'click' as const, target }, tab, since: time, time })),
+    ],
+    [put('open', 1010), put('open', 2010), put('milk', 2020)],
+  );
+  expect(opening).toMatchObject([{ optional: true }]);
+  expect(saving?.[0]).toMatchObject({ url: `${site}/notes/milk` });
+  expect(saving?.[0]).not.toHaveProperty('optional');
+});
+
+test.each([
+  ['Delete the note "Oslo"?', 'came'],
+  ['Publish the tiddler "Oslo"?', 'refused'],
+])('a question may lose its polite opening: %s', (message, expected) => {
+  const effect: Effect = { type: 'dialog', message: 'Do you wish to delete the tiddler "Oslo"?' };
+  expect(outcome(effect, [{ kind: 'dialog', time: 1010, tab, message }])).toBe(expected);
+});
