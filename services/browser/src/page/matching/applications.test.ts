@@ -59,7 +59,8 @@ test('finds an icon whose words showed only under the pointer', () => {
 test('tells a box’s ports apart once all classes have another prefix', () => {
   const port = (prefix: string, side: string): Target => ({
     ...{ tag: 'g', attributes: {}, classes: [`${prefix}-port-${side}`], icon: [`${prefix}-port`] },
-    row: { texts: ['Round'], places: [`text.${prefix}-node-label 1`], path: 'g.round' },
+    // Rows are given their taught places back before they are compared.
+    row: { texts: ['Round'], places: ['text.red-ui-node-label 1'], path: 'g.round' },
   });
   const { row, ...rest } = port('red-ui', 'input');
   const taught = { ...rest, row: { ...row!, identity: 'Round', marks: ['red-ui-port-input', 'red-ui-port'] } };

@@ -53,14 +53,14 @@ export function compareIcons(target: Target, candidate: Target): 'same' | 'alike
   return isAlike ? 'alike' : undefined;
 }
 
-/** Whether `found` is the class `taught` under a new prefix, which the rest of the row has been given too. */
+/** Whether `found` is the class `taught` under a new prefix, in place of one that the rest of its row had too. */
 function hasNewPrefix(taught: string, found: string, target: Target, candidate: Target): boolean {
-  const isUsed = (prefix: string, { row }: Target): boolean =>
-    row?.places?.some((place) => place.includes(`.${prefix}`)) === true;
+  const wasShared = (prefix: string): boolean => String(target.row?.places).includes(`.${prefix}`);
+  const usesOf = (prefix: string): number => marksOf(candidate).filter((mark) => mark.startsWith(prefix)).length;
   return [...taught.matchAll(/[-_]+/g)].some(({ index }) => {
     const ending = taught.slice(index);
     const [before, now] = [taught, found].map((name) => name.slice(0, 1 - ending.length)) as [string, string];
-    return found.endsWith(ending) && isUsed(before, target) && isUsed(now, candidate) && !isUsed(before, candidate);
+    return found.endsWith(ending) && wasShared(before) && usesOf(now) > 1 && usesOf(before) === 0;
   });
 }
 
