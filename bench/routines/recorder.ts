@@ -49,8 +49,8 @@ async function record(task: Task, stage: Stage, browser: Browser, vncUrl: string
   const page = await context.newPage();
   await stage.reset(new Design());
   await page.goto(stage.url(task.path));
-  const lines: (string | Promise<string>)[] = [];
-  const lineFor = (...[tab, { name, selector }, code]: Parameters<Hear>): string | Promise<string> =>
+  const lines: Promise<string>[] = [];
+  const lineFor = async (...[tab, { name, selector }, code]: Parameters<Hear>): Promise<string> =>
     name === 'select' && selector ? byLabels(tab, selector, code).catch(() => code) : code;
   const update: Hear = (...heard) => void (heard[2] && lines.splice(-1, 1, lineFor(...heard)));
   const recording = context as unknown as Recording;
@@ -88,6 +88,7 @@ function inputTo(browser: Browser): PageInput {
   return {
     insertText: async (text) => browser.contexts()[0]?.pages().at(-1)?.keyboard.insertText(text),
     nextFrame: () => sleep(50),
+    watched: () => Promise.resolve(),
   };
 }
 

@@ -7,7 +7,8 @@ const kindHints: Record<string, string> = { list: 'One on each line.', position:
 function hintFor({ secret, required, kind }: Parameter): string | undefined {
   if (secret) return 'For this run only. Leave it empty to use your saved secret, or to be asked.';
   return (
-    [kind && kindHints[kind], !required && 'Leave it empty to reuse the taught value.'].filter(Boolean).join(' ') || undefined
+    [kind && kindHints[kind], !required && 'Leave it empty to reuse the taught value.'].filter(Boolean).join(' ') ||
+    undefined
   );
 }
 

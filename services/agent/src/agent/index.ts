@@ -83,7 +83,7 @@ export function createAgent({ model, retrieval, routines, frames, demoImages, us
   }
 
   return {
-    async advance(task, context) {
+    async advance(task, context): Promise<Progress<AgentTask>> {
       const progress = await advance(task, context);
       if (progress.status === 'succeeded') {
         await rememberWording(task, context.ownerId, routines, await preferences.of(context.ownerId));

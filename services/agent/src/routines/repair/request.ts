@@ -19,7 +19,9 @@ export const answers = {
   use_element: z.object({ target: Reference }).describe('Name the element on which the halted step is now to be done.'),
   reveal: z
     .object({ target: Reference, by: z.enum(['click', 'hover']).default('click') })
-    .describe('Open the menu, tab or section that hides the element, or close a notice over it. You will see the page again afterwards.'),
+    .describe(
+      'Open the menu, tab or section that hides the element, or close a notice over it. You will see the page again afterwards.',
+    ),
   give_up: z
     .object({ reason: z.string().describe('One short sentence for the person.') })
     .describe('Leave the step to the person.'),
