@@ -117,6 +117,8 @@ function recursOutside(element: Element, container: Element): boolean {
       [level.previousElementSibling, level.nextElementSibling].some(
         (other) =>
           other?.localName === level.localName &&
+          // A dropdown may keep an unseen copy of its options for screen readers.
+          isVisible(other) &&
           [...other.getElementsByTagName(element.localName)].some((each) => tidy(each.textContent) === caption),
       ),
     );
