@@ -58,6 +58,8 @@ export async function startDesktop(programs: Programs, assets: string): Promise<
         ...['-AcceptSetDesktopSize=0', '-CompareFB=1', '-FrameRate=240', '-desktop=Watch and Learn'],
       ],
       env,
+      // Killed outright, it leaves its System V shared memory behind until the machine restarts.
+      endsGently: true,
       ready: (_, ended) => pollUntil(() => ended.aborted || existsSync(vncSocketPath), Infinity),
     }),
   ]);
