@@ -15,6 +15,8 @@ export const limits = {
   listItems: 200,
   /** The items of one argument. */
   listValues: 100,
+  batchRows: 50_000,
+  batchBrowsers: 50,
   outputs: 20,
   outputRows: 5_000,
   /** Of one value, list or table. */

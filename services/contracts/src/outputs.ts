@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Bounds, openEnum } from './common.ts';
 
-export const OutputKind = openEnum(['value', 'list', 'table']);
+export const OutputKind = openEnum(['value', 'list', 'table', 'file']);
 export type OutputKind = z.infer<typeof OutputKind>;
 
 export const OutputName = z

@@ -15,6 +15,10 @@
  *   GET    /elements             PageElement[]; or page_unresponsive, page_crashed
  *   POST   /actions              ActionRequest, ActionResult; or person_has_controls, stale_epoch
  *   POST   /intents              PodAction, Intent[]: what it would do, without doing it
+ *   PUT    /files/:id?name=&mediaType=   a file's bytes, for an `upload` step or a chooser; 204
+ *   POST   /file-chooser         ChooseFilesRequest; 204; or not_found, if that chooser is no longer open
+ *   GET    /downloads/:id        a download's bytes
+ *   DELETE /downloads/:id        204
  *   POST   /survey               SurveyRequest, Survey
  *   POST   /fence                Fence; 204
  *   POST   /secrets              PodSecret[]; 204
@@ -32,6 +36,7 @@
  */
 import { z } from 'zod';
 import { Id, PageInfo, Timestamp } from './common.ts';
+import { FileChooser, FileRef } from './files.ts';
 import { ReadText } from './outputs.ts';
 import { Failure } from './runs.ts';
 import { Controller } from './sessions.ts';
@@ -71,6 +76,11 @@ export const PodEventBody = z.discriminatedUnion('type', [
     frame: MaskedJpeg.optional(),
   }),
   z.object({ type: z.literal('step-withdrawn'), stepId: Id }),
+  /** It is complete. Its id is a UUID that sorts by time, and becomes the stored file's. */
+  z.object({ type: z.literal('download'), file: FileRef, runId: Id.optional() }),
+  z.object({ type: z.literal('download-failed'), name: z.string(), message: z.string() }),
+  /** With no `chooser`, it has closed. */
+  z.object({ type: z.literal('file-chooser'), chooser: FileChooser.optional() }),
 ]);
 export type PodEventBody = z.infer<typeof PodEventBody>;
 
@@ -194,6 +204,8 @@ export const ActionResult = z.object({
   value: ReadText.optional(),
   /** The whole text that `value` is part of, by which to tell that it is part of a secret. */
   valueIn: z.string().optional(),
+  /** What it downloaded. For a step, in the order of its `download` effects. */
+  downloads: z.array(FileRef).optional(),
   /** What was done, with the target as it was found and no secret value. */
   action: Action.optional(),
   /** From just before the action. */

@@ -13,7 +13,7 @@ export const Parameter = z
     label: z.string(),
     secret: z.boolean(),
     /** Absent for plain text. */
-    kind: openEnum(['date', 'list', 'position']).optional(),
+    kind: openEnum(['date', 'list', 'position', 'file']).optional(),
     /**
      * For a date: how to read 03/04/2027, if the demonstration showed that. With `unknown`, even the taught date could
      * be read both ways, so a date is taken only in the form of `example`, and typed as it is given.
@@ -48,7 +48,7 @@ export const Visibility = openEnum(['private', 'team']);
 
 /** How a version came about. */
 export const Revision = z.object({
-  reason: openEnum(['taught', 'reworded', 'repaired', 'restored']),
+  reason: openEnum(['taught', 'reworded', 'repaired', 'restored', 'edited', 'imported']),
   at: Timestamp,
   /** With `restored`: the version that it repeats. */
   from: z.number().int().optional(),
@@ -139,12 +139,16 @@ export type RoutineQuery = z.infer<typeof RoutineQuery>;
 
 const Argument = z.union([z.string().max(limits.argumentCharacters), z.number()]);
 
+export const RunArguments = z
+  .record(z.string(), z.union([Argument, z.array(Argument).max(limits.listValues)]))
+  .describe(
+    'A list takes an array. A date is best given as 2027-03-14, a position as a number or `last`, and a file by its id or name.',
+  );
+export type RunArguments = z.infer<typeof RunArguments>;
+
 export const RunRoutineRequest = z
   .strictObject({
-    arguments: z
-      .record(z.string(), z.union([Argument, z.array(Argument).max(limits.listValues)]))
-      .default({})
-      .describe('A list takes an array. A date is best given as 2027-03-14, and a position as a number or `last`.'),
+    arguments: RunArguments.default({}),
     sessionId: Id.optional(),
     profile: ProfileName.optional().describe('For a run with a session of its own.'),
   })

@@ -136,6 +136,9 @@ export const Run = z
     outputs: z.record(z.string(), z.unknown()),
     usage: Usage,
     routine: RoutineUse.optional(),
+    /** It is a row of this batch, or gives it its table. */
+    batchId: Id.optional(),
+    scheduleId: Id.optional(),
     /** The version that this run's repairs became. */
     newVersion: z.object({ routineId: Id, version: z.number().int() }).optional(),
     /** The nearest routines, when nothing could answer the message. */

@@ -187,6 +187,15 @@ export const Action = z
       /** The value when it was taught. */
       example: z.string().optional(),
     }),
+    z.object({
+      type: z.literal('upload'),
+      /** The file field, or what opens its chooser. */
+      target: Target,
+      /** The user's files. A slot fills an `id`; `name` is for people, and as it was taught. */
+      files: z.array(z.object({ id: z.string(), name: z.string() })),
+    }),
+    /** A check that someone added. It waits until the page shows `value`, does not, or has it in its address. */
+    z.object({ type: z.literal('expect'), condition: openEnum(['text', 'no_text', 'address']), value: z.string() }),
     z.object({ type: z.literal('hover'), target: Target }),
     z.object({
       type: z.literal('drag'),
@@ -249,6 +258,13 @@ export const Effect = z
     }),
     z.object({ type: z.literal('dialog'), message: z.string() }),
     z.object({ type: z.literal('popup'), url: z.string() }),
+    z.object({
+      type: z.literal('download'),
+      /** The file's name when it was taught. */
+      name: z.string(),
+      /** The routine's output that returns the file. */
+      output: z.string().optional(),
+    }),
     z.object({
       type: z.literal('text'),
       text: z.string(),

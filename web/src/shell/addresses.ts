@@ -8,6 +8,14 @@ export function routineAddress(id: string): string {
   return path`/routine/?id=${id}`;
 }
 
+export function runAddress(id: string): string {
+  return path`/run/?id=${id}`;
+}
+
+export function batchAddress(id: string): string {
+  return path`/batch/?id=${id}`;
+}
+
 /** Where to go after signing in: `next` if it is a page of this product, else home. */
 export function returnAddress(next: string | null, origin: string): string {
   const url = URL.parse(next ?? '/', origin);

@@ -1,5 +1,16 @@
 import { clsx } from 'clsx';
-import { AppWindow, House, Plus, Settings, ShieldCheck, Workflow } from 'lucide-react';
+import {
+  AppWindow,
+  CalendarClock,
+  Files,
+  History,
+  House,
+  Plus,
+  Rows3,
+  Settings,
+  ShieldCheck,
+  Workflow,
+} from 'lucide-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
@@ -13,6 +24,10 @@ const everyones = [
   { label: 'Home', icon: House, href: '/', pages: ['/'] },
   { label: 'Sessions', icon: AppWindow, href: '/sessions/', pages: ['/sessions/', '/session/'] },
   { label: 'Routines', icon: Workflow, href: '/routines/', pages: ['/routines/', '/routine/'] },
+  { label: 'Batches', icon: Rows3, href: '/batches/', pages: ['/batches/', '/batch/', '/new-batch/'] },
+  { label: 'Schedules', icon: CalendarClock, href: '/schedules/', pages: ['/schedules/'] },
+  { label: 'History', icon: History, href: '/runs/', pages: ['/runs/', '/run/'] },
+  { label: 'Files', icon: Files, href: '/files/', pages: ['/files/'] },
   { label: 'Settings', icon: Settings, href: '/settings/', pages: ['/settings/'] },
 ];
 const administration = { label: 'Administration', icon: ShieldCheck, href: '/admin/', pages: ['/admin/'] };

@@ -1,0 +1,121 @@
+import { z } from 'zod';
+import { Id, ListQuery, openEnum, Timestamp } from './common.ts';
+import { limits } from './limits.ts';
+import { ProfileName } from './profiles.ts';
+import { RunArguments } from './routines.ts';
+import { Failure, WaitingFor } from './runs.ts';
+
+/** `unknown`: it may have changed the site, and whether it did cannot be told. It runs again only if asked by name. */
+export const RowStatus = openEnum(['queued', 'running', 'waiting', 'succeeded', 'failed', 'unknown']);
+export type RowStatus = z.infer<typeof RowStatus>;
+
+export const BatchRow = z
+  .object({
+    /** From 1. */
+    number: z.number().int(),
+    /** Its line in the file, as a spreadsheet numbers them. */
+    line: z.number().int().optional(),
+    /** Without the secret ones. */
+    arguments: z.record(z.string(), z.string()),
+    status: RowStatus,
+    outputs: z.record(z.string(), z.unknown()),
+    /** Of its latest try. */
+    runId: Id.optional(),
+    sessionId: Id.optional(),
+    tries: z.number().int(),
+    error: Failure.optional(),
+    waitingFor: WaitingFor.optional(),
+    startedAt: Timestamp.optional(),
+    finishedAt: Timestamp.optional(),
+  })
+  .meta({ id: 'BatchRow' });
+export type BatchRow = z.infer<typeof BatchRow>;
+
+/**
+ * `queued`: it waits for its source's table. `stopping`: the rows under way are being finished. `paused` and `stopped`
+ * can be resumed. `failed`: no row is left, and not all succeeded; or its source failed.
+ */
+export const BatchStatus = openEnum(['queued', 'running', 'stopping', 'paused', 'stopped', 'succeeded', 'failed']);
+export type BatchStatus = z.infer<typeof BatchStatus>;
+
+/** Nothing more happens until someone asks. */
+export function isBatchAtRest({ status }: { status: BatchStatus }): boolean {
+  return status !== 'queued' && status !== 'running' && status !== 'stopping';
+}
+
+/** The header that feeds each parameter. One that is left out takes the column with its name or label. */
+export const ColumnChoices = z.record(z.string(), z.string());
+export type ColumnChoices = z.infer<typeof ColumnChoices>;
+
+/** A table or list output: of a run that has succeeded, or of a routine to run first. */
+export const BatchSource = z.union([
+  z.strictObject({ runId: Id, output: z.string().optional() }),
+  z.strictObject({ routineId: Id, arguments: RunArguments.optional(), output: z.string().optional() }),
+]);
+export type BatchSource = z.infer<typeof BatchSource>;
+
+export const Batch = z
+  .object({
+    id: Id,
+    status: BatchStatus,
+    pausedBecause: openEnum(['tried', 'failures', 'restored', 'needs_person']).optional(),
+    /** Why it is paused, has failed or cannot get on, for people. */
+    message: z.string().optional(),
+    routine: z.object({ id: Id, version: z.number().int(), description: z.string() }),
+    /** What it was made from, such as the file's name. */
+    name: z.string().optional(),
+    sourceRunId: Id.optional(),
+    scheduleId: Id.optional(),
+    browsers: z.number().int(),
+    profile: z.string().optional(),
+    total: z.number().int(),
+    counts: z.record(RowStatus, z.number().int()),
+    /** By the pace of the latest rows. */
+    secondsLeft: z.number().optional(),
+    /** The sessions that work on it now, each with its row. */
+    sessions: z.array(z.object({ id: Id, row: z.number().int().optional() })),
+    createdAt: Timestamp,
+    finishedAt: Timestamp.optional(),
+  })
+  .meta({ id: 'Batch' });
+export type Batch = z.infer<typeof Batch>;
+
+export const BatchWithRows = Batch.extend({ rows: z.array(BatchRow) }).meta({ id: 'BatchWithRows' });
+export type BatchWithRows = z.infer<typeof BatchWithRows>;
+
+const Browsers = z.number().int().min(1).max(limits.batchBrowsers).describe('How many rows run at once.');
+
+export const BatchOptions = z.strictObject({
+  name: z.string().max(300).optional(),
+  browsers: Browsers.optional(),
+  profile: ProfileName.optional(),
+  tryFirst: z.boolean().optional().describe('Pauses after the first row.'),
+  columns: ColumnChoices.optional(),
+  arguments: RunArguments.optional().describe('Values that are the same in every row.'),
+});
+export type BatchOptions = z.infer<typeof BatchOptions>;
+
+/** The JSON body. With a file as the body, the options are in the query. */
+export const CreateBatchRequest = BatchOptions.extend({
+  rows: z.array(RunArguments).max(limits.batchRows).optional(),
+  source: BatchSource.optional(),
+});
+export type CreateBatchRequest = z.infer<typeof CreateBatchRequest>;
+
+export const ResumeBatchRequest = z.strictObject({ browsers: Browsers.optional() });
+export type ResumeBatchRequest = z.infer<typeof ResumeBatchRequest>;
+
+export const RetryRowsRequest = z.strictObject({
+  rows: z
+    .array(z.number().int().min(1))
+    .max(limits.batchRows)
+    .optional()
+    .describe('Row numbers, which may be `unknown` rows. By default, every `failed` one.'),
+});
+export type RetryRowsRequest = z.infer<typeof RetryRowsRequest>;
+
+export const BatchQuery = ListQuery.extend({ routineId: Id.optional() });
+export type BatchQuery = z.infer<typeof BatchQuery>;
+
+export const RowQuery = ListQuery.extend({ status: RowStatus.optional() });
+export type RowQuery = z.infer<typeof RowQuery>;
