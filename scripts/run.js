@@ -25,7 +25,7 @@ if (!isInstalled(readLock('package-lock.json'), installed, nodePackage)) {
   console.error('Installing dependencies…');
   const options = [
     // The build needs these whatever NODE_ENV says, and whatever the npm above us was told.
-    ...['--include=dev', '--include=optional', '--no-global', '--no-dry-run'],
+    ...['--include=dev', '--include=optional', '--no-global', '--location=project', '--no-dry-run'],
     // Without them npm would warn of each package that wants Node 24, which comes with this very install.
     ...['--loglevel=error', '--no-engine-strict'],
     ...['--ignore-scripts', '--no-audit', '--no-fund'],
