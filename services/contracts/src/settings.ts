@@ -103,6 +103,13 @@ export const Settings = z.object({
     expects: 'CIDRs separated by commas, such as 10.0.0.0/8,192.168.1.0/24',
     description: 'Private networks that pages may reach once the product listens beyond loopback or has a public URL.',
   }),
+  WL_CLOSED_SERVICES: commaList(z.string().refine((service) => URL.canParse(`http://${service}`)))
+    .default([])
+    .meta({
+      expects: 'hosts with ports, separated by commas, such as db.internal:5432',
+      description:
+        "More of the installation's own services, closed to webhooks and, on one machine, to pages. The chart sets it.",
+    }),
   WL_ALLOWED_DOMAINS: commaList(Domain).default([]).meta({
     expects: domains,
     description: 'When set, pages reach only these domains and their subdomains.',
@@ -181,6 +188,24 @@ export const Settings = z.object({
     expects: 'an http or https address',
     description: "Another address for Gemini's API, with no version path.",
   }),
+  OPENAI_MODEL: HeaderSafe.optional().meta({
+    expects: 'a model name with no spaces',
+    description: 'Turns the agent on with this model at `OPENAI_BASE_URL`. Gemini is then not used.',
+  }),
+  OPENAI_BASE_URL: HttpUrl.optional().meta({
+    expects: 'an http or https address',
+    description: 'An OpenAI-compatible endpoint, including its version path, such as `http://127.0.0.1:11434/v1`.',
+  }),
+  OPENAI_API_KEY: HeaderSafe.optional().meta({
+    expects: 'a key with no spaces',
+    secret: true,
+    description: "That endpoint's key, if it asks for one.",
+  }),
+  OPENAI_PICTURES: z
+    .stringbool()
+    .default(true)
+    .meta({ expects: 'true or false', description: 'Set it to false for a model that reads only text.' }),
+  OPENAI_TIMEOUT_SECONDS: limit(180, 1, 300, 'How long that endpoint may take for one answer.'),
   VOYAGE_API_KEY: HeaderSafe.optional().meta({
     expects: 'a key with no spaces',
     secret: true,
@@ -236,6 +261,7 @@ export const Settings = z.object({
     expects: 'a port number from 0 to 65535',
     description: 'Serves Prometheus metrics at `/metrics` on this port, which asks for no sign-in. Off when unset.',
   }),
+  WL_FINISH_ROWS_SECONDS: limit(60, 0, 3600, "How long a stopping service waits for batches' rows that are under way."),
   WL_DRAIN_SECONDS: Seconds.default(5).meta({
     expects: 'a whole number of seconds',
     description: 'In a cluster, how long a stopping replica still serves while the ingress learns that it is leaving.',

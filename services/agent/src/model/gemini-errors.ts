@@ -1,10 +1,8 @@
 import { ApiError } from '@google/genai';
-import { limits } from '@watch-and-learn/contracts';
 import { z } from 'zod';
 import { ModelError } from './model.ts';
+import { passingTrouble } from './retries.ts';
 
-/** A run does not sit silent for longer than this on the server's say. */
-const longestServerDelayMs = 90_000;
 const passingStatuses = new Set([500, 502, 503, 504]);
 
 const ErrorBody = z.object({
@@ -50,12 +48,6 @@ function spentQuota({ message, details }: ErrorBody, model: string): ModelError 
   return undefined;
 }
 
-function passingTrouble(message: string, afterMs: number): ModelError {
-  return afterMs > longestServerDelayMs
-    ? new ModelError('model_unavailable', `${message} It asks for a wait of ${Math.ceil(afterMs / 1000)} seconds.`)
-    : new ModelError('model_unavailable', message, { times: limits.retriesPerStep, afterMs });
-}
-
 function explainRefusal(error: ApiError, model: string): ModelError {
   const { status } = error;
   const body = readBody(error);
@@ -81,8 +73,8 @@ function explainRefusal(error: ApiError, model: string): ModelError {
 /** For anything that the SDK throws while the caller's signal is not aborted. */
 export function explainError(error: unknown, model: string): ModelError {
   if (error instanceof ApiError) return explainRefusal(error, model);
-  if (!(error instanceof Error)) return passingTrouble(`The call to Gemini failed (${String(error)}).`, 0);
-  if (error.name === 'AbortError') return passingTrouble('Gemini did not answer in time.', 0);
+  if (!(error instanceof Error)) return passingTrouble(`The call to Gemini failed (${String(error)}).`);
+  if (error.name === 'AbortError') return passingTrouble('Gemini did not answer in time.');
   const cause = error.cause instanceof Error && error.cause.message ? error.cause : error;
-  return passingTrouble(`No answer could be had from Gemini (${cause.message.slice(0, 300)}).`, 0);
+  return passingTrouble(`No answer could be had from Gemini (${cause.message.slice(0, 300)}).`);
 }

@@ -1,9 +1,9 @@
 import type { Content, FunctionDeclaration, Part as GeminiPart, GenerateContentResponse } from '@google/genai';
 import type { ModelReply, Tool, Usage } from '@watch-and-learn/contracts';
-import { type Message, ModelError, type Part, type ToolResult } from './model.ts';
+import { type Message, ModelError, type Part, textOf, type ToolResult } from './model.ts';
+import { noAnswer } from './retries.ts';
 
 const garbledReasons = new Set(['MALFORMED_FUNCTION_CALL', 'MALFORMED_RESPONSE', 'UNEXPECTED_TOOL_CALL']);
-const retriesOfNoAnswer = 2;
 /** Gemini's documented signature for a call that it did not make itself. */
 const unsigned = 'skip_thought_signature_validator';
 
@@ -13,7 +13,7 @@ function toPart(part: Part): GeminiPart {
 
 /** Nothing may follow a response in its turn, so its pictures go inside it. */
 function toResponse({ call, failed, parts }: ToolResult): GeminiPart {
-  const text = parts.flatMap((part) => ('text' in part ? [part.text] : [])).join('\n\n');
+  const text = textOf(parts);
   const pictures = parts.filter((part) => 'jpeg' in part).map(toPart);
   return {
     functionResponse: {
@@ -60,9 +60,7 @@ export function readReply({ candidates, promptFeedback }: GenerateContentRespons
   }
 
   const reason: string = candidate.finishReason ?? 'STOP';
-  if (garbledReasons.has(reason)) {
-    throw new ModelError('model_no_answer', `Gemini's reply was garbled (${reason}).`, { times: retriesOfNoAnswer });
-  }
+  if (garbledReasons.has(reason)) throw noAnswer(`Gemini's reply was garbled (${reason}).`);
   if (reason === 'MAX_TOKENS') {
     throw new ModelError('model_no_answer', "Gemini's reply was cut off at its length limit (MAX_TOKENS).");
   }
@@ -73,8 +71,6 @@ export function readReply({ candidates, promptFeedback }: GenerateContentRespons
   const calls = parts.flatMap(({ functionCall: call }) =>
     call ? [{ id: call.id, name: call.name ?? '', arguments: call.args ?? {} }] : [],
   );
-  if (!text.trim() && calls.length === 0) {
-    throw new ModelError('model_no_answer', "Gemini's reply was empty.", { times: retriesOfNoAnswer });
-  }
+  if (!text.trim() && calls.length === 0) throw noAnswer("Gemini's reply was empty.");
   return { text: text.trim(), calls, native: { model, json: JSON.stringify({ role: 'model', ...candidate.content }) } };
 }

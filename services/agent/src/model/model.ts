@@ -2,13 +2,17 @@ import type { Failure, ModelReply, Tool, ToolCall, Usage } from '@watch-and-lear
 
 export type Part = { text: string } | { jpeg: string };
 
+export function textOf(parts: Part[]): string {
+  return parts.flatMap((part) => ('text' in part ? [part.text] : [])).join('\n\n');
+}
+
 export interface ToolResult {
   call: ToolCall;
   failed: boolean;
   parts: Part[];
 }
 
-/** `results` answer every call of the message before, in order; `parts` are read ahead of them. */
+/** `results` answer every call of the message before, in order; `parts` go beside them. */
 export interface UserMessage {
   role: 'user';
   parts: Part[];
