@@ -23,6 +23,11 @@ export const AuditAction = openEnum([
   'session.ended',
   'run.started',
   'run.deleted',
+  'batch.started',
+  'batch.stopped',
+  'batch.resumed',
+  'batch.retried',
+  'batch.deleted',
   'routine.created',
   'routine.changed',
   'routine.restored',
@@ -35,6 +40,14 @@ export const AuditAction = openEnum([
   'profile.saved',
   'profile.site_forgotten',
   'profile.deleted',
+  'schedule.created',
+  'schedule.changed',
+  'schedule.run_now',
+  'schedule.deleted',
+  'webhook.created',
+  'webhook.changed',
+  'webhook.tested',
+  'webhook.deleted',
 ]);
 export type AuditAction = z.infer<typeof AuditAction>;
 

@@ -119,3 +119,57 @@ export type BatchQuery = z.infer<typeof BatchQuery>;
 
 export const RowQuery = ListQuery.extend({ status: RowStatus.optional() });
 export type RowQuery = z.infer<typeof RowQuery>;
+
+const Values = z.record(z.string(), z.union([z.string(), z.array(z.string())]));
+
+/** Why a batch comes to rest with rows left. */
+export const BatchRest = Batch.pick({ pausedBecause: true, message: true }).extend({
+  status: z.enum(['paused', 'stopped']),
+});
+export type BatchRest = z.infer<typeof BatchRest>;
+
+/** Its rows are the truth about progress. `counts` follows them, with those under way as `queued`; `sessions` is empty. */
+export const StoredBatch = Batch.extend({
+  ownerId: Id,
+  routineId: Id,
+  /** Raised by each replica that takes it up. */
+  epoch: z.number().int(),
+  /** Raised by each Resume and Retry. */
+  turn: z.number().int(),
+  /** Its rows are being stored or erased, so it cannot run. */
+  locked: z.enum(['filling', 'erasing']).optional(),
+  /** The parameters that its rows give values for. */
+  fed: z.array(z.string()),
+  /** While it is `stopping`: what it will be. */
+  coming: BatchRest.optional(),
+  /** It rests after this row. */
+  bound: z.object({ row: z.number().int(), rest: BatchRest }).optional(),
+  /** Rows in a row that have not succeeded. */
+  streak: z.number().int(),
+  /** The milliseconds that its latest rows took. */
+  pace: z.array(z.number()),
+  /** Until its source has given it rows. `sealed` holds the secret values of the source's and of the batch's own. */
+  source: z
+    .object({
+      routineId: Id,
+      arguments: Values,
+      output: z.string(),
+      columns: ColumnChoices.optional(),
+      shared: Values,
+      sealed: z.string().optional(),
+    })
+    .optional(),
+  restedAt: Timestamp.optional(),
+});
+export type StoredBatch = z.infer<typeof StoredBatch>;
+
+/** Its id sorts by batch, then by number. */
+export const StoredBatchRow = BatchRow.extend({
+  id: Id,
+  ownerId: Id,
+  batchId: Id,
+  sessionKey: Id.optional(),
+  /** Its secret values, encrypted, until it has succeeded. */
+  sealed: z.string().optional(),
+});
+export type StoredBatchRow = z.infer<typeof StoredBatchRow>;

@@ -136,6 +136,8 @@ export const PodAction = z.discriminatedUnion('kind', [
     handle: z.string().optional(),
     /** Starts a replay: the current tab becomes tab 0, and what came before is no effect of it. */
     first: z.boolean().optional(),
+    /** Before it, dialogs are dismissed and one blank tab is left. */
+    afresh: z.boolean().optional(),
     /** Ends a replay, so an error that comes a moment late is waited for. */
     last: z.boolean().optional(),
     /** The halted step that this one repairs. Its row, values and kind of control must hold here too. */
@@ -198,6 +200,8 @@ export const ActionResult = z.object({
   failure: Failure.optional(),
   /** False only if the page was certainly left alone, so that trying again is safe. */
   acted: z.boolean(),
+  /** It acted, and the site plainly turned it down, so nothing was saved. */
+  refused: z.boolean().optional(),
   /** A tool's answer, or a remark on a step. */
   text: z.string().optional(),
   /** What a `read` step found. */

@@ -61,6 +61,8 @@ export const RoutineTask = z.object({
   position: z.number().int(),
   /** How often the step at `position` has been tried and left the page alone. */
   attempt: z.number().int(),
+  /** Its first step clears away what the run before left in the browser. */
+  afresh: z.boolean().optional(),
   /** Whether the browser has performed any step. */
   started: z.boolean(),
   /** Steps to leave out: the person did them, said to skip them, or went past them; or they are not needed. */

@@ -164,5 +164,9 @@ export const ResumeRequest = z.strictObject({
 });
 export type ResumeRequest = z.infer<typeof ResumeRequest>;
 
-export const RunQuery = ListQuery.extend({ sessionId: Id.optional(), routineId: Id.optional() });
+export const RunQuery = ListQuery.extend({
+  batchId: Id.optional().describe('Only those of this batch; with `none`, only those of no batch.'),
+  sessionId: Id.optional(),
+  routineId: Id.optional(),
+});
 export type RunQuery = z.infer<typeof RunQuery>;

@@ -23,6 +23,7 @@ export const Session = z
     title: z.string().optional(),
     profile: z.string().optional().describe('The profile that keeps its sign-ins.'),
     profileIsNew: z.boolean().optional().describe('Nothing had been saved under that name when the session took it.'),
+    batchId: Id.optional().describe('The batch whose rows it runs. It takes no other work.'),
     controller: Controller,
     page: PageInfo.optional(),
     /** The run that a message would steer. */
@@ -40,7 +41,10 @@ export function isSessionOver(session: { status: SessionStatus }): boolean {
 export const CreateSessionRequest = z.strictObject({ profile: ProfileName.optional() });
 export type CreateSessionRequest = z.infer<typeof CreateSessionRequest>;
 
-export const SessionQuery = ListQuery.extend({ status: SessionStatus.optional() });
+export const SessionQuery = ListQuery.extend({
+  status: SessionStatus.optional(),
+  batchId: Id.optional().describe('Only those of this batch; with `none`, only those of no batch.'),
+});
 export type SessionQuery = z.infer<typeof SessionQuery>;
 
 /** On the reply of `GET /sessions/:id/frame`: when the picture was taken, in ISO 8601. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { AuditEntry } from './audit.ts';
+import { StoredBatch, StoredBatchRow } from './batches.ts';
 import { Id, Timestamp } from './common.ts';
 import { SessionEvent } from './events.ts';
 import { Demonstration } from './pod.ts';
@@ -7,9 +8,11 @@ import { StoredPreferences } from './preferences.ts';
 import { StoredProfile } from './profiles.ts';
 import { Routine, RoutineVersion } from './routines.ts';
 import { Run, Usage, WaitingFor } from './runs.ts';
+import { StoredSchedule } from './schedules.ts';
 import { StoredSecret } from './secrets.ts';
 import { Session } from './sessions.ts';
 import { Task } from './tasks.ts';
+import { StoredDelivery, StoredWebhook } from './webhooks.ts';
 
 /** Raise it, with a migration, for any change that stored documents do not already fit. */
 export const storeFormatVersion = 1;
@@ -25,6 +28,8 @@ export const StoredSession = Session.extend({
   /** It is over, and its last event is written. */
   closed: z.boolean(),
   framesErasedAt: Timestamp.optional(),
+  /** Of a batch's session: by parameter, the names under which its browser holds the secrets that a person gave. */
+  answeredSecrets: z.record(z.string(), z.string()).optional(),
 });
 export type StoredSession = z.infer<typeof StoredSession>;
 
@@ -57,6 +62,12 @@ export const StoredRun = Run.extend({
   /** It has been told what the person did by hand up to this event. */
   handSeq: z.number().int(),
   waitingSince: Timestamp.optional(),
+  /** A halt fails it, unless only a person can let it in. */
+  unattended: z.boolean().optional(),
+  /** The ids of its routine's steps that changed the site, or may have. */
+  changingSteps: z.array(Id).optional(),
+  /** It ended or began to wait then, and webhooks have yet to be told. */
+  unreportedAt: Timestamp.optional(),
   /** Of an agent's run that succeeded: what it did, without detours, or why that makes no routine. */
   trail: z
     .object({
@@ -130,5 +141,10 @@ export const storedDocuments = {
   usage: DailyUsage,
   preferences: StoredPreferences,
   profiles: StoredProfile,
+  batches: StoredBatch,
+  batchRows: StoredBatchRow,
+  schedules: StoredSchedule,
+  webhooks: StoredWebhook,
+  deliveries: StoredDelivery,
 };
 export type StoredDocuments = { [Name in keyof typeof storedDocuments]: z.infer<(typeof storedDocuments)[Name]> };

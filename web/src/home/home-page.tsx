@@ -16,7 +16,7 @@ const recent = { limit: '3' };
 
 export function HomePage(): ReactNode {
   const newSession = useNewSession();
-  const sessions = useList<Session>('/sessions', recent);
+  const sessions = useList<Session>('/sessions', { ...recent, batchId: 'none' });
   const routines = useList<Routine>('/routines', recent);
 
   return (

@@ -22,7 +22,9 @@ export function RunForm({ routine }: { routine: Routine }): ReactNode {
   const [values, setValues] = useState(new Map<string, string>());
   const [chosenId, setChosenId] = useState(ownBrowser);
   const idle =
-    useList<Session>('/sessions', { status: 'ready' }).items?.filter(({ activeRunId }) => !activeRunId) ?? [];
+    useList<Session>('/sessions', { status: 'ready', batchId: 'none' }).items?.filter(
+      ({ activeRunId }) => !activeRunId,
+    ) ?? [];
   const sessionId = idle.find(({ id }) => id === chosenId)?.id;
   const profiles = useProfiles().items ?? [];
   const [chosenProfile, setChosenProfile] = useState<string>();

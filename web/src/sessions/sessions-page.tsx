@@ -11,7 +11,7 @@ import { NewSessionButton } from './new-session.tsx';
 import { SessionRow } from './session-row.tsx';
 
 export function SessionsPage(): ReactNode {
-  const sessions = useList<Session>('/sessions');
+  const sessions = useList<Session>('/sessions', { batchId: 'none' });
   return (
     <Page>
       <PageHeader title="Sessions" text="Each has a browser of its own. Its history stays after it ends.">

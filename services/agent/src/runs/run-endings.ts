@@ -43,6 +43,12 @@ export class RunEndings {
     return ended ?? records.owned(run.ownerId, run.id);
   }
 
+  /** Fails the run, unless it has been answered meanwhile. */
+  async giveUp(run: StoredRun, why: string): Promise<void> {
+    const error = { code: 'nobody_answered', message: `${why} ${run.message}` } as const;
+    await this.#end(run.id, (current) => (current.status === 'waiting' ? failed(current, error) : undefined));
+  }
+
   async endWithSession(session: StoredSession, runId = session.activeRunId): Promise<void> {
     if (!runId) return;
     await this.#end(runId, (run) =>
@@ -70,8 +76,7 @@ export class RunEndings {
       run.waitingSince &&
       Date.now() - Date.parse(run.waitingSince) > unattendedWaitMinutes * 60_000
     ) {
-      const message = `Nobody answered within ${unattendedWaitMinutes} minutes. ${run.message}`;
-      await this.#end(run.id, (current) => failed(current, { code: 'nobody_answered', message }));
+      await this.giveUp(run, `Nobody answered within ${unattendedWaitMinutes} minutes.`);
       return false;
     }
     // A run that waits in somebody's session keeps it no longer than their watching does.

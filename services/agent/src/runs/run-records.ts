@@ -69,7 +69,11 @@ export class RunRecords {
   }
 
   list(ownerId: string, query: RunQuery): Promise<List<StoredRun>> {
-    return listOwned(this.#store.runs, ownerId, query, { sessionId: query.sessionId, routineId: query.routineId });
+    return listOwned(this.#store.runs, ownerId, query, {
+      batchId: query.batchId === 'none' ? null : query.batchId,
+      sessionId: query.sessionId,
+      routineId: query.routineId,
+    });
   }
 
   unfinished(): Promise<StoredRun[]> {
@@ -81,9 +85,9 @@ export class RunRecords {
     return readUntil(this.#bus, topics.session(run.sessionKey), read, (current) => !isRunActive(current), signal);
   }
 
-  /** `claim` makes it its session's one run; if that fails, nothing is kept. */
+  /** `claim` makes it its session's one run; if that fails, or its id is taken, nothing is kept. */
   async insert(run: StoredRun, claim: () => Promise<boolean>): Promise<boolean> {
-    await this.#store.runs.insert(run);
+    if (!(await this.#store.runs.insert(run))) return false;
     if (!(await claim())) {
       await this.#store.runs.remove({ id: run.id });
       return false;

@@ -24,6 +24,7 @@ import type { SavedSecrets } from '../secrets/saved-secrets.ts';
 import { type EventLog, isTitleOf } from '../sessions/event-log.ts';
 import type { SessionRecords } from '../sessions/session-records.ts';
 import { sessionOverProblem, type Sessions } from '../sessions/sessions.ts';
+import { asRow, batchHasSession } from './batch-rows.ts';
 import { type Conceal, planDiscreetly, refuseSecretValues } from './person-input.ts';
 import { hiddenSecret, type Planned } from './planned.ts';
 import { meansDone, meansGoOn, meansStop, answersTask, supersedes, taskUnderWay } from './replies.ts';
@@ -37,6 +38,15 @@ const titleCharacters = 80;
 interface Said extends Partial<Planned<Task>> {
   /** What the run reads, if that is not `shownText`. */
   answer?: string;
+}
+
+/** A given `id` makes a repeat harmless. */
+type RunMarks = Partial<Pick<StoredRun, 'id' | 'batchId' | 'scheduleId' | 'unattended'>>;
+
+export interface RunOptions extends RunMarks {
+  /** Without it, the run has a session of its own, with `profile`. */
+  sessionId?: string;
+  profile?: string;
 }
 
 export interface RunsOptions {
@@ -80,10 +90,12 @@ export class Runs {
     user: User,
     routine: Routine,
     values: Arguments,
-    sessionId?: string,
-    profile?: string,
+    { sessionId, profile, ...marks }: RunOptions = {},
   ): Promise<StoredRun> {
-    const { sessions, sessionRecords } = this.#options;
+    const { sessions, sessionRecords, records } = this.#options;
+    const earlier = async (): Promise<StoredRun | undefined> => (marks.id ? records.get(marks.id) : undefined);
+    const repeated = await earlier();
+    if (repeated) return repeated;
     const planned = planRoutine(routine, values, undefined, await this.#options.preferences.of(user.id));
     const open = Object.values(planned.task.use.arguments);
     await refuseSecretValues(open, await this.#concealer(user.id));
@@ -91,9 +103,13 @@ export class Runs {
     try {
       const { session, active } = await this.#current(named.id);
       if (sessionId) await refuseSecretValues(open, await this.#concealer(user.id, session));
-      const run = active ? undefined : await this.#start(session, planned, !sessionId);
-      if (!run) throw new ProblemError('session_busy', 'A run is under way in this session. Wait for it, or stop it.');
-      return run;
+      const run = active ? undefined : await this.#start(session, asRow(planned, session), !sessionId, marks);
+      if (run) return run;
+      const winner = await earlier();
+      if (!winner)
+        throw new ProblemError('session_busy', 'A run is under way in this session. Wait for it, or stop it.');
+      if (!sessionId) await sessions.end(named);
+      return winner;
     } catch (error) {
       if (!sessionId) await sessions.end(named);
       throw error;
@@ -183,21 +199,36 @@ export class Runs {
       return { shownText: text };
     }
     const name = randomUUID();
+    const { parameter, saveAs } = waitingFor;
+    // It serves the later rows in this browser too, unless it is a one-time code.
+    if (session.batchId && parameter && saveAs) {
+      await this.#options.sessionRecords.update(session.id, ({ answeredSecrets }) => ({
+        answeredSecrets: { ...answeredSecrets, [parameter]: name },
+      }));
+    }
     return { shownText: hiddenSecret, answer: name, secrets: [{ name, value: text, origin: waitingFor.origin }] };
   }
 
-  async #prepareBrowser(session: StoredSession, secrets: PodSecret[]): Promise<void> {
+  async #prepareBrowser(session: StoredSession, secrets: PodSecret[], takesControls = true): Promise<void> {
     const { sessions } = this.#options;
     if (secrets.length > 0) await (await sessions.pod(session)).keepSecrets(secrets);
-    await sessions.takeControlsBack(session);
+    if (takesControls) await sessions.takeControlsBack(session);
   }
 
-  async #start(session: StoredSession, planned: Planned<Task>, ownsSession: boolean): Promise<StoredRun | undefined> {
+  async #start(
+    session: StoredSession,
+    planned: Planned<Task>,
+    ownsSession: boolean,
+    { id = uuid(), ...marks }: RunMarks = {},
+  ): Promise<StoredRun | undefined> {
     const { records, sessionRecords, events, execute } = this.#options;
-    await this.#prepareBrowser(session, planned.secrets);
+    if (session.batchId && session.batchId !== marks.batchId) throw batchHasSession();
+    // A person who took the controls between two rows keeps them, and the row waits.
+    await this.#prepareBrowser(session, planned.secrets, !session.batchId);
     const startSeq = await events.lastSeq(session.id);
     const run: StoredRun = {
-      id: uuid(),
+      id,
+      ...marks,
       ownerId: session.ownerId,
       sessionId: session.name,
       sessionKey: session.id,
@@ -220,7 +251,7 @@ export class Runs {
     };
     const claim = async (): Promise<boolean> => {
       const claimed = await sessionRecords.update(session.id, (current) =>
-        current.activeRunId === session.activeRunId && !isSessionOver(current)
+        [undefined, session.activeRunId].includes(current.activeRunId) && !isSessionOver(current)
           ? { activeRunId: run.id, title: current.title ?? [...run.text].slice(0, titleCharacters).join('') }
           : undefined,
       );
@@ -246,8 +277,9 @@ export class Runs {
     const goesOn = meansGoOn(text) || meansDone(text);
     // A password can read as an address, or as a command of one word.
     const isSecret = run.waitingFor?.secret === true && !/\s/.test(text.trim());
-    const planned =
-      goesOn || isSecret || answersTask(taskUnderWay(run.tasks), text) ? undefined : await this.#plan(session, text);
+    const isAnswer = goesOn || isSecret || answersTask(taskUnderWay(run.tasks), text);
+    if (run.batchId && !isAnswer && run.waitingFor?.reason !== 'value') throw batchHasSession();
+    const planned = isAnswer || run.batchId ? undefined : await this.#plan(session, text);
     if (planned && mayReplace && !run.ownsSession && supersedes(run, planned.task)) {
       await endings.stop(run, 'Left unfinished, for your next message.');
       return undefined;

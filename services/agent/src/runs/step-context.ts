@@ -21,6 +21,7 @@ import {
 import { latestWithin } from '../agent/clip.ts';
 import type { PodClient } from '../browsers/pod-client.ts';
 import type { RepairParts } from '../routines/repair/by-model.ts';
+import { mayChangeSite } from '../routines/replay/changes.ts';
 import type { KnownSecrets } from '../secrets/known-secrets.ts';
 import type { SavedSecrets } from '../secrets/saved-secrets.ts';
 import type { EventLog } from '../sessions/event-log.ts';
@@ -55,6 +56,11 @@ export interface StepContextOptions {
 
 function isUnreachable(error: unknown): boolean {
   return error instanceof ProblemError && error.code === 'browser_unreachable';
+}
+
+function listed(ids: string[] | undefined, id: string, isIn: boolean): string[] | undefined {
+  const others = ids?.filter((each) => each !== id);
+  return isIn ? [...(others ?? []), id] : others;
 }
 
 export class StepContext implements RunContext {
@@ -114,18 +120,20 @@ export class StepContext implements RunContext {
     this.signal.throwIfAborted();
     const { run, frames } = this.#options;
     const known = await this.#known();
-    const step = await this.#show(key, {
-      summary: known.redact(summary),
-      status: 'running',
-      tool: action.kind === 'tool' ? action.name : undefined,
-    });
+    const [task] = run.tasks;
+    const changesSite = task?.kind === 'routine' && mayChangeSite(task);
+    const step = await this.#show(
+      key,
+      { summary: known.redact(summary), status: 'running', tool: action.kind === 'tool' ? action.name : undefined },
+      changesSite,
+    );
 
     let result: ActionResult;
     try {
       result = known.conceal(await this.#send({ id: step.id, runId: run.id, epoch: run.epoch, action }));
     } catch (error) {
       const refused = error instanceof ProblemError && ['person_has_controls', 'stale_epoch'].includes(error.code);
-      await this.#settle({ ...step, status: refused ? 'skipped' : 'unknown' });
+      await this.#settle({ ...step, status: refused ? 'skipped' : 'unknown' }, changesSite && !refused);
       throw error;
     }
 
@@ -133,14 +141,17 @@ export class StepContext implements RunContext {
     if (frame)
       await frames.put({ id: step.id, ownerId: run.ownerId, parentId: run.id, jpeg: Buffer.from(frame, 'base64') });
     const cancelled = result.acted ? 'unknown' : 'skipped';
-    await this.#settle({
-      ...step,
-      status: failure ? (failure.code === 'cancelled' ? cancelled : 'failed') : 'done',
-      action: result.action,
-      error: failure,
-      ...(!failure && marks),
-      frameId: frame ? step.id : undefined,
-    });
+    await this.#settle(
+      {
+        ...step,
+        status: failure ? (failure.code === 'cancelled' ? cancelled : 'failed') : 'done',
+        action: result.action,
+        error: failure,
+        ...(!failure && marks),
+        frameId: frame ? step.id : undefined,
+      },
+      changesSite && result.acted && !result.refused,
+    );
     return result;
   }
 
@@ -187,24 +198,30 @@ export class StepContext implements RunContext {
     return (await this.#known()).readFrom(pod, () => read(pod));
   }
 
-  async #show(key: string, fields: Omit<RunStep, 'id' | 'startedAt'>): Promise<RunStep> {
+  async #show(key: string, fields: Omit<RunStep, 'id' | 'startedAt'>, changesSite = false): Promise<RunStep> {
     const { run, records } = this.#options;
     const step = { id: `${run.id}.${key}`, startedAt: new Date().toISOString(), ...fields };
-    const saved = await records.updateAtEpoch(run, ({ steps }) => {
+    const saved = await records.updateAtEpoch(run, ({ steps, changingSteps }) => {
       // A step that is taken again after a crash was repaired once.
       const repairedBy = step.repairedBy ?? steps.find(({ id }) => id === step.id)?.repairedBy;
-      return { steps: withStep(steps, { ...step, repairedBy }) };
+      return {
+        steps: withStep(steps, { ...step, repairedBy }),
+        changingSteps: listed(changingSteps, step.id, changesSite),
+      };
     });
     if (!saved) throw new ProblemError('stale_epoch', 'The run is no longer held here.');
     return step;
   }
 
   /** Not fenced: what came of an action is a fact, and replaces the `unknown` that a stop leaves. */
-  async #settle(step: RunStep): Promise<void> {
-    await this.#options.records.update(this.#options.run.id, ({ steps }) => {
+  async #settle(step: RunStep, changesSite: boolean): Promise<void> {
+    await this.#options.records.update(this.#options.run.id, ({ steps, changingSteps }) => {
       const status = steps.find(({ id }) => id === step.id)?.status;
       if (status === 'done' || status === 'failed') return undefined;
-      return { steps: withStep(steps, { ...step, finishedAt: new Date().toISOString() }) };
+      return {
+        steps: withStep(steps, { ...step, finishedAt: new Date().toISOString() }),
+        changingSteps: listed(changingSteps, step.id, changesSite),
+      };
     });
   }
 

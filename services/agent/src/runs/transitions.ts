@@ -2,6 +2,7 @@ import type { Failure, StoredRun, Task, WaitingFor } from '@watch-and-learn/cont
 import { newAgentTask } from '../agent/index.ts';
 import type { Progress } from './context.ts';
 import { handoverNote } from './steering.ts';
+import { failureInPlaceOf } from './unattended.ts';
 
 type Fields = Partial<StoredRun>;
 
@@ -60,9 +61,12 @@ export function afterProgress(run: StoredRun, progress: Progress<Task>, hasModel
   switch (progress.status) {
     case 'continue':
       return { ...withTasks([progress.task, ...later]), outputs: { ...run.outputs, ...progress.outputs } };
-    case 'waiting':
+    case 'waiting': {
+      const failure = run.unattended && failureInPlaceOf(progress);
+      if (failure) return failed(run, failure);
       // A message that came meanwhile is read first. It was written before the question, so it is no answer to it.
       return { ...withTasks([progress.task, ...later]), ...(run.inbox.length === 0 && waiting(progress.waitingFor)) };
+    }
     case 'succeeded':
       return {
         ...withTasks(later),

@@ -58,11 +58,18 @@ export class SessionRecords {
   }
 
   list(ownerId: string, query: SessionQuery): Promise<List<StoredSession>> {
-    return listOwned(this.#store.sessions, ownerId, query, { status: query.status });
+    return listOwned(this.#store.sessions, ownerId, query, {
+      status: query.status,
+      batchId: query.batchId === 'none' ? null : query.batchId,
+    });
   }
 
   live(): Promise<StoredSession[]> {
     return this.#store.sessions.find({ where: { status: liveStatuses } });
+  }
+
+  liveIn(batchId: string): Promise<StoredSession[]> {
+    return this.#store.sessions.find({ where: { batchId, status: liveStatuses } });
   }
 
   countLive(ownerId?: string): Promise<number> {

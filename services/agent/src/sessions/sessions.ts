@@ -47,6 +47,16 @@ export class Sessions {
     return this.#admissions.do(() => this.#admit(user, profile));
   }
 
+  /** A batch that has a browser already leaves the last free one to people. */
+  createForBatch(user: User, { id: batchId, profile }: { id: string; profile?: string }): Promise<StoredSession> {
+    const { records } = this.#options;
+    return this.#admissions.do(async () => {
+      const spare = (await records.liveIn(batchId)).length > 0 ? 1 : 0;
+      const session = await this.#admit(user, profile, spare);
+      return (await records.update(session.id, () => ({ batchId }))) ?? session;
+    });
+  }
+
   async end(session: StoredSession): Promise<void> {
     const { mirror, host, background } = this.#options;
     await mirror.finish(session.id, deleted);
@@ -102,14 +112,14 @@ export class Sessions {
     await this.#options.records.waitUntil(session.id, caughtUp, AbortSignal.timeout(catchUpMilliseconds));
   }
 
-  async #admit(user: User, profile: string | undefined): Promise<StoredSession> {
+  async #admit(user: User, profile: string | undefined, spare = 0): Promise<StoredSession> {
     const { records, mirror, host, settings } = this.#options;
     const [all, own] = await Promise.all([records.countLive(), records.countLive(user.id)]);
-    if (own >= settings.WL_MAX_SESSIONS_PER_USER) {
+    if (own + spare >= settings.WL_MAX_SESSIONS_PER_USER) {
       const detail = `You may have ${settings.WL_MAX_SESSIONS_PER_USER} live sessions (WL_MAX_SESSIONS_PER_USER). End one first.`;
       throw new ProblemError('too_many_sessions', detail);
     }
-    if (all >= settings.WL_MAX_SESSIONS) {
+    if (all + spare >= settings.WL_MAX_SESSIONS) {
       const detail = `The limit of live sessions is ${settings.WL_MAX_SESSIONS} (WL_MAX_SESSIONS), and it is reached. End one first.`;
       throw new ProblemError('too_many_sessions', detail);
     }

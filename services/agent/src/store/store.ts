@@ -88,8 +88,25 @@ export interface Store extends Contents {
 }
 
 export const indexes: { [Name in keyof StoredDocuments]: (keyof StoredDocuments[Name])[][] } = {
-  sessions: [['ownerId'], ['name'], ['status'], ['ownerId', 'status'], ['endedAt'], ['framesErasedAt', 'endedAt']],
-  runs: [['ownerId'], ['sessionKey'], ['ownerId', 'sessionId'], ['ownerId', 'routineId'], ['status']],
+  sessions: [
+    ['ownerId'],
+    ['name'],
+    ['status'],
+    ['ownerId', 'status'],
+    ['endedAt'],
+    ['framesErasedAt', 'endedAt'],
+    ['batchId', 'status'],
+    ['ownerId', 'batchId'],
+  ],
+  runs: [
+    ['ownerId'],
+    ['sessionKey'],
+    ['ownerId', 'sessionId'],
+    ['ownerId', 'routineId'],
+    ['ownerId', 'batchId'],
+    ['status'],
+    ['unreportedAt'],
+  ],
   preferences: [['ownerId']],
   profiles: [['ownerId']],
   events: [['sessionKey']],
@@ -101,6 +118,11 @@ export const indexes: { [Name in keyof StoredDocuments]: (keyof StoredDocuments[
   usage: [['ownerId']],
   secrets: [['ownerId']],
   requests: [['expiresAt']],
+  batches: [['ownerId'], ['ownerId', 'routineId'], ['status'], ['restedAt']],
+  batchRows: [['batchId'], ['batchId', 'status']],
+  schedules: [['ownerId'], ['wakeAt']],
+  webhooks: [['ownerId']],
+  deliveries: [['ownerId'], ['webhookId'], ['status', 'webhookId'], ['createdAt']],
 };
 
 export type CollectionName = keyof StoredDocuments;

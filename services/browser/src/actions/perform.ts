@@ -3,6 +3,7 @@ import { ActionFailure } from '../action-failure.ts';
 import type { Observer } from '../observer.ts';
 import type { Performed, Steps } from '../parts.ts';
 import type { LiveScreen } from '../screen/live-screen.ts';
+import { startAfresh } from '../tabs/afresh.ts';
 import type { BrowserTabs } from '../tabs/browser-tabs.ts';
 import { dialogInTheWay } from '../tabs/dialogs.ts';
 import type { BrowserTools } from '../tools/browser-tools.ts';
@@ -38,6 +39,7 @@ async function attempt(
   parts: Performers,
 ): Promise<Performed> {
   const { tabs, screen, steps, tools } = parts;
+  if (action.kind === 'step' && action.afresh) await startAfresh(tabs);
   await Promise.all([tabs.refresh(), screen.catchUp()]);
   const dialog = tabs.dialog();
   if (dialog && !answersDialog(action)) return { acted: false, failure: failureOf(dialogInTheWay(dialog)) };

@@ -79,7 +79,10 @@ export function runRoutes(api: Api, services: Services): void {
         ]),
       );
       const id = await createOnce(services, request, async () =>
-        recordStart(request, await runs.runRoutine(user, routine, values, body.sessionId, body.profile)),
+        recordStart(
+          request,
+          await runs.runRoutine(user, routine, values, { sessionId: body.sessionId, profile: body.profile }),
+        ),
       );
       return reply.code(202).send(await runRecords.owned(user.id, id));
     },

@@ -80,6 +80,7 @@ export async function playStep(task: RoutineTask, context: RunContext): Promise<
     kind: 'step',
     step: withoutArrivalAtSignIn(steps, position, supply.step),
     ...(!task.started && { first: true }),
+    ...(task.afresh && position === 0 && task.attempt === 0 && !task.laps && { afresh: true }),
     ...(steps.slice(position + 1).every(({ action }) => action.type === 'read') && { last: true }),
     ...(byModel && { insteadOf: steps[position] }),
   } as const;

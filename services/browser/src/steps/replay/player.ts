@@ -24,6 +24,7 @@ import { press, select, type } from './keyboard.ts';
 import { locate, type Located, soughtIn } from './locate.ts';
 import { check, click, hover } from './pointer.ts';
 import { refuseBehindCaptcha, targetOf, vetStandIn } from './precautions.ts';
+import { wasRefused } from './refused.ts';
 import type { Replay } from './survey.ts';
 
 type Play<Played> = (action: Played, attempt: Attempt) => Promise<void>;
@@ -110,6 +111,7 @@ export class Player {
       this.#previousAt = began;
     }
     const { actedAt, done, frame, remark } = attempt;
+    const refused = failure && actedAt !== undefined && !stop.aborted && (await wasRefused(attempt, this.#memory));
     if (!failure) [this.#idleSince, this.#lastTarget] = [Date.now(), targetOf(done)];
     // A person may take long to come, and what they then do must not be forgotten before they resume.
     if (failure || first) journal.holdFrom(failure ? this.#idleSince : Infinity);
@@ -122,6 +124,7 @@ export class Player {
       text: remark,
       failure,
       acted: actedAt !== undefined,
+      ...(refused && { refused }),
       action: vault.withoutSecret(done),
       frame: await frame,
     };
