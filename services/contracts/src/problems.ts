@@ -40,6 +40,7 @@ export const problemStatuses = {
   invalid_arguments: 422,
   invalid_schedule: 422,
   address_refused: 422,
+  invalid_edit: 422,
   empty_recording: 422,
   nothing_to_read: 422,
   idempotency_key_reused: 422,

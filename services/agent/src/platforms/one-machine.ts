@@ -7,13 +7,13 @@ import type { BrowserCommand } from '../browsers/browser-child.ts';
 import { LocalHost } from '../browsers/local-host.ts';
 import { MemoryBus } from '../bus/memory-bus.ts';
 import { openRedisBus } from '../bus/redis-bus.ts';
-import { localUrl, privateNetworksOpen } from '../listening.ts';
+import { localUrl } from '../listening.ts';
 import { Keyring } from '../secrets/keyring.ts';
 import { DataFolder } from '../store/data-folder.ts';
 import { openMongoStore } from '../store/mongo-store.ts';
 import { openSqliteStore, sqliteFileName } from '../store/sqlite-store.ts';
 import type { OpenPlatform } from './platform.ts';
-import { serviceAddresses } from './service-addresses.ts';
+import { ownNetwork } from './service-addresses.ts';
 
 function keysIn(folder: DataFolder): string[] {
   const keys = EncryptionKeys.safeParse(folder.secret('encryption-keys'));
@@ -33,9 +33,9 @@ export async function openOneMachine(settings: Settings, browserEntry: string, l
     entry: browserEntry,
     settings: {
       WL_POD_PUBLIC_KEY: publicKey.export({ type: 'spki', format: 'der' }).toString('base64'),
-      WL_POD_PRIVATE_NETWORKS: privateNetworksOpen(settings, address) ? 'open' : 'closed',
-      WL_POD_CLOSED_PORTS: [address.port, settings.WL_METRICS_PORT].filter(Boolean).join(),
-      WL_POD_CLOSED_SERVICES: serviceAddresses(settings).join(),
+      ...Object.fromEntries(
+        Object.entries(ownNetwork(settings, address)).map(([name, value]) => [name, String(value)]),
+      ),
       ...Object.fromEntries(BrowsingSettings.keyof().options.map((name) => [name, settings[name]?.toString()])),
       WL_CHROMIUM_PATH: settings.WL_CHROMIUM_PATH,
     },

@@ -6,8 +6,8 @@ import { isIP, type Socket } from 'node:net';
 import { unescape } from 'node:querystring';
 import { pipeline } from 'node:stream/promises';
 import { rootCertificates } from 'node:tls';
+import { authorityOf, type Endpoint, endpointOf } from '@watch-and-learn/contracts';
 import { readBytes } from '../read-bytes.ts';
-import { authorityOf, endpointOf, type Endpoint } from './hosts.ts';
 import { connectMilliseconds, handOver, splice } from './sockets.ts';
 
 const tlsHandshake = 0x16;
@@ -29,18 +29,18 @@ function unreachable(error: NodeJS.ErrnoException): string {
 
 /** A company's HTTP proxy. Its address may hold a password, so no message repeats it. */
 export class OutboundProxy {
-  readonly endpoint: Endpoint;
+  readonly #endpoint: Endpoint;
   readonly #agent: http.Agent;
   readonly #protocol: string;
   readonly #credentials: Record<string, string>;
 
   constructor(address: string, authorities: X509Certificate[]) {
     const url = new URL(address);
-    this.endpoint = endpointOf(url);
+    this.#endpoint = endpointOf(url);
     this.#protocol = url.protocol;
     const ca = [...rootCertificates, ...authorities.map(String)];
     // Left alone, Node would check the proxy's certificate against the Host header, which names the site.
-    const servername = isIP(this.endpoint.host) ? '' : this.endpoint.host;
+    const servername = isIP(this.#endpoint.host) ? '' : this.#endpoint.host;
     this.#agent = url.protocol === 'https:' ? new https.Agent({ ca, servername }) : new http.Agent();
     const basic = Buffer.from(unescape(`${url.username}:${url.password}`)).toString('base64');
     this.#credentials = url.username ? { 'proxy-authorization': `Basic ${basic}` } : {};
@@ -66,7 +66,7 @@ export class OutboundProxy {
 
   #request(method: string | undefined, path: string, headers: http.OutgoingHttpHeaders): http.ClientRequest {
     return http.request({
-      ...this.endpoint,
+      ...this.#endpoint,
       protocol: this.#protocol,
       agent: this.#agent,
       maxHeaderSize: headerBytes,

@@ -2,10 +2,10 @@ import type { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
 import type { Server as HttpServer } from 'node:http';
 import { createServer, isIPv6, type AddressInfo, type Server, type Socket } from 'node:net';
-import { startPageUrl, type PodSettings } from '@watch-and-learn/contracts';
+import { isLoopback, startPageUrl, type PodSettings } from '@watch-and-learn/contracts';
+import ip from 'ipaddr.js';
 import { readBytes } from '../read-bytes.ts';
 import { AddressGuard } from './address-guard.ts';
-import { isLoopback } from './address-policy.ts';
 import { handOver } from './sockets.ts';
 import { readSocksRequest, socksReply, socksVersion } from './socks.ts';
 
@@ -55,7 +55,7 @@ export class Port {
     socket.unshift(first);
     if (first[0] !== socksVersion) return handOver(socket, await this.#api.promise);
 
-    const fromThisMachine = socket.remoteAddress === socket.localAddress || isLoopback(socket.remoteAddress!);
+    const fromThisMachine = socket.remoteAddress === socket.localAddress || isLoopback(ip, socket.remoteAddress!);
     if (fromThisMachine) await this.#proxy(socket);
     else socket.destroy();
   }

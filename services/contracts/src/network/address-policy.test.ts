@@ -1,7 +1,9 @@
+import ip from 'ipaddr.js';
 import { expect, test } from 'vitest';
 import { refusalOf, type AddressPolicy } from './address-policy.ts';
 
 const closed: AddressPolicy = {
+  ip,
   privateNetworks: 'closed',
   allowedNetworks: [],
   closedPorts: [3000],

@@ -1,5 +1,6 @@
-import { parseSettings, Settings } from '@watch-and-learn/contracts';
+import ip from 'ipaddr.js';
 import { describe, expect, test } from 'vitest';
+import { parseSettings, Settings } from '../settings.ts';
 import { isListed } from './hosts.ts';
 import { domainRefusalOf, routeOf, type RoutePolicy } from './route.ts';
 
@@ -22,7 +23,7 @@ describe('lists of domains', () => {
     ['[fd12:0::1]', 'fd12::1'],
     ['FD12::1', 'fd12:0:0::1'],
     ['10.0.0.0/8', '10.2.3.4'],
-  ])('%s covers %s', (entry, host) => expect(isListed(host, listOf(entry))).toBe(true));
+  ])('%s covers %s', (entry, host) => expect(isListed(ip, host, listOf(entry))).toBe(true));
 
   test.each([
     ['example.com', 'notexample.com'],
@@ -32,7 +33,7 @@ describe('lists of domains', () => {
     ['0.0.1', '10.0.0.1'],
     ['10.0.0.1', '10.0.0.1.example'],
     ['10.0.0.0/8', 'ten.example'],
-  ])('%s does not cover %s', (entry, host) => expect(isListed(host, listOf(entry))).toBe(false));
+  ])('%s does not cover %s', (entry, host) => expect(isListed(ip, host, listOf(entry))).toBe(false));
 
   test.each([
     'https://example.com',
@@ -48,7 +49,7 @@ describe('lists of domains', () => {
   );
 
   test('denied wins, and a list of allowed domains closes addresses too', () => {
-    const policy = { allowedDomains: ['example.com'], deniedDomains: ['hr.example.com'] };
+    const policy = { ip, allowedDomains: ['example.com'], deniedDomains: ['hr.example.com'] };
     const verdicts = ['example.com', 'a.hr.example.com', 'example.org', '93.184.216.34'].map((host) =>
       domainRefusalOf(host, policy),
     );
@@ -59,6 +60,7 @@ describe('lists of domains', () => {
 
 describe('routes', () => {
   const direct: RoutePolicy = {
+    ip,
     ...{ privateNetworks: 'closed', allowedNetworks: ['10.1.0.0/16', '127.0.0.0/8'], ownAddresses: [] },
     ...{ closedPorts: [], closedServices: [], allowedDomains: [], deniedDomains: ['93.184.216.99'] },
   };

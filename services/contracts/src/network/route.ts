@@ -1,7 +1,8 @@
-import { isLoopback, refusalOf, type AddressPolicy, type Refusal } from './address-policy.ts';
-import { isListed, type Endpoint } from './hosts.ts';
+import { refusalOf, type AddressPolicy, type Refusal } from './address-policy.ts';
+import { type Endpoint, type IpLibrary, isListed, isLoopback } from './hosts.ts';
 
-export interface DomainPolicy {
+interface DomainPolicy {
+  ip: IpLibrary;
   /** Empty allows all. */
   allowedDomains: string[];
   deniedDomains: string[];
@@ -19,20 +20,27 @@ export type Route =
   | { way: 'closed'; refusal: Refusal };
 
 /** Asked before the name is resolved, since a look-up alone can carry data out. */
-export function domainRefusalOf(host: string, { allowedDomains, deniedDomains }: DomainPolicy): Refusal | undefined {
-  if (isListed(host, deniedDomains)) return 'denied';
-  return allowedDomains.length === 0 || isListed(host, allowedDomains) ? undefined : 'not-allowed';
+export function domainRefusalOf(
+  host: string,
+  { ip, allowedDomains, deniedDomains }: DomainPolicy,
+): Refusal | undefined {
+  if (isListed(ip, host, deniedDomains)) return 'denied';
+  return allowedDomains.length === 0 || isListed(ip, host, allowedDomains) ? undefined : 'not-allowed';
 }
 
 /** How to reach a host that resolved to these addresses, which may be none. */
 export function routeOf({ host, port }: Endpoint, addresses: string[], policy: RoutePolicy): Route {
+  const { ip, proxy } = policy;
   const refusals = addresses.map((address) =>
-    isListed(address, policy.deniedDomains) ? 'denied' : refusalOf(address, port, policy),
+    isListed(ip, address, policy.deniedDomains) ? 'denied' : refusalOf(address, port, policy),
   );
   const refusal = refusals.find(Boolean);
-  const { proxy } = policy;
   // At the proxy, loopback would mean the proxy's own machine.
-  if (proxy && !addresses.some(isLoopback) && ![host, ...addresses].some((each) => isListed(each, proxy.except))) {
+  if (
+    proxy &&
+    !addresses.some((address) => isLoopback(ip, address)) &&
+    ![host, ...addresses].some((each) => isListed(ip, each, proxy.except))
+  ) {
     // The proxy may pick any of the addresses, and may know a name that this machine does not.
     return refusal ? { way: 'closed', refusal } : { way: 'proxy' };
   }
