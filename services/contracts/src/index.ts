@@ -29,6 +29,7 @@ export * from './schedules.ts';
 export * from './secrets.ts';
 export * from './sessions.ts';
 export * from './settings.ts';
+export * from './sheets.ts';
 export * from './sign-in-words.ts';
 export * from './steps.ts';
 export * from './stored.ts';

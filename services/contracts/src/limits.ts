@@ -10,6 +10,9 @@ export const limits = {
   secretsPerUser: 1_000,
   earlierVersions: 30,
   rememberedWordings: 20,
+  /** In one request. */
+  edits: 50,
+  labelCharacters: 200,
   tags: 20,
   tagCharacters: 50,
   listItems: 200,
@@ -17,6 +20,12 @@ export const limits = {
   listValues: 100,
   batchRows: 50_000,
   batchBrowsers: 50,
+  /** Of a batch's CSV or Excel file. */
+  sheetBytes: 20 * 1024 * 1024,
+  unpackedSheetBytes: 100 * 1024 * 1024,
+  sheetColumns: 1_000,
+  fileNameBytes: 240,
+  attachedFiles: 20,
   outputs: 20,
   outputRows: 5_000,
   /** Of one value, list or table. */

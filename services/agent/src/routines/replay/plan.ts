@@ -144,7 +144,7 @@ export function withValue(task: RoutineTask, name: string, answer: string): Rout
   return { ...task, use: { ...task.use, arguments: { ...task.use.arguments, [name]: value } } };
 }
 
-function blankPicks(steps: Step[], values: Map<string, string>): string[] {
+export function blankPicks(steps: Step[], values: Map<string, string>): string[] {
   const picking = steps
     .flatMap((step) => step.slots ?? [])
     .flatMap(({ path, template }) =>

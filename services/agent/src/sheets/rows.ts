@@ -1,0 +1,217 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import {
+  type BatchFileQuery,
+  type ColumnChoices,
+  limits,
+  type Parameter,
+  ProblemError,
+  type Routine,
+  type SheetProblem,
+} from '@watch-and-learn/contracts';
+import { blankPicks, dateContext, type Locale } from '../routines/replay/plan.ts';
+import { quote } from '../routines/step-summary.ts';
+import { readArgument } from '../routines/wording/arguments.ts';
+import type { DateOrder } from '../routines/wording/dates.ts';
+import { writeList } from '../routines/wording/lists.ts';
+import type { Reading } from '../routines/wording/read-date.ts';
+import { headerKey, listed, matchColumns, parameterInWords, resultHeaders } from './columns.ts';
+import { ordersOf, readDateCell } from './dates.ts';
+import { refusal, type Sheet, type SheetRow } from './sheet.ts';
+
+export interface RowOptions extends Pick<BatchFileQuery, 'columns' | 'arguments' | 'dateOrder'> {
+  /** Throws a problem that names the cause if the user has no such file. */
+  resolveFile?(idOrName: string): Promise<unknown>;
+}
+
+export interface RowValues {
+  line?: number;
+  /** With the fixed values, and any secret ones. */
+  arguments: Record<string, string>;
+  /** The cells of the columns that feed no parameter, by header. */
+  extra?: Record<string, string>;
+}
+
+export interface CheckedRows {
+  columns: ColumnChoices;
+  rows: RowValues[];
+  problems: SheetProblem[];
+  twoWayDates: boolean;
+}
+
+type ReadValue = (text: string) => Promise<Reading>;
+
+const problemsNamed = 5;
+const millisecondsPerTurn = 10;
+
+/** Lets other requests be served while a long sheet is gone through. */
+async function* inTurns<Item>(items: Item[]): AsyncGenerator<Item> {
+  let since = performance.now();
+  for (const item of items) {
+    yield item;
+    if (performance.now() - since < millisecondsPerTurn) continue;
+    await nextTurn();
+    since = performance.now();
+  }
+}
+
+async function readFileName(text: string, options: RowOptions): Promise<Reading> {
+  try {
+    await options.resolveFile?.(text);
+    return { value: text };
+  } catch (error) {
+    if (error instanceof ProblemError && error.code === 'invalid_arguments') return { fault: error.message };
+    throw error;
+  }
+}
+
+/** An empty cell leaves its field empty. It never stands for the taught value, which belongs to some other record. */
+function valueReader(
+  routine: Routine,
+  parameter: Parameter,
+  options: RowOptions,
+  locale: Locale,
+  shown: Set<DateOrder>,
+): ReadValue {
+  const { name, kind, required } = parameter;
+  const dates = dateContext(routine, locale);
+  const picks = blankPicks(routine.steps, new Map([[name, '']])).length > 0;
+  const mayBeEmpty = !required && !picks && (kind === undefined || kind === 'date');
+
+  async function read(text: string): Promise<Reading> {
+    if (text.length > limits.argumentCharacters) return { fault: `It has over ${limits.argumentCharacters} characters.` };
+    if (parameter.secret) return { value: text };
+    if (text.trim() === '') return mayBeEmpty ? { value: '' } : { fault: 'It is empty, and a value is needed.' };
+    if (kind === 'file') return readFileName(text, options);
+    if (kind === 'date' && dates) return readDateCell(text, parameter, dates, shown, options.dateOrder);
+    return kind ? readArgument(text, parameter, dates) : { value: text };
+  }
+
+  const known = new Map<string, Reading>();
+  return async (text) => {
+    const reading = known.get(text) ?? (await read(text));
+    known.set(text, reading);
+    return reading;
+  };
+}
+
+function textIn({ cells, days }: SheetRow, column: number, { kind, dateOrder }: Parameter): string {
+  return (kind === 'date' && dateOrder !== 'unknown' ? days?.[column] : undefined) ?? cells[column] ?? '';
+}
+
+/** What an earlier batch's results say about a row is no part of this one's. */
+function extraColumns({ outputs = [] }: Routine, { headers }: Sheet, used: string[]): [string, number][] {
+  const isResults = headers.includes(resultHeaders.status);
+  const earlier = [...Object.values(resultHeaders), ...outputs.flatMap(({ name }) => [name, `${name} (output)`])];
+  const stale = new Set(isResults ? earlier.map(headerKey) : []);
+  return headers
+    .map((header, index): [string, number] => [header, index])
+    .filter(([header]) => !used.includes(header) && !stale.has(headerKey(header)));
+}
+
+/** Which column feeds which parameter, and what is wrong before any row is looked at. */
+function planColumns(
+  { parameters }: Routine,
+  sheet: Sheet,
+  options: RowOptions,
+): Pick<CheckedRows, 'columns' | 'problems'> {
+  const fixed = Object.keys(options.arguments ?? {});
+  const choices = { ...Object.fromEntries(fixed.map((name) => [name, ''])), ...options.columns };
+  const strangers = fixed.filter((name) => !parameters.some((parameter) => parameter.name === name));
+  if (strangers.length > 0) throw refusal(`This routine has no parameter ${listed(strangers)}.`);
+  const { columns, problems } = matchColumns(parameters, sheet.headers, choices);
+
+  for (const parameter of parameters) {
+    const { name, required, secret } = parameter;
+    const sources = Number(Object.hasOwn(columns, name)) + Number(fixed.includes(name));
+    const say = (message: string): number => problems.push({ parameter: name, message });
+    if (sources === 2) say(`${parameterInWords(parameter)} has both a column and a fixed value.`);
+    if (sources > 0 || !required || secret || problems.some((problem) => problem.parameter === name)) continue;
+    say(`The column for ${parameterInWords(parameter)} is missing. The columns are ${listed(sheet.headers)}.`);
+  }
+  const takesValues = parameters.some(({ secret }) => !secret);
+  if (takesValues && problems.length === 0 && Object.keys(columns).length === 0) {
+    const wanted = parameters.map(parameterInWords).join(', ');
+    problems.push({ message: `No column feeds any of ${wanted}. The columns are ${listed(sheet.headers)}.` });
+  }
+  if (sheet.rivals?.length) {
+    const names = listed([sheet.name ?? '', ...sheet.rivals]);
+    problems.unshift({ message: `The file has several sheets that could be meant: ${names}. Choose a sheet.` });
+  }
+  if (sheet.headerLine && sheet.rows.length === 0) {
+    problems.push({ message: `The file has no rows below its headers, which are on line ${sheet.headerLine}.` });
+  }
+  return { columns, problems };
+}
+
+/** Checks every row as its run would, and gathers all that is wrong. */
+export async function checkRows(
+  routine: Routine,
+  sheet: Sheet,
+  options: RowOptions,
+  locale: Locale = {},
+): Promise<CheckedRows> {
+  const { columns, problems } = planColumns(routine, sheet, options);
+  const [given, fed] = [new Map(Object.entries(options.arguments ?? {})), new Map(Object.entries(columns))];
+  const fixed: [string, string][] = [];
+  const feeds: { parameter: Parameter; header: string; column: number; read: ReadValue }[] = [];
+  let twoWayDates = false;
+
+  for (const parameter of routine.parameters) {
+    const [value, header] = [given.get(parameter.name), fed.get(parameter.name)];
+    const shown = new Set<DateOrder>();
+    const read = valueReader(routine, parameter, options, locale, shown);
+    if (header !== undefined) {
+      const column = sheet.headers.indexOf(header);
+      feeds.push({ parameter, header, column, read });
+      if (parameter.kind !== 'date' || parameter.dateOrder === 'unknown') continue;
+      for await (const text of inTurns([...new Set(sheet.rows.map((row) => textIn(row, column, parameter)))])) {
+        const [order, other] = ordersOf(text);
+        if (other) twoWayDates = true;
+        else if (order) shown.add(order);
+      }
+    } else if (value !== undefined) {
+      const text = Array.isArray(value) ? writeList(value.map(String)) : String(value);
+      const isWrongList = Array.isArray(value) && parameter.kind !== 'list';
+      const reading = isWrongList ? { fault: 'It takes one value, and not a list.' } : await read(text);
+      if ('value' in reading) fixed.push([parameter.name, reading.value]);
+      else problems.push({ parameter: parameter.name, message: `${parameterInWords(parameter)}: ${reading.fault}` });
+    }
+  }
+
+  const extras = extraColumns(routine, sheet, [...fed.values()]);
+  const rows: RowValues[] = [];
+  for await (const row of inTurns(sheet.rows)) {
+    const { line } = row;
+    const place = `${sheet.headerLine ? 'Line' : 'Row'} ${line}`;
+    const values = [...fixed];
+    if (row.misfit) problems.push({ line, message: `${place}: ${row.misfit}` });
+    for (const { parameter, header, column, read } of row.misfit ? [] : feeds) {
+      const fault = row.faults?.[column];
+      const reading = fault ? { fault } : await read(textIn(row, column, parameter));
+      if ('fault' in reading) {
+        problems.push({ line, parameter: parameter.name, message: `${place}, ${quote(header)}: ${reading.fault}` });
+      } else if (reading.value || !parameter.secret) values.push([parameter.name, reading.value]);
+    }
+    const extra = extras.map(([header, column]): [string, string] => [header, row.cells[column] ?? '']);
+    rows.push({
+      ...(sheet.headerLine && { line }),
+      arguments: Object.fromEntries(values),
+      ...(extra.length > 0 && { extra: Object.fromEntries(extra) }),
+    });
+  }
+  return { columns, rows, problems, twoWayDates };
+}
+
+/** The rows to run, or a refusal that names the first things wrong. */
+export async function rowsFor(
+  routine: Routine,
+  sheet: Sheet,
+  options: RowOptions,
+  locale?: Locale,
+): Promise<RowValues[]> {
+  const { rows, problems } = await checkRows(routine, sheet, options, locale);
+  if (problems.length === 0) return rows;
+  const named = problems.slice(0, problemsNamed).map(({ message }) => message);
+  const more = problems.length - named.length;
+  throw refusal([...named, ...(more > 0 ? [`There are ${more} more problems.`] : []), 'Nothing has run.'].join(' '));
+}
