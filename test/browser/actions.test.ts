@@ -55,9 +55,9 @@ describe('actions', () => {
 describe('tools', () => {
   test('only safe tools and arguments are listed', async () => {
     const tools = Tool.array().parse(await pod.json('GET', '/tools'));
-    expect(tools).toHaveLength(15);
+    expect(tools).toHaveLength(16);
     expect(JSON.stringify(tools)).not.toMatch(
-      /evaluate|run_code|upload|take_screenshot|filename|isolatedContext|regex|\$schema/,
+      /evaluate|run_code|paths|take_screenshot|filename|isolatedContext|regex|\$schema/,
     );
   });
 

@@ -68,18 +68,10 @@ test('no key opens a dialog for files or printing, or a private window', async (
   expect(readdirSync(folder)).toEqual(['bin', 'notes.txt']);
 });
 
-test("a page's file field and file pickers show nothing", async () => {
+test("a page's file field shows nothing, and it has no file pickers", async () => {
   const pickers = ['showOpenFilePicker', 'showSaveFilePicker', 'showDirectoryPicker'];
-  const buttons = pickers.map(
-    (name) => `<button id="${name}_" onclick="${name}().catch(() => refused++)">Pick</button>`,
-  );
-  const { page, vnc } = await atAField(
-    `<input type="file" id="upload">${buttons.join('')}<script>refused = 0</script>`,
-  );
-  for (const [index, name] of pickers.entries()) {
-    await vnc.click(await page.pointOf(`#${name}_`));
-    await expect.poll(() => page.evaluate('refused')).toBe(index + 1);
-  }
+  const { page, vnc } = await atAField('<input type="file" id="upload">');
+  expect(await page.evaluate(`${JSON.stringify(pickers)}.filter((name) => name in window)`)).toEqual([]);
   await vnc.click(await page.pointOf('#upload'));
   await openAndCloseATab(vnc);
   expect(await page.evaluate('upload.files.length')).toBe(0);

@@ -77,7 +77,7 @@ export async function replay(pod: Pod, lesson: Lesson, changes: Record<string, s
 }
 
 /** One browser and one site for a test file. */
-export function useClassroom() {
+export function useClassroom(env?: Record<string, string>) {
   let path = '';
   const room = {
     pod: undefined as unknown as Pod,
@@ -134,7 +134,7 @@ export function useClassroom() {
     saved: () => room.site.requestsTo('/save').map(({ body }) => body),
   };
   beforeAll(async () => {
-    [room.pod, room.site] = await Promise.all([startPod(), startSite()]);
+    [room.pod, room.site] = await Promise.all([startPod(env), startSite()]);
   });
   afterAll(() => Promise.all([room.pod.stop(), room.site.stop()]));
   return room;

@@ -8,12 +8,15 @@ import { pageInput } from './controls/page-input.ts';
 import { startDesktop } from './desktop/desktop.ts';
 import type { Programs } from './desktop/programs.ts';
 import { EventLog } from './event-log.ts';
+import { FileAftermath } from './files/aftermath.ts';
+import { createFiles } from './files/index.ts';
 import { apiServer } from './http/server.ts';
 import { tokenCheck } from './http/tokens.ts';
 import { readAuthorities } from './network/authorities.ts';
 import { Port } from './network/port.ts';
 import { startPageServer } from './network/start-page.ts';
 import { Observer } from './observer.ts';
+import type { Steps } from './parts.ts';
 import { Setup } from './profile/setup.ts';
 import { Framebuffer } from './screen/framebuffer.ts';
 import { LiveScreen } from './screen/live-screen.ts';
@@ -71,23 +74,34 @@ export async function startApp({ settings, programs, assets, onLost }: AppOption
     beforeTakingBack: () => tabs.refresh().then(() => steps.flush()),
     onChange: (controller) => events.add({ type: 'control', controller }),
   });
-  const steps = await createSteps({
+  const files = await createFiles({
     tabs,
+    session: chromium.session,
+    folder: programs.folder,
+    fileBytes: settings.WL_MAX_FILE_BYTES,
+    emit: (event) => events.add(event),
+    redact: (text) => steps.redact(text),
+    lastInput: () => (controls.hand === 'person' ? { at: controls.pressedAt } : actions.latest),
+  });
+  const steps: Steps = await createSteps({
+    tabs,
+    files,
     screen,
     hands: controls,
     emit: (event) => events.add(event),
   });
-  const tools = new BrowserTools(await PlaywrightMcp.connect(tabs, join(programs.folder, 'mcp')), tabs);
+  const tools = new BrowserTools(await PlaywrightMcp.connect(tabs, join(programs.folder, 'mcp')), tabs, files.choosers);
   const observer = new Observer(tabs, screen, steps);
-  const performers = { tabs, screen, steps, tools, observer };
-  const actions = new ActionQueue({
-    perform: (action, signal): Promise<ActionResult> => perform(action, signal, performers),
+  const performers = { tabs, screen, steps, tools, observer, aftermath: new FileAftermath(files) };
+  const actions: ActionQueue = new ActionQueue({
+    perform: (request, signal): Promise<ActionResult> => perform(request, signal, performers),
     personHasControls: (): boolean => controls.controller === 'person',
     deadlineMilliseconds: actionDeadlineMilliseconds,
+    isExcused: (since): boolean => files.downloads.isBusy(since),
   });
 
   const [api] = await Promise.all([
-    apiServer({ ...performers, actions, controls, events, setup }, checkToken),
+    apiServer({ ...performers, actions, controls, events, files, setup }, checkToken),
     tabs.current().goto(startPageUrl),
   ]);
   // Until this, keys go to the address bar.

@@ -21,6 +21,7 @@ import type {
   SurveyRequest,
 } from '@watch-and-learn/contracts';
 import type { BrowserContext, Page } from 'playwright-core';
+import type { Files } from './files/index.ts';
 
 export interface OpenDialog {
   page: Page;
@@ -42,7 +43,7 @@ export interface Tabs {
   /** The tab or popup in front. There is always one. */
   current(): Page;
   select(page: Page): Promise<void>;
-  /** In the current tab. Throws an `ActionFailure` that says in plain words why an address did not open. */
+  /** In the current tab. Throws an `ActionFailure` that says why an address neither opened nor began a download. */
   navigate(url: string, signal: AbortSignal): Promise<void>;
   /** While one is open, its page runs no script: anything evaluated there hangs. */
   dialog(): OpenDialog | undefined;
@@ -74,6 +75,7 @@ export interface StepsOptions {
   tabs: Tabs;
   screen: Screen;
   hands: Hands;
+  files: Files;
   emit: (event: PodEventBody) => void;
 }
 

@@ -10,6 +10,7 @@ export const BrowsingSettings = Settings.pick({
   WL_NO_PROXY: true,
   WL_EXTRA_CA_FILE: true,
   WL_MAX_TABS: true,
+  WL_MAX_FILE_BYTES: true,
 });
 
 /** All that a browser process is told. None of it is a credential of the platform's. */

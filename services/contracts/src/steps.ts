@@ -262,6 +262,10 @@ export const Effect = z
       type: z.literal('download'),
       /** The file's name when it was taught. */
       name: z.string(),
+      /** What its bytes were when it was taught. */
+      mediaType: z.string().optional(),
+      /** Milliseconds from the action to its beginning, when it was taught. */
+      delay: z.number().int().optional(),
       /** The routine's output that returns the file. */
       output: z.string().optional(),
     }),

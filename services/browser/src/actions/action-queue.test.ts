@@ -9,7 +9,7 @@ function setUp(deadlineMilliseconds = 60_000) {
   const queue = new ActionQueue({
     deadlineMilliseconds,
     personHasControls: () => state.person,
-    async perform(action, signal) {
+    async perform({ action }, signal) {
       const name = action.kind === 'tool' ? action.name : '';
       state.started.push(name);
       if (name !== 'quick') await once(signal, 'abort');

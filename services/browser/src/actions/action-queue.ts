@@ -1,10 +1,4 @@
-import {
-  ProblemError,
-  type ActionRequest,
-  type ActionResult,
-  type Fence,
-  type PodAction,
-} from '@watch-and-learn/contracts';
+import { ProblemError, type ActionRequest, type ActionResult, type Fence } from '@watch-and-learn/contracts';
 import { ActionFailure } from '../action-failure.ts';
 
 /** Older results lose their picture and long text. A repeat comes within moments, or after a restart. */
@@ -13,9 +7,11 @@ const oldTextCharacters = 500;
 
 export interface ActionQueueOptions {
   /** Never rejects, and resolves promptly once `signal` aborts with an `ActionFailure`. */
-  perform: (action: PodAction, signal: AbortSignal) => Promise<ActionResult>;
+  perform: (request: ActionRequest, signal: AbortSignal) => Promise<ActionResult>;
   personHasControls: () => boolean;
   deadlineMilliseconds: number;
+  /** An action that began then waits for something with limits of its own, and so gets further time. */
+  isExcused?: (since: number) => boolean;
 }
 
 /** Runs actions one at a time, each at most once, and only for a run's newest epoch. */
@@ -26,6 +22,8 @@ export class ActionQueue {
   readonly #epochs = new Map<string, number>();
   #inFlight: (Fence & { controller: AbortController }) | undefined;
   #tail: Promise<unknown> = Promise.resolve();
+  /** The last action to begin. */
+  latest: { at: number; runId?: string } = { at: 0 };
 
   constructor(options: ActionQueueOptions) {
     this.#options = options;
@@ -65,15 +63,17 @@ export class ActionQueue {
 
   async #run(request: ActionRequest): Promise<ActionResult> {
     this.#admit(request);
-    const { perform, deadlineMilliseconds } = this.#options;
+    const { perform, deadlineMilliseconds, isExcused } = this.#options;
+    const { at } = (this.latest = { at: Date.now(), runId: request.runId });
     const controller = new AbortController();
     const deadline = setTimeout(() => {
+      if (isExcused?.(at)) return void deadline.refresh();
       const message = `The action did not finish within ${deadlineMilliseconds / 1000} seconds.`;
       controller.abort(new ActionFailure('action_failed', message));
     }, deadlineMilliseconds);
     this.#inFlight = { runId: request.runId, epoch: request.epoch, controller };
     try {
-      return await perform(request.action, controller.signal);
+      return await perform(request, controller.signal);
     } finally {
       clearTimeout(deadline);
       this.#inFlight = undefined;

@@ -1,5 +1,6 @@
-import type { ActionResult, Failure, PodAction } from '@watch-and-learn/contracts';
+import type { ActionRequest, ActionResult, Failure, PodAction } from '@watch-and-learn/contracts';
 import { ActionFailure } from '../action-failure.ts';
+import type { FileAftermath } from '../files/aftermath.ts';
 import type { Observer } from '../observer.ts';
 import type { Performed, Steps } from '../parts.ts';
 import type { LiveScreen } from '../screen/live-screen.ts';
@@ -20,6 +21,7 @@ export interface Performers {
   steps: Steps;
   tools: BrowserTools;
   observer: Observer;
+  aftermath: FileAftermath;
 }
 
 function answersDialog(action: PodAction): boolean {
@@ -54,12 +56,16 @@ async function attempt(
 }
 
 /** Does one action, whatever the page does meanwhile, and tells the outcome without secrets. */
-export async function perform(action: PodAction, stop: AbortSignal, parts: Performers): Promise<ActionResult> {
-  const { screen, steps, observer } = parts;
+export async function perform(
+  { action, runId }: ActionRequest,
+  stop: AbortSignal,
+  parts: Performers,
+): Promise<ActionResult> {
+  const { screen, steps, observer, aftermath } = parts;
   const release = screen.attend();
   const halt = new AbortController();
   const signal = AbortSignal.any([stop, halt.signal]);
-  const attempted = attempt(action, signal, halt, parts);
+  const attempted = aftermath.follow(action, runId, signal, () => attempt(action, signal, halt, parts));
   const performed = await unlessAborted(signal, attempted)
     .catch(async (error: unknown): Promise<Performed> => {
       const late = await within(stopMilliseconds, attempted);

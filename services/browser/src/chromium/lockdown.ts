@@ -23,7 +23,11 @@ export const lockedPreferences = {
   policy: closedAddresses,
   incognito: { mode_availability: 1 },
   printing: { enabled: false },
-  profile: { web_app: { install_by_user_enabled: false } },
+  profile: {
+    web_app: { install_by_user_enabled: false },
+    // Chromium would ask before a page's second download, and we have limits of our own.
+    default_content_setting_values: { automatic_downloads: 1 },
+  },
 };
 
 const localState = {

@@ -83,9 +83,10 @@ export function chromiumFlags(options: FlagOptions): string[] {
     '--disable-back-forward-cache',
     '--disable-background-timer-throttling',
     '--disable-backgrounding-occluded-windows',
-    '--disable-blink-features=AutomationControlled',
     '--disable-popup-blocking',
     '--disable-renderer-backgrounding',
+    // Without the pickers for this machine's files, a page falls back on a file field and a download.
+    '--disable-blink-features=AutomationControlled,FileSystemAccessLocal',
 
     ...(options.sharedMemory >= enoughSharedMemory ? [] : ['--disable-dev-shm-usage']),
     '--disable-gpu',
@@ -104,6 +105,9 @@ export const preferences = {
   // Otherwise closing the last window signs the person out of every site.
   session: { restore_on_startup: 1 },
   bookmark_bar: { show_on_all_tabs: false },
+  // A PDF in Chromium's viewer could be neither saved nor read.
+  plugins: { always_open_pdf_externally: true },
+  download_bubble: { partial_view_enabled: false },
   credentials_enable_service: false,
   autofill: { profile_enabled: false, credit_card_enabled: false },
   translate: { enabled: false },

@@ -24,6 +24,8 @@ import type { ActionQueue } from '../actions/action-queue.ts';
 import type { Performers } from '../actions/perform.ts';
 import type { Controls } from '../controls/controls.ts';
 import type { EventLog } from '../event-log.ts';
+import type { Files } from '../files/index.ts';
+import { addFileRoutes } from '../files/routes.ts';
 import { addSetupRoutes } from '../profile/routes.ts';
 import type { Setup } from '../profile/setup.ts';
 import { bufferMilliseconds } from '../screen/live-screen.ts';
@@ -33,6 +35,7 @@ export interface RouteParts extends Performers {
   actions: ActionQueue;
   controls: Controls;
   events: EventLog;
+  files: Files;
   setup: Setup;
 }
 
@@ -46,6 +49,7 @@ export function addRoutes(app: FastifyInstance, parts: RouteParts): void {
 
   app.get('/healthz', (): PodHealth => ({ protocol: podProtocolVersion }));
   addSetupRoutes(app, parts.setup);
+  addFileRoutes(app, parts.files);
   app.get('/state', async (): Promise<PodState> => {
     const page = await observer.page();
     return { controller: controls.controller, page, recording: steps.recording() };

@@ -1,4 +1,4 @@
-import { controlAround, isDisabled, isField, isNativeToggle, isShown, labelsOf } from './controls.ts';
+import { controlAround, isDisabled, isField, isShown, labelsOf, standInsOf } from './controls.ts';
 import { elementAt, isVisible, lineage } from './dom.ts';
 import { captionFor } from './find.ts';
 import type { Aim, Point } from './protocol.ts';
@@ -33,8 +33,7 @@ export function reaches(element: Element, { x, y }: Point): boolean {
 }
 
 function freePoint(element: Element): Point | undefined {
-  const surfaces = isNativeToggle(element) ? [element, ...labelsOf(element)] : [element];
-  return surfaces.flatMap(pointsOn).find((point) => reaches(element, point));
+  return [element, ...standInsOf(element)].flatMap(pointsOn).find((point) => reaches(element, point));
 }
 
 function obstacleAt(point: Point | undefined): Aim {

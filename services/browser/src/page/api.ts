@@ -9,6 +9,7 @@ import { endGuard, guardClick } from './click-guard.ts';
 import { describe } from './describe.ts';
 import { focusedElement } from './dom.ts';
 import { focus, pick, selectContent, selectOptions, stateOf } from './fields.ts';
+import { cancelChooser, expectFiles, noteChooser, tookFiles } from './file-fields.ts';
 import { findCandidates, listElements, nearMisses } from './find.ts';
 import { hasCaptcha, isBehindCaptcha, readGate } from './gates.ts';
 import { elementOf, handleOf } from './handles.ts';
@@ -24,6 +25,7 @@ import { scroll } from './scroll.ts';
 import { codeBoxes, secretValues } from './secret-fields.ts';
 import { insertSecret } from './secret-input.ts';
 import { allTexts, hideTexts, holdsSecrets } from './secret-texts.ts';
+import { shownLines } from './shown-lines.ts';
 import { heldBack, isWorking, listenForRejections, visibleSigns } from './signs.ts';
 import { visibleTexts } from './texts.ts';
 import { triggerOf } from './triggers.ts';
@@ -49,6 +51,7 @@ export const api = {
   allTexts,
   awaitPoint,
   ...{ beginErrand, endErrand, findReading, offersAt, offersInSelection, selectedSince },
+  ...{ cancelChooser, expectFiles, noteChooser, tookFiles },
   cookieWalls,
   endGuard,
   findCandidates,
@@ -69,6 +72,7 @@ export const api = {
   readAsOverlay,
   scroll,
   secretValues,
+  shownLines,
   view,
   viewport,
   visibleSigns,

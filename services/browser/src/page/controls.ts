@@ -39,6 +39,10 @@ export function isNativeToggle(element: Element | null): element is HTMLInputEle
   return element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio');
 }
 
+export function isFileField(element: Element | undefined): element is HTMLInputElement & { type: 'file' } {
+  return element instanceof HTMLInputElement && element.type === 'file';
+}
+
 export function isToggle(element: Element): boolean {
   return isNativeToggle(element) || element.matches(':is([role=checkbox], [role=radio], [role=switch])[aria-checked]');
 }
@@ -74,10 +78,14 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
   return 'labels' in element && element.labels instanceof NodeList ? [...(element as HTMLInputElement).labels!] : [];
 }
 
-/** Styled checkboxes and radio buttons are often hidden behind their label. */
+/** Styled checkboxes, radio buttons and file fields are often hidden behind their label. */
+export function standInsOf(element: Element): HTMLLabelElement[] {
+  return isNativeToggle(element) || isFileField(element) ? labelsOf(element) : [];
+}
+
 export function isShown(element: Element): boolean {
   if (isMereCaption(element)) return false;
-  return isVisible(element) || (isNativeToggle(element) && labelsOf(element).some(isVisible));
+  return isVisible(element) || standInsOf(element).some(isVisible);
 }
 
 function startsPointerCursor(element: Element): boolean {
@@ -91,7 +99,7 @@ export function looksClickable(element: Element): boolean {
 
 /** A field's calendar or menu may be drawn inside its label, without being part of its caption. */
 export function isPopupOf(control: Element, part: Element): boolean {
-  if (isNativeToggle(control) || part.contains(control)) return false;
+  if (isNativeToggle(control) || isFileField(control) || part.contains(control)) return false;
   if (part.matches('ul, table, [role=dialog], [role=listbox], [role=grid]')) return true;
   if (!/absolute|fixed/.test(getComputedStyle(part).position)) return false;
   const [box, field] = [part.getBoundingClientRect(), control.getBoundingClientRect()];

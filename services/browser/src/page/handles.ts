@@ -8,8 +8,13 @@ export function handleOf(element: Element): number {
   return handle;
 }
 
+/** In the page or not. */
+export function anyElementOf(handle: number): Element | undefined {
+  return elements.get(handle)?.deref();
+}
+
 /** Nothing, once the element has left the page. */
 export function elementOf(handle: number): Element | undefined {
-  const element = elements.get(handle)?.deref();
+  const element = anyElementOf(handle);
   return element?.isConnected ? element : undefined;
 }

@@ -59,6 +59,7 @@ export type PageMessage =
   | { kind: 'withdrawn'; key: string }
   | { kind: 'texts'; time: number; appeared: PageText[]; initial: boolean }
   | { kind: 'scripted-traversal' }
+  | { kind: 'download-asked'; time: number }
   | { kind: 'copied'; offer: Offer; selectedSince: number; time: number }
   | { kind: 'script-copied'; time: number }
   | { kind: 'pasted'; text: string }

@@ -9,6 +9,7 @@ import { Recordings } from './recording/recordings.ts';
 import { StepLog } from './recording/step-log.ts';
 import { registerPointer } from './recording/tool-steps.ts';
 import { Trails } from './recording/trails.ts';
+import { recordUploads } from './recording/uploads.ts';
 import { witness } from './recording/witness.ts';
 import { Player } from './replay/player.ts';
 import { survey } from './replay/survey.ts';
@@ -19,17 +20,20 @@ import { Layout } from './worlds/layout.ts';
 import { within } from '../waiting.ts';
 import { Worlds } from './worlds/worlds.ts';
 
-export async function createSteps({ tabs, screen, hands, emit }: StepsOptions): Promise<Steps> {
+export async function createSteps({ tabs, screen, hands, files, emit }: StepsOptions): Promise<Steps> {
   const worlds = new Worlds(tabs, await readPageScript());
   const layout = new Layout(worlds);
   const vault = new Vault();
   const pictures = new Pictures(screen, { tabs, worlds, layout, vault });
-  const senses = { tabs, worlds, layout, vault, pictures, journal: new Journal(tabs, worlds) };
+  const senses = { tabs, worlds, layout, vault, pictures, files, journal: new Journal(tabs, worlds, files.downloads) };
   const log = new StepLog(vault, emit);
   const recorder = new Recorder(senses, log, hands);
   const recordings = new Recordings(senses, recorder, log);
   const trails = new Trails(senses, recorder, log);
   const player = new Player(senses, recorder);
+  recordUploads(senses, recorder, log);
+  worlds.events.on('chooser', (world, backendNodeId) => void files.choosers.notice(world, backendNodeId));
+  worlds.events.on('ended', (world) => files.choosers.cancel(world));
   await Promise.all([worlds.start(), registerPointer()]);
 
   const secretsInFields = async (): Promise<string[]> => {

@@ -12,7 +12,8 @@ async function triggerOf(action: Action, { world, handle }: Held): Promise<Trigg
     /(Enter|[\r\n])$/.test(key) ||
     (action.type === 'type' && /[\r\n]/.test(action.value) && action.target.tag === 'input');
   if (enters) return world.call('triggerOf', handle, 'enter');
-  return action.type === 'click' || /(Space| )$/.test(key) ? world.call('triggerOf', handle, 'click') : undefined;
+  const clicks = action.type === 'click' || action.type === 'upload' || /(Space| )$/.test(key);
+  return clicks ? world.call('triggerOf', handle, 'click') : undefined;
 }
 
 async function stepAsSeen(request: StepRequest, senses: Senses, player: Player): Promise<Seen> {

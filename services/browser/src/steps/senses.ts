@@ -1,3 +1,4 @@
+import type { Files } from '../files/index.ts';
 import type { Tabs } from '../parts.ts';
 import type { Journal } from './effects/journal.ts';
 import type { Pictures } from './secrets/pictures.ts';
@@ -8,6 +9,7 @@ import type { Worlds } from './worlds/worlds.ts';
 /** What the recorder and the player both know of the browser. */
 export interface Senses {
   tabs: Tabs;
+  files: Files;
   worlds: Worlds;
   layout: Layout;
   journal: Journal;

@@ -7,7 +7,7 @@ import type { OpenDialog, TabEvents, Tabs } from '../parts.ts';
 import { pollUntil, within } from '../waiting.ts';
 import { dialogInTheWay, Dialogs } from './dialogs.ts';
 import { frontOf } from './front.ts';
-import { openAddress, webAddress } from './navigation.ts';
+import { isBlank, openAddress, webAddress } from './navigation.ts';
 import { explainFailures, showNotice } from './notice.ts';
 import { TabLimit, type TabRefusal } from './tab-limit.ts';
 import { Tab } from './tab.ts';
@@ -136,6 +136,15 @@ export class BrowserTabs implements Tabs {
       async () => this.dialog() !== undefined || (await this.#targets()).length <= this.#tabs.length,
       newTabMilliseconds,
     );
+    await this.refresh();
+  }
+
+  /** Chromium closes a tab that a link opened for a download, but not one that was opened empty and then sent there. */
+  async closeIfBlank(id: string): Promise<void> {
+    const { page } = this.#tabs.find((tab) => tab.id === id) ?? {};
+    if (!page || !isBlank(page.url())) return;
+    const isEmpty = page.evaluate(() => !document.body?.hasChildNodes());
+    if (await within(raiseMilliseconds, isEmpty)) await page.close();
     await this.refresh();
   }
 

@@ -29,9 +29,12 @@ export function webAddress(text: string): URL {
   return url;
 }
 
+export function isBlank(url: string): boolean {
+  return ['', ':', 'about:blank'].includes(url);
+}
+
 function reasonOf(error: Error, guardsReason: string | undefined): string {
   if (error instanceof errors.TimeoutError) return `it did not load within ${navigationMilliseconds / 1000} seconds`;
-  if (error.message.includes('Download is starting')) return 'it is a file to download, not a page';
   const code = /net::(ERR_\w+)/.exec(error.message)?.[1];
   if (!code) return error.message.split('\n')[0]!.replace(/^page\.\w+: /, '');
   if (guardsReason) return guardsReason;
@@ -59,6 +62,7 @@ export async function openAddress(page: Page, url: URL, guard: AddressGuard, sig
   } catch (error) {
     signal.throwIfAborted();
     const { message } = error as Error;
+    if (message.includes('Download is starting')) return;
     // Chromium's error page comes a moment later, and would interrupt the next navigation.
     if (/net::ERR_(?!ABORTED)/.test(message)) await pollUntil(() => committed, errorPageMilliseconds);
     const where = tried.origin === url.origin ? url.href : `${url.href}, which leads to ${tried.origin}`;

@@ -37,7 +37,7 @@ const descriptions: Record<string, string> = {
 
 const reference = 'A reference from the newest snapshot, such as f7e12.';
 /** By the argument's name, or by the tool's and the argument's. */
-const argumentDescriptions: Record<string, string> = {
+export const argumentDescriptions: Record<string, string> = {
   target: reference,
   startTarget: reference,
   endTarget: reference,

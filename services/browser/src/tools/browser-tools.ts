@@ -1,5 +1,6 @@
 import { startPageUrl, type Tool } from '@watch-and-learn/contracts';
 import { ActionFailure } from '../action-failure.ts';
+import type { Choosers } from '../files/choosers.ts';
 import type { Performed, ToolRequest } from '../parts.ts';
 import type { BrowserTabs } from '../tabs/browser-tabs.ts';
 import { dialogInTheWay } from '../tabs/dialogs.ts';
@@ -11,6 +12,7 @@ import { actAndLetSettle } from './quiet.ts';
 import { stagesOf } from './stages.ts';
 import { tidySnapshot } from './tidy-snapshot.ts';
 import { toolFailure } from './tool-failure.ts';
+import { locatorOf, openIfFileField, uploadTool } from './upload-file.ts';
 
 /** The arguments read here, once checked against the tool's schema. */
 type Arguments = Partial<{
@@ -20,6 +22,8 @@ type Arguments = Partial<{
   action: 'list' | 'new' | 'close' | 'select';
   index: number;
   textGone: string;
+  target: string;
+  fileIds: string[];
 }>;
 
 const lookingTools = new Set(['browser_snapshot', 'browser_find', 'browser_wait_for']);
@@ -35,14 +39,16 @@ export class BrowserTools {
   readonly list: Tool[];
   readonly #mcp: PlaywrightMcp;
   readonly #tabs: BrowserTabs;
+  readonly #choosers: Choosers;
   readonly #check: (request: ToolRequest) => Arguments;
   #lastToAct: string | undefined;
 
-  constructor(mcp: PlaywrightMcp, tabs: BrowserTabs) {
+  constructor(mcp: PlaywrightMcp, tabs: BrowserTabs, choosers: Choosers) {
     this.#mcp = mcp;
     this.#tabs = tabs;
-    this.list = mcp.tools;
-    this.#check = callChecker(mcp.tools);
+    this.#choosers = choosers;
+    this.list = [...mcp.tools, uploadTool];
+    this.#check = callChecker(this.list);
   }
 
   async call(request: ToolRequest, stop: AbortSignal): Promise<Performed> {
@@ -82,6 +88,8 @@ export class BrowserTools {
       case 'browser_tabs':
         await this.#changeTabs(given, signal);
         return { acted: true, text: this.#describeTabs() };
+      case uploadTool.name:
+        return this.#upload(given.target!, given.fileIds!, signal);
       case 'browser_mouse_wheel':
         if (this.#lastToAct !== 'browser_hover' && this.#lastToAct !== name) await this.#pointAtMiddle();
     }
@@ -97,6 +105,23 @@ export class BrowserTools {
       said += text;
     }
     return { acted: true, text: reworded(name, given, said) || undefined };
+  }
+
+  async #upload(target: string, fileIds: string[], signal: AbortSignal): Promise<Performed> {
+    const files = this.#choosers.filesOf(fileIds);
+    let clicked: Performed | undefined;
+    const open = async (): Promise<void> => {
+      if (await openIfFileField(locatorOf(this.#tabs.current(), target))) return;
+      clicked = await this.#run('browser_click', { target }, signal);
+      if (clicked.failure) throw new ActionFailure(clicked.failure.code, clicked.failure.message);
+    };
+    try {
+      await this.#choosers.supply(files, open, signal);
+    } catch (error) {
+      if (clicked?.failure) return clicked;
+      throw error;
+    }
+    return { acted: true, text: `The page took ${files.map(({ name }) => JSON.stringify(name)).join(', ')}.` };
   }
 
   async #pointAtMiddle(): Promise<void> {

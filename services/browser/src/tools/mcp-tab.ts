@@ -22,8 +22,8 @@ export function adaptTab(page: Page): void {
   tab._addLogEntry = tab._addRequest = (): void => undefined;
   // After each call MCP asks every tab for its title, so one tab that hangs would hold up the tools in all.
   tab.headerSnapshot = async (): Promise<object> => ({ title: '', url: '', console: {} });
-  // MCP would refuse every tool until a file is chosen; with no listener, the person would see this machine's files.
-  page.removeAllListeners('filechooser').on('filechooser', () => undefined);
+  // MCP would refuse every tool until a file is chosen, and would keep a copy of each download.
+  page.removeAllListeners('filechooser').removeAllListeners('download');
 }
 
 /** MCP ignores a call's cancellation, so a click that is waiting for its target would land after Stop. */

@@ -42,6 +42,11 @@ export function holdBareClick(gesture: Gesture, element: Element): void {
   });
 }
 
+export function reportHeldClick(): void {
+  if (held) reportGesture(held.gesture);
+  dropHeldClick();
+}
+
 /** Before the next step: reports the click if it revealed `next`, or anything at all when a key comes next. */
 export function releaseHeldClick(next?: Element): void {
   if (!held) return;

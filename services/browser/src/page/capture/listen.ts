@@ -88,6 +88,7 @@ export function awaitPoint(event: string): void {
 }
 
 function onNavigate(event: NavigateEvent): void {
+  if (event.isTrusted && event.downloadRequest !== null) report({ kind: 'download-asked', time: Date.now() });
   if (event.isTrusted && event.navigationType === 'traverse' && !event.userInitiated) {
     report({ kind: 'scripted-traversal' });
   }

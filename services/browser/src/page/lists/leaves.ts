@@ -21,6 +21,8 @@ export interface Leaf {
   count: number;
   /** Differs when other entries are shown. */
   print: string;
+  /** Its document is still arriving, so entries and the pager may be yet to come. */
+  partial: boolean;
   /** Those that can be used now. */
   turners: Handled[];
   current: number | undefined;
@@ -95,6 +97,7 @@ export function readLeaf(taught: Target): Leaf | undefined {
     name: nameOfList(list),
     count: entries.length,
     print: JSON.stringify([entries.length, sample]),
+    partial: document.readyState === 'loading',
     turners: (pager?.turners ?? []).filter(({ control }) => !looksDisabled(control)).map(handled),
     current: pager?.current,
     scroll: scrollOf(list),

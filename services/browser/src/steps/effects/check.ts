@@ -2,6 +2,7 @@ import type { Effect, Target } from '@watch-and-learn/contracts';
 import { essence } from '../../page/matching/words.ts';
 import { addressOf, isDeadEnd, isSameAddress, segmentsOf } from './addresses.ts';
 import { findRequest } from './check-requests.ts';
+import { findDownload } from './downloads.ts';
 import { type Happening, ofKind } from './happenings.ts';
 import { asksTheSame } from './messages.ts';
 
@@ -79,6 +80,8 @@ export function findEffect(expectation: Expectation, happenings: Happening[]): F
         ? { came: dialog }
         : { refused: `the page said "${dialog.message}" where it had said "${effect.message}"` };
     }
+    case 'download':
+      return findDownload(effect, happenings);
     case 'text':
       return undefined;
   }
@@ -94,6 +97,8 @@ export function describeEffect(effect: Effect): string {
       return `${effect.url} did not open in a new tab`;
     case 'dialog':
       return `the page did not ask "${effect.message}"`;
+    case 'download':
+      return `the page downloaded nothing like "${effect.name}"`;
     case 'text':
       return `"${effect.text}" did not appear`;
   }

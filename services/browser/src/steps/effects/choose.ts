@@ -1,7 +1,9 @@
 import type { Effect } from '@watch-and-learn/contracts';
+import { isBlank } from '../../tabs/navigation.ts';
 import { addressOf } from './addresses.ts';
 import { chooseRequests } from './choose-requests.ts';
 import { chooseText, signsAfter } from './choose-text.ts';
+import { chooseDownloads } from './downloads.ts';
 import { type Happening, isWrite, ofKind } from './happenings.ts';
 import { isMessage } from './messages.ts';
 import { type Moment, momentsOf, type Taught } from './moments.ts';
@@ -15,6 +17,16 @@ function chooseNavigation({ happenings, tab }: Moment): Effect[] {
   );
   const failed = ofKind(happenings, 'request').some((each) => each.url === last?.url && (each.status ?? 0) >= 400);
   return last?.url.startsWith('http') && !failed ? [{ type: 'navigation', url: addressOf(last.url) }] : [];
+}
+
+/** A tab that was opened only to download something never shows a page. */
+function choosePopups({ happenings }: Moment, all: Happening[], downloads: boolean): Effect[] {
+  const arrivals = ofKind(all, 'navigation');
+  return ofKind(happenings, 'popup')
+    .filter(
+      ({ url, tab }) => !downloads || !isBlank(url) || arrivals.some((each) => each.tab === tab && !isBlank(each.url)),
+    )
+    .map(({ url }) => ({ type: 'popup', url: addressOf(url) }));
 }
 
 /** The step's first effect that can keep them gets the objections that the page raised, though the step worked. */
@@ -36,12 +48,15 @@ function withObjections(effects: Effect[], moment: Moment, earlier: Set<string>)
 export function chooseEffects(steps: Taught[], happenings: Happening[]): Effect[][] {
   const moments = momentsOf(steps, happenings);
   const requests = chooseRequests(moments, happenings);
+  const downloads = chooseDownloads(steps, happenings);
   const texts = ofKind(happenings, 'text');
   return moments.map((moment, index) => {
+    const downloaded = downloads[index] ?? [];
     const effects: Effect[] = [
       ...(requests[index] ?? []),
       ...chooseNavigation(moment),
-      ...ofKind(moment.happenings, 'popup').map(({ url }): Effect => ({ type: 'popup', url: addressOf(url) })),
+      ...choosePopups(moment, happenings, downloaded.length > 0),
+      ...downloaded,
     ];
     // A dialog holds the page, so nothing more can be seen until the next step has answered it.
     const [dialog] = ofKind(moment.happenings, 'dialog');

@@ -1,3 +1,4 @@
+import type { Download } from '../../files/downloads.ts';
 import type { PageText } from '../../page/protocol.ts';
 import type { Verdict } from './answers.ts';
 
@@ -56,6 +57,7 @@ export type Happening =
   | Arrival
   | Appearance
   | (Base & { kind: 'dialog'; message: string })
+  | (Base & { kind: 'download'; download: Download })
   | (Base & { kind: 'popup'; url: string });
 
 export function isWrite({ method }: { method: string }): boolean {

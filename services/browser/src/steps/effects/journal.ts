@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { CDPSession, Page, Request, Response } from 'playwright-core';
+import type { Downloads } from '../../files/downloads.ts';
 import type { PageMessage } from '../../page/protocol.ts';
 import type { Tabs } from '../../parts.ts';
 import type { World } from '../worlds/world.ts';
@@ -35,6 +36,7 @@ export class Journal {
   #happenings: Happening[] = [];
   readonly #exchanges = new WeakMap<Request, Exchange>();
   readonly #loadedAt = new WeakMap<object, number>();
+  readonly #downloads: Downloads;
   #promptedAt = 0;
   /** A page has asked for a navigation or a window, and the browser has not yet got to it. */
   #askedAt = 0;
@@ -42,8 +44,13 @@ export class Journal {
   #heldFrom = Infinity;
   #prunedAt = Date.now();
 
-  constructor(tabs: Tabs, worlds: Worlds) {
+  constructor(tabs: Tabs, worlds: Worlds, downloads: Downloads) {
     const { context } = tabs;
+    this.#downloads = downloads;
+    downloads.events.on('began', (download) => {
+      this.#askedAt = 0;
+      this.#add({ kind: 'download', time: download.beganAt, tab: undefined, download });
+    });
     context.on('request', (request) => this.#begin(request));
     context.on('response', (response) => this.#answer(response));
     context.on('requestfinished', (request) => void this.#finish(request));
@@ -84,10 +91,11 @@ export class Journal {
     return this.#happenings.filter((happening) => happening.time >= time);
   }
 
-  /** Whether a request that began since then, and is no poll, is still under way. */
+  /** Whether a download, or a request that is no poll, began since then and is still under way. */
   isBusy(since: number, forReads = readPatience): boolean {
     const now = Date.now();
     if (this.#askedAt >= since && now - this.#askedAt < startPatience) return true;
+    if (this.#downloads.isBusy(since)) return true;
     const exchanges = ofKind(this.#happenings, 'request');
     return exchanges.some((exchange) => {
       if (exchange.time < since || (exchange.endedAt ?? Infinity) <= now) return false;
@@ -181,6 +189,10 @@ export class Journal {
     if (!exchange) return;
     exchange.endedAt = Date.now();
     if (exchange.status === undefined) exchange.error = error;
+    // A navigation that is answered and then given up has become a download.
+    if (exchange.document && exchange.status === 200 && error === 'net::ERR_ABORTED') {
+      this.#downloads.expect(startPatience, exchange.time);
+    }
     this.events.emit('changed');
   }
 
@@ -223,6 +235,7 @@ export class Journal {
 
   #hear(world: World, message: PageMessage, isTop: boolean): void {
     if (message.kind === 'input') this.prompt();
+    if (message.kind === 'download-asked') this.#downloads.expect(writePatience, message.time);
     if (message.kind !== 'texts') return;
     const { initial } = message;
     // What a new page says came with it, however late a busy page gets to be read.

@@ -93,6 +93,11 @@ export function followAddressBar(session: CDPSession, listener: AddressBarListen
     if (!frame.parentId)
       void arrive(frame.unreachableUrl ?? frame.url + (frame.urlFragment ?? ''), !frame.unreachableUrl);
   });
+  session.on('Page.downloadWillBegin', ({ frameId }) => {
+    if (frameId !== topFrameId) return;
+    if (pending?.url.startsWith('http')) pending.arrive({ type: 'navigate', url: pending.url });
+    pending = undefined;
+  });
   session.on('Page.navigatedWithinDocument', ({ frameId, url }) => {
     if (frameId === topFrameId && !/different|reload/i.test(pending?.type ?? '')) void arrive(url, true);
   });

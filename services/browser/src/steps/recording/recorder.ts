@@ -2,6 +2,7 @@ import { type Action, type Controller, startPageUrl } from '@watch-and-learn/con
 import type { CDPSession, Page } from 'playwright-core';
 import type { Gesture, PageMessage } from '../../page/protocol.ts';
 import type { Hands, OpenDialog } from '../../parts.ts';
+import { isBlank } from '../../tabs/navigation.ts';
 import type { Senses } from '../senses.ts';
 import { TabOrder } from '../tab-order.ts';
 import { placed } from '../worlds/layout.ts';
@@ -67,7 +68,7 @@ export class Recorder {
   }
 
   /** For what depends on the steps before it. */
-  inTurn(make: () => Promise<Draft> | undefined): void {
+  inTurn(make: () => Promise<Draft | undefined> | undefined): void {
     this.#enqueue(async () => {
       const draft = await make();
       if (draft) await this.#put(draft);
@@ -100,6 +101,9 @@ export class Recorder {
   async #put(draft: Draft): Promise<void> {
     const { tab, by, time, frame } = draft;
     const move = (action: Action): void => this.#log.put({ action, tab, by, since: draft.since, time, frame });
+    // A tab that went without ever showing a page, as one for a download does, takes a replay nowhere.
+    const last = this.#log.entries().at(-1);
+    if (last && this.#tab.isClosed() && isBlank(this.#tab.url())) this.#tab = last.tab;
     if (tab !== this.#tab && draft.action.type !== 'tab') {
       const known = this.#order.numberOf(tab);
       if (known === undefined && this.#recording) {
@@ -164,6 +168,7 @@ export class Recorder {
     this.#enqueue(async () => {
       const tab = this.#order.meet(page);
       this.#tab = page;
+      if (page.isClosed()) return;
       if (followsInput || (await page.opener())) return journal.notePopup(page, time);
       const action = { type: 'tab', operation: 'open', tab } as const;
       this.#log.put({ action, tab: page, by: this.#actorAt(time), since: time, time, frame: this.#picture(time) });
@@ -179,7 +184,8 @@ export class Recorder {
       const last = this.#log.entries().at(-1);
       const isPopup = this.#senses.journal.since(0).some((each) => each.kind === 'popup' && each.tab === page);
       const closedItself = isPopup && last?.tab === page && time - last.time < reactionTime;
-      if (tab === undefined || closedItself || !driven) return;
+      const downloaded = this.#senses.journal.since(time - reactionTime).some(({ kind }) => kind === 'download');
+      if (tab === undefined || closedItself || (isPopup && downloaded) || !driven) return;
       const action = { type: 'tab', operation: 'close', tab } as const;
       this.#log.put({ action, tab: page, by, since: time, time, frame: this.#picture(time) });
     });

@@ -100,8 +100,8 @@ export class StepLog {
     this.#remove(entry);
   }
 
-  amend(entry: Entry, action: Action): void {
-    entry.action = action;
+  amend(entry: Entry, action: Action, time = entry.time): void {
+    Object.assign(entry, { action, time });
     this.#send(entry);
   }
 

@@ -4,6 +4,7 @@ import { selectors } from 'playwright-core';
 import { z } from 'zod';
 import type { PageMessage } from '../../page/protocol.ts';
 import type { ToolRequest } from '../../parts.ts';
+import { locatorOf } from '../../tools/upload-file.ts';
 import type { Senses } from '../senses.ts';
 import type { Held } from '../worlds/elements.ts';
 import { placed } from '../worlds/layout.ts';
@@ -21,6 +22,7 @@ const Arguments = z
     submit: z.boolean(),
     doubleClick: z.boolean(),
     values: z.array(z.string()),
+    fileIds: z.array(z.string()),
     fields: z.array(z.object({ target: z.string(), type: z.string(), value: z.string() })),
     startTarget: z.string(),
     endTarget: z.string(),
@@ -81,7 +83,7 @@ async function pointAt(reference: string | undefined, senses: Senses): Promise<S
   };
   worlds.events.on('message', hear);
   try {
-    const locator = tabs.current().locator(/^(f\d+)?e\d+$/.test(reference) ? `aria-ref=${reference}` : reference);
+    const locator = locatorOf(tabs.current(), reference);
     if ((await within(pointPatience, locator.count())) !== 1) return undefined;
     await within(500, Promise.all(worlds.of(tabs.current()).map((world) => world.call('awaitPoint', event))));
     await within(pointPatience, locator.locator(`${pointer}=${event}`).count());
@@ -153,6 +155,10 @@ export async function stepsOf({ name, ...request }: ToolRequest, senses: Senses)
       return only({ type: 'history', move: 'back' });
     case 'click':
       return only(subject && clicking(subject, given.doubleClick));
+    case 'upload_file': {
+      const files = (given.fileIds ?? []).map((id) => ({ id, name: senses.files.uploads.get(id)?.name ?? id }));
+      return only(subject && { type: 'upload', target: subject.target, files });
+    }
     case 'hover':
       return only(subject && { type: 'hover', target: subject.target });
     case 'type': {

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import type { ActionResult, Step } from '@watch-and-learn/contracts';
+import type { ActionResult, FileRef, Step } from '@watch-and-learn/contracts';
 import type { Page } from 'playwright-core';
 import { ActionFailure } from '../../action-failure.ts';
 import { slowReadPatience } from '../effects/journal.ts';
@@ -39,6 +39,7 @@ export interface Attempt extends Senses {
   done: Pick<Draft, 'action' | 'origin' | 'secret'>;
   frame?: Promise<string | undefined>;
   remark?: string;
+  downloads?: FileRef[];
   read?: Pick<ActionResult, 'value' | 'valueIn'>;
 }
 

@@ -91,7 +91,7 @@ class Wait {
   constructor(attempt: Attempt, memory: Memory) {
     this.#attempt = attempt;
     this.#memory = memory;
-    this.waiting = new Set(expectationsOf(attempt, memory));
+    this.waiting = new Set(expectationsOf(attempt, memory).filter(({ effect }) => effect.type !== 'download'));
     memory.answered = [];
   }
 
@@ -151,7 +151,7 @@ class Wait {
   }
 }
 
-/** Waits until all that the step caused when it was taught has come again. Returns what came. */
+/** Waits until all that the step caused when it was taught has come again, but for its downloads. Returns what came. */
 export async function awaitEffects(attempt: Attempt, memory: Memory, signal: AbortSignal): Promise<Happening[]> {
   const wait = new Wait(attempt, memory);
   const rested = restClock(attempt, attempt.actedAt ?? Date.now());

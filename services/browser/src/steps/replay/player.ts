@@ -20,6 +20,8 @@ import { awaitEffects, type Memory } from './await-effects.ts';
 import { checkForComplaint, noteWhatIsSaid } from './complaints.ts';
 import { dialog, history, navigate, scroll, tab } from './browser.ts';
 import { drag } from './dragging.ts';
+import { expect } from './expect.ts';
+import { awaitDownloads, upload } from './files.ts';
 import { press, select, type } from './keyboard.ts';
 import { locate, type Located, soughtIn } from './locate.ts';
 import { check, click, hover } from './pointer.ts';
@@ -30,8 +32,8 @@ import type { Replay } from './survey.ts';
 type Play<Played> = (action: Played, attempt: Attempt) => Promise<void>;
 
 const plays: { [Each in Action as Each['type']]: Play<Each> } = {
-  ...{ navigate, history, scroll, dialog, tab },
-  ...{ click, hover, drag, check, type, press, select, read },
+  ...{ navigate, history, scroll, dialog, tab, expect },
+  ...{ click, hover, drag, check, type, press, select, upload, read },
 };
 
 /** Pictures and advertisements can keep a usable page from ever finishing. */
@@ -108,7 +110,8 @@ export class Player {
     } finally {
       tabs.events.off('dialogOpened', onDialog);
       interrupted.abort();
-      this.#previousAt = began;
+      // The step after a check still looks back on the one that acted.
+      if (step.action.type !== 'expect') this.#previousAt = began;
     }
     const { actedAt, done, frame, remark } = attempt;
     const refused = failure && actedAt !== undefined && !stop.aborted && (await wasRefused(attempt, this.#memory));
@@ -122,6 +125,7 @@ export class Player {
     return {
       ...attempt.read,
       text: remark,
+      downloads: attempt.downloads,
       failure,
       acted: actedAt !== undefined,
       ...(refused && { refused }),
@@ -165,6 +169,7 @@ export class Player {
     this.#memory.values.push(...valuesOf(step.action), ...pickedTexts(attempt));
     this.#memory.choice = choiceIn(attempt) ?? this.#memory.choice;
     const came = await awaitEffects(attempt, this.#memory, stop);
+    attempt.downloads = await awaitDownloads(attempt, this.#memory, stop);
     if (pickedTexts(attempt).length > 0) {
       this.#memory.values.push(...ofKind(came, 'navigation').flatMap(({ url }) => segmentsOf(url).slice(-1)));
     }

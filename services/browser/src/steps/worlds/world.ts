@@ -71,9 +71,14 @@ export class World {
 
   /** The handle of the element in this document that holds a frame. */
   async ownerOf(frameId: string): Promise<number | undefined> {
+    const owner = await this.context.session.send('DOM.getFrameOwner', { frameId }).catch(() => undefined);
+    return owner && this.handleOfNode(owner.backendNodeId);
+  }
+
+  /** The element is kept from then on, even if the page lets go of it. */
+  async handleOfNode(backendNodeId: number): Promise<number | undefined> {
     const { session, id } = this.context;
     const find = async (): Promise<number> => {
-      const { backendNodeId } = await session.send('DOM.getFrameOwner', { frameId });
       const { object } = await session.send('DOM.resolveNode', { backendNodeId, executionContextId: id });
       const { result } = await session.send('Runtime.callFunctionOn', {
         objectId: object.objectId,

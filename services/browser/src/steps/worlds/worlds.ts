@@ -8,6 +8,9 @@ const worldName = 'watch-and-learn';
 
 interface WorldEvents {
   message: [world: World, message: PageMessage];
+  /** A file field would have opened a dialog. */
+  chooser: [world: World, backendNodeId: number];
+  ended: [world: World];
   /** A tab's own session, before any of its events. */
   attached: [page: Page, session: CDPSession];
 }
@@ -79,6 +82,7 @@ export class Worlds {
       if (target === page) this.events.emit('attached', page, session);
       await Promise.all([
         session.send('Page.enable'),
+        session.send('Page.setInterceptFileChooserDialog', { enabled: true }),
         session.send('Page.getFrameTree').then(({ frameTree }) => this.#noteTree(frameTree)),
         session.send('Runtime.enable'),
         session.send('Runtime.addBinding', { name: reportBinding, executionContextName: worldName }),
@@ -107,10 +111,15 @@ export class Worlds {
       if (!world || world.context !== context) return;
       world.endedAt = Date.now();
       this.#byFrame.delete(context.frameId);
+      this.events.emit('ended', world);
     };
     const endAll = (): void => [...contexts.keys()].forEach(end);
 
     session.on('Page.frameAttached', ({ frameId, parentFrameId }) => this.#parents.set(frameId, parentFrameId));
+    session.on('Page.fileChooserOpened', ({ frameId, backendNodeId }) => {
+      const world = this.#byFrame.get(frameId);
+      if (world && backendNodeId) this.events.emit('chooser', world, backendNodeId);
+    });
     session.on('Runtime.executionContextCreated', ({ context: { id, uniqueId, name, auxData } }) => {
       if (name === worldName && auxData?.frameId) {
         contexts.set(id, { page, session, id, uniqueId, frameId: auxData.frameId });

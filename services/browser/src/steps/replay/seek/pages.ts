@@ -174,9 +174,11 @@ export class Pages {
     for (;;) {
       const leaf = await this.read();
       const now = Date.now();
-      const loading = isLoading(attempt, since) && now - since < loadPatience;
-      if (loading) restingSince = now;
-      readyAt = leaf && isReady(leaf) ? (readyAt ?? now) : undefined;
+      const mayWait = now - since < loadPatience;
+      const partial = mayWait && leaf?.partial;
+      const loading = mayWait && isLoading(attempt, since);
+      if (loading || partial) restingSince = now;
+      readyAt = leaf && !partial && isReady(leaf) ? (readyAt ?? now) : undefined;
       if (readyAt !== undefined && (!loading || now - readyAt > fillPatience)) return leaf;
       if (now - restingSince > patience) return undefined;
       await pause(attempt, attempt.signal, 30);
