@@ -75,6 +75,7 @@ async function addAnn() {
     run,
     routine: await site.addRoutine(ann.id, `Feed the ${mark} {name}`),
     spareToken: await ann.api.call('POST', `/users/${ann.id}/tokens`, { name: mark }),
+    file: await services.files.add(ann.id, `${mark}.txt`, [Buffer.from(mark)]),
     secret: await ann.api.call('POST', '/secrets', { name: mark, origin: 'https://example.com', value: 'not for Bob' }),
   };
 }
@@ -89,6 +90,7 @@ function pathTo(url: string, ann: Ann) {
     routines: ann.routine.id,
     frames: ann.routine.steps[0]!.frameId,
     secrets: ann.secret.id,
+    files: ann.file.id,
     profiles: mark,
     sites: 'example.com',
     outputs: 'total',
@@ -105,6 +107,7 @@ const bodies: Record<string, (ann: Ann) => object> = {
   'POST /sessions/:id/recording/outputs': () => ({ name: 'total' }),
   'POST /sessions/:id/recording/preview': () => ({ description: 'Scroll down' }),
   'POST /sessions/:id/recording/save': () => ({ description: 'Scroll down' }),
+  'POST /sessions/:id/file-chooser': () => ({ chooserId: 'open', fileIds: [] }),
   'PUT /sessions/:id/profile': () => ({ name: 'Work' }),
   'POST /routines/:id/runs': () => ({ arguments: { name: 'Grace' } }),
   'POST /routines/:id/restore': () => ({ version: 1 }),
@@ -117,7 +120,7 @@ const bodies: Record<string, (ann: Ann) => object> = {
 };
 
 async function send(route: (typeof routes)[number], ann: Ann, headers: Record<string, string>, origin?: string) {
-  const address = site.url + pathTo(route.url, ann);
+  const address = site.url + pathTo(route.url, ann) + (route.name === 'POST /files' ? '?name=a.json' : '');
   if (route.isSocket) {
     const { socket, status } = await trySocket(address, headers, origin);
     socket.terminate();

@@ -9,7 +9,7 @@ import { topics } from './bus/topics.ts';
 import { localUrl } from './listening.ts';
 import { openCluster } from './platforms/cluster.ts';
 import { openOneMachine } from './platforms/one-machine.ts';
-import { sweep } from './retention/sweep.ts';
+import { sweep, sweepFiles } from './retention/sweep.ts';
 import { createServices } from './services.ts';
 import { createLog } from './telemetry/log.ts';
 
@@ -56,6 +56,9 @@ export async function startApp(
     sweep(store, settings, background.stopping),
   );
   sweepNow();
+  background.every(sweepMilliseconds, 'erase old downloads', () =>
+    sweepFiles(store, settings.WL_KEEP_DOWNLOADS_DAYS, background.stopping),
+  )();
 
   const finish = async (): Promise<void> => {
     await Promise.all([server.close(), metricsServer?.close(), host.close(), background.stop()]);

@@ -8,6 +8,7 @@ import { AuditLog } from './audit/audit-log.ts';
 import type { Background } from './background.ts';
 import type { PodClient } from './browsers/pod-client.ts';
 import { loadSites } from './commands/index.ts';
+import { createFiles } from './files/index.ts';
 import { createModel } from './model/index.ts';
 import type { Platform } from './platforms/platform.ts';
 import { UserPreferences } from './preferences/user-preferences.ts';
@@ -82,7 +83,8 @@ export async function createServices(
     readySessions: (ownerId): Promise<StoredSession[]> => store.sessions.find({ where: { ownerId, status: 'ready' } }),
     maxSteps: settings.WL_MAX_RECORDED_STEPS,
   });
-  const follower = new PodFollower({ store, bus, events, records: sessionRecords, pod, secrets, log });
+  const { files, sessionFiles, filesOfRun } = createFiles({ store, settings, events, secrets, pod });
+  const follower = new PodFollower({ store, bus, events, records: sessionRecords, pod, secrets, sessionFiles, log });
   const profiles = new Profiles(store.profiles, keyring);
   keepProfilesSealed(profiles, background);
   const profileKeeping = new ProfileKeeping({ profiles, records: sessionRecords, bus, background, pod, log });
@@ -101,7 +103,10 @@ export async function createServices(
       background.run('follow a browser', () => follower.follow(session.id, background.stopping));
       profileKeeping.follow(session);
     },
-    beforeEnd: (session): Promise<void> => profileKeeping.saveNow(session),
+    async beforeEnd(session): Promise<void> {
+      const downloads = sessionFiles.keepRemaining(session).catch((err) => log.debug({ err }, 'No last downloads.'));
+      await Promise.all([profileKeeping.saveNow(session), downloads]);
+    },
     async onOver(session): Promise<void> {
       await endings.endWithSession(session);
       await teaching.endWithSession(session);
@@ -144,6 +149,7 @@ export async function createServices(
     pod,
     whenLossIsNoticed: (key): Promise<StoredSession> => sessions.whenLossIsNoticed(key),
     trails,
+    filesOfRun,
     advanceAgent: (task, context): Promise<Progress<AgentTask>> => agent.advance(task, context),
     hasModel: model !== undefined,
     repairParts: { model, usage, library, frames: store.frames },
@@ -174,6 +180,8 @@ export async function createServices(
     preferences,
     profiles,
     profileKeeping,
+    files,
+    sessionFiles,
     events,
     sessionRecords,
     sessions,

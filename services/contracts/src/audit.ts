@@ -35,6 +35,8 @@ export const AuditAction = openEnum([
   'routine.unshared',
   'routine.exported',
   'routine.deleted',
+  'file.uploaded',
+  'file.deleted',
   'secret.saved',
   'secret.deleted',
   'profile.saved',

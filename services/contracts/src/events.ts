@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Id, Timestamp } from './common.ts';
+import { FileRef } from './files.ts';
 import { Run, RunStep } from './runs.ts';
 import { Controller, Session } from './sessions.ts';
 import { ShownStep } from './steps.ts';
@@ -15,6 +16,11 @@ export const EventBody = z.discriminatedUnion('type', [
   z.object({ type: z.literal('run.step'), runId: Id, step: RunStep }),
   /** Ends a deleted run, and stands in for each of its earlier events, so that numbers keep their places. */
   z.object({ type: z.literal('run.deleted'), runId: Id }),
+  /** They come with the user's next message. */
+  z.object({ type: z.literal('files.attached'), files: z.array(FileRef) }),
+  /** It is among the user's files. */
+  z.object({ type: z.literal('download.finished'), file: FileRef, runId: Id.optional() }),
+  z.object({ type: z.literal('download.failed'), name: z.string(), message: z.string() }),
   /** Something done by hand outside a recording. */
   z.object({ type: z.literal('person.step'), step: ShownStep }),
   z.object({ type: z.literal('recording.started'), recordingId: Id, startUrl: z.string() }),

@@ -22,6 +22,17 @@ export const UserFile = FileRef.extend({
 }).meta({ id: 'UserFile' });
 export type UserFile = z.infer<typeof UserFile>;
 
+export const StoredFile = UserFile.extend({
+  ownerId: Id,
+  /** Its name in lower case. */
+  nameKey: z.string(),
+  /** A `partial` one is being written or erased, and nobody sees it. */
+  state: z.enum(['partial', 'whole']),
+  chunks: z.number().int(),
+  sha256: z.string(),
+});
+export type StoredFile = z.infer<typeof StoredFile>;
+
 export const FileQuery = ListQuery.extend({
   source: UserFile.shape.source.optional(),
   sessionId: Id.optional(),
@@ -46,6 +57,13 @@ export const ChooseFilesRequest = z.strictObject({
   fileIds: z.array(Id).max(100).describe('None cancels.'),
 });
 export type ChooseFilesRequest = z.infer<typeof ChooseFilesRequest>;
+
+/** Such as `1.5 MB`, counting in steps of 1,024 as file managers do. */
+export function fileSize(bytes: number): string {
+  const step = [0, 1, 2, 3].find((each) => bytes < 1024 ** (each + 1)) ?? 4;
+  const unit = [bytes === 1 ? 'byte' : 'bytes', 'KB', 'MB', 'GB', 'TB'][step];
+  return `${Number((bytes / 1024 ** step).toFixed(1))} ${unit}`;
+}
 
 /** An output that is a file, as opposed to text, a list or a table. */
 export function isFileRef(value: unknown): value is FileRef {

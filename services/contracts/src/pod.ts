@@ -17,6 +17,7 @@
  *   POST   /intents              PodAction, Intent[]: what it would do, without doing it
  *   PUT    /files/:id?name=&mediaType=   a file's bytes, for an `upload` step or a chooser; 204
  *   POST   /file-chooser         ChooseFilesRequest; 204; or not_found, if that chooser is no longer open
+ *   GET    /downloads            HeldDownload[]: the complete ones that have not been deleted
  *   GET    /downloads/:id        a download's bytes
  *   DELETE /downloads/:id        204
  *   POST   /survey               SurveyRequest, Survey
@@ -63,6 +64,9 @@ export type PodRecording = z.infer<typeof PodRecording>;
 
 export const PodState = z.object({ controller: Controller, page: PageInfo, recording: PodRecording.optional() });
 export type PodState = z.infer<typeof PodState>;
+
+export const HeldDownload = z.object({ file: FileRef, runId: Id.optional() });
+export type HeldDownload = z.infer<typeof HeldDownload>;
 
 export const PodEventBody = z.discriminatedUnion('type', [
   z.object({ type: z.literal('control'), controller: Controller }),

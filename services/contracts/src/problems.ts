@@ -24,6 +24,7 @@ export const problemStatuses = {
   secret_exists: 409,
   output_exists: 409,
   too_many_secrets: 409,
+  no_room_for_file: 409,
   too_many_schedules: 409,
   too_many_webhooks: 409,
   schedule_busy: 409,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { FileRef } from './files.ts';
 import { OutputValue } from './outputs.ts';
 import { Parameter } from './routines.ts';
 import { Failure, Repairer, RoutineUse } from './runs.ts';
@@ -57,6 +58,10 @@ export const RoutineTask = z.object({
   secretNames: z.record(z.string(), z.string()),
   /** What its steps have read so far, by name. */
   read: z.record(z.string(), OutputValue).optional(),
+  /** The runner's files that each file parameter stands for, once they have been found. */
+  files: z.record(z.string(), z.array(FileRef)).optional(),
+  /** What its steps have downloaded so far, by output. */
+  downloads: z.record(z.string(), FileRef).optional(),
   dates: DateContext.optional(),
   position: z.number().int(),
   /** How often the step at `position` has been tried and left the page alone. */

@@ -6,9 +6,15 @@ import { Output } from './outputs.ts';
 import { SecretName } from './secrets.ts';
 import { ShownStep, Template } from './steps.ts';
 
+export const ParameterName = z
+  .string()
+  .regex(/^[A-Za-z_]\w{0,63}$/, 'must be at most 64 letters, digits or _, and not begin with a digit');
+
 export const Parameter = z
   .object({
-    name: z.string().regex(/^[A-Za-z_]\w{0,63}$/),
+    name: ParameterName,
+    /** What it was called before, oldest first. A run takes an argument under any of these too. */
+    formerNames: z.array(z.string()).optional(),
     /** What the page calls it. */
     label: z.string(),
     secret: z.boolean(),
@@ -19,6 +25,8 @@ export const Parameter = z
      * be read both ways, so a date is taken only in the form of `example`, and typed as it is given.
      */
     dateOrder: openEnum(['dmy', 'mdy', 'unknown']).optional(),
+    /** For a file: it takes any number of them. */
+    multiple: z.boolean().optional(),
     /** One that is not required takes its `example` when a run leaves it out. */
     required: z.boolean(),
     /** The taught value. A secret has none. */
@@ -129,6 +137,7 @@ export type RestoreRoutineRequest = z.infer<typeof RestoreRoutineRequest>;
 
 export const RoutineQuery = ListQuery.extend({
   owner: z.enum(['me', 'others']).optional().describe('Without it: yours, and those that others share.'),
+  tag: z.string().max(limits.tagCharacters).optional().describe('Only those with this tag, in any letter case.'),
   q: z
     .string()
     .max(limits.descriptionCharacters)

@@ -20,6 +20,7 @@ export const Failure = z
       'stale_reference',
       'option_not_found',
       'effect_missing',
+      'check_failed',
       'navigation_failed',
       'dialog_open',
       'page_unresponsive',
@@ -28,6 +29,7 @@ export const Failure = z
       'secret_unavailable',
       'invalid_action',
       'action_failed',
+      'download_not_kept',
       'cancelled',
       'browser_lost',
       'no_model',
@@ -61,6 +63,8 @@ export const WaitingFor = z
     reason: openEnum(['control', 'help', 'value', 'confirmation']),
     message: z.string(),
     parameter: z.string().optional(),
+    /** With `value`: the answer names one of the user's files, or several, by id or name. */
+    file: z.object({ multiple: z.boolean() }).optional(),
     /** The answer is a secret: it is never shown, and stored only if the person asks. */
     secret: z.boolean().optional(),
     /** With `secret`: the only place where the answer will be typed. */
@@ -115,6 +119,8 @@ export const RoutineUse = z.object({
   arguments: z.record(z.string(), z.string()),
   /** Taught values that stood in for parameters which the run left out. */
   reused: z.record(z.string(), z.string()),
+  /** Only its first steps are played, to come to one that is to be taught again. */
+  partial: z.boolean().optional(),
 });
 export type RoutineUse = z.infer<typeof RoutineUse>;
 
@@ -155,6 +161,7 @@ export type Run = z.infer<typeof Run>;
 
 export const MessageRequest = z.strictObject({
   text: z.string().max(limits.messageCharacters).regex(/\S/, 'must not be empty'),
+  fileIds: z.array(Id).max(limits.attachedFiles).optional().describe('Files that the agent or a routine may upload.'),
 });
 export type MessageRequest = z.infer<typeof MessageRequest>;
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Id, ListQuery, openEnum, PageInfo, Timestamp } from './common.ts';
+import { FileChooser } from './files.ts';
 import { ProfileName } from './profiles.ts';
 
 export const SessionStatus = openEnum(['starting', 'ready', 'ended', 'failed']);
@@ -26,6 +27,7 @@ export const Session = z
     batchId: Id.optional().describe('The batch whose rows it runs. It takes no other work.'),
     controller: Controller,
     page: PageInfo.optional(),
+    fileChooser: FileChooser.optional().describe('The page is asking the person for a file.'),
     /** The run that a message would steer. */
     activeRunId: Id.optional(),
     createdAt: Timestamp,

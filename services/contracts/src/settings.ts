@@ -146,10 +146,13 @@ export const Settings = z.object({
   WL_MODEL_TOKENS_PER_DAY: limit(50_000_000, 0, 1e12, 'Model tokens, in and out, for one user in a UTC day; 0 is any.'),
   WL_MAX_MESSAGE_CHARACTERS: limit(20_000, 1, limits.messageCharacters, 'The longest message or answer.'),
   WL_MAX_UPLOAD_BYTES: limit(2 ** 20, 1024, limits.requestBytes, 'The largest request body.'),
+  WL_MAX_FILE_BYTES: limit(100 * 2 ** 20, 1024, 2 ** 31, 'The largest file that can be uploaded or downloaded.'),
+  WL_MAX_FILE_BYTES_PER_USER: limit(10 * 2 ** 30, 1024, 2 ** 50, "What one user's files may take in all."),
   WL_MAX_SOCKET_FRAME_BYTES: limit(2 ** 20, 1024, limits.requestBytes, 'The largest WebSocket message from a client.'),
   WL_MAX_RECORDED_STEPS: limit(1000, 1, limits.recordedSteps, 'The most steps in one recording.'),
   WL_KEEP_RUNS_DAYS: limit(365, 0, 36_500, "Days from a session's end until its runs and chat are erased; 0 is never."),
   WL_KEEP_FRAMES_DAYS: limit(90, 0, 36_500, "Days from a session's end until its pictures are erased; 0 is never."),
+  WL_KEEP_DOWNLOADS_DAYS: limit(365, 0, 36_500, 'Days from a download until its file is erased; 0 is never.'),
   WL_IDLE_SECONDS: Seconds.default(1800).meta({
     expects: 'a whole number of seconds',
     description: 'Ends a session that nobody has watched and nothing has run in for this long; 0 is never.',

@@ -3,6 +3,7 @@ import { AuditEntry } from './audit.ts';
 import { StoredBatch, StoredBatchRow } from './batches.ts';
 import { Id, Timestamp } from './common.ts';
 import { SessionEvent } from './events.ts';
+import { StoredFile } from './files.ts';
 import { Demonstration } from './pod.ts';
 import { StoredPreferences } from './preferences.ts';
 import { StoredProfile } from './profiles.ts';
@@ -141,6 +142,7 @@ export const storedDocuments = {
   usage: DailyUsage,
   preferences: StoredPreferences,
   profiles: StoredProfile,
+  files: StoredFile,
   batches: StoredBatch,
   batchRows: StoredBatchRow,
   schedules: StoredSchedule,

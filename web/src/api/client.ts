@@ -33,10 +33,11 @@ export async function request<Reply = void>(
   body?: object,
   headers?: Record<string, string>,
 ): Promise<Reply> {
+  const isFile = body instanceof Blob;
   const response = await fetch(apiPrefix + route, {
     method,
-    headers: { ...(body && { 'content-type': 'application/json' }), ...headers },
-    body: body && JSON.stringify(body),
+    headers: { ...(body && !isFile && { 'content-type': 'application/json' }), ...headers },
+    body: isFile ? body : body && JSON.stringify(body),
   }).catch((cause: unknown) => {
     throw new Error('Watch and Learn cannot be reached. Check that it is running, then try again.', { cause });
   });

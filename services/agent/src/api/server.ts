@@ -13,6 +13,7 @@ import { drain } from './drain.ts';
 import { checkSocketAndMcpOrigins } from './origin.ts';
 import { sendProblem } from './problems.ts';
 import { administrationRoutes } from './routes/administration.ts';
+import { fileRoutes } from './routes/files.ts';
 import { passwordRoutes } from './routes/passwords.ts';
 import { providerSignInRoutes } from './routes/provider-sign-in.ts';
 import { preferenceRoutes } from './routes/preferences.ts';
@@ -46,6 +47,7 @@ const routeGroups = [
   recordingRoutes,
   routineRoutes,
   secretRoutes,
+  fileRoutes,
 ];
 
 export async function createServer(

@@ -12,6 +12,8 @@ import type { Accounts } from '../accounts/index.ts';
 import type { Membership } from '../accounts/membership.ts';
 import type { AuditLog } from '../audit/audit-log.ts';
 import type { Bus } from '../bus/bus.ts';
+import type { SessionFiles } from '../files/session-files.ts';
+import type { UserFiles } from '../files/user-files.ts';
 import type { UserPreferences } from '../preferences/user-preferences.ts';
 import type { ProfileKeeping } from '../profiles/profile-keeping.ts';
 import type { Profiles } from '../profiles/profiles.ts';
@@ -46,6 +48,8 @@ export interface Services extends Accounts {
   preferences: UserPreferences;
   profiles: Profiles;
   profileKeeping: ProfileKeeping;
+  files: UserFiles;
+  sessionFiles: SessionFiles;
   events: EventLog;
   sessionRecords: SessionRecords;
   sessions: Sessions;

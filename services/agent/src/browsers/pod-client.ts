@@ -1,11 +1,15 @@
 import type { KeyObject } from 'node:crypto';
+import { Readable } from 'node:stream';
 import {
   type ActionRequest,
   ActionResult,
   capturedAtHeader,
+  type ChooseFilesRequest,
   ControlTakenBack,
   Demonstration,
   type Fence,
+  type FileRef,
+  HeldDownload,
   Intent,
   MarkedOutput,
   type MarkOutputRequest,
@@ -146,6 +150,26 @@ export class PodClient {
     return ProfileChange.array().parse(await this.#json('POST', '/profile/changes', request, signal));
   }
 
+  async putFile({ id, name, mediaType }: FileRef, bytes: Readable): Promise<void> {
+    await this.#request('PUT', `/files/${encodeURIComponent(id)}?${new URLSearchParams({ name, mediaType })}`, bytes);
+  }
+
+  async chooseFiles(request: ChooseFilesRequest): Promise<void> {
+    await this.#request('POST', '/file-chooser', request);
+  }
+
+  async downloads(): Promise<HeldDownload[]> {
+    return HeldDownload.array().parse(await this.#json('GET', '/downloads', undefined, AbortSignal.timeout(3000)));
+  }
+
+  async download(id: string): Promise<AsyncIterable<Uint8Array> | Uint8Array[]> {
+    return (await this.#request('GET', `/downloads/${encodeURIComponent(id)}`)).body ?? [];
+  }
+
+  async deleteDownload(id: string): Promise<void> {
+    await this.#request('DELETE', `/downloads/${encodeURIComponent(id)}`);
+  }
+
   async frame(ago: number): Promise<{ jpeg: Buffer; capturedAt: string }> {
     const response = await this.#request('GET', `/frame?ago=${ago}`);
     return {
@@ -178,10 +202,15 @@ export class PodClient {
 
   async #request(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<Response> {
     const timeout = AbortSignal.timeout(requestMilliseconds);
+    const isFile = body instanceof Readable;
+    const type = isFile ? 'application/octet-stream' : 'application/json';
     const response = await fetch(this.#route.url + path, {
       method,
-      headers: { authorization: await this.#authorization(), ...(body ? { 'content-type': 'application/json' } : {}) },
-      body: body ? JSON.stringify(body) : undefined,
+      headers: { authorization: await this.#authorization(), ...(body ? { 'content-type': type } : {}) },
+      body: isFile ? body : JSON.stringify(body),
+      duplex: 'half',
+      // To follow one, `fetch` would hold on to a copy of the body.
+      redirect: 'error',
       signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
     }).catch((cause: unknown) => {
       signal?.throwIfAborted();

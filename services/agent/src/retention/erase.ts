@@ -15,6 +15,12 @@ export async function eraseRoutine(store: Store, id: string): Promise<void> {
   await store.routines.remove({ id });
 }
 
+export async function eraseFile(store: Store, id: string): Promise<void> {
+  await store.files.update(id, (file) => ({ ...file, state: 'partial' }));
+  await store.chunks.removeOf(id);
+  await store.files.remove({ id });
+}
+
 export async function erasePicturesOfSession(store: Store, sessionKey: string): Promise<void> {
   for (const run of await store.runs.find({ where: { sessionKey } })) await store.frames.removeOf(run.id);
   await store.frames.removeOf(sessionKey);

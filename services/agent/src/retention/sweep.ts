@@ -1,6 +1,6 @@
 import type { Settings, StoredSession } from '@watch-and-learn/contracts';
 import type { Store, Where } from '../store/store.ts';
-import { erasePicturesOfSession, eraseSession } from './erase.ts';
+import { eraseFile, erasePicturesOfSession, eraseSession } from './erase.ts';
 
 const sessionsPerRead = 100;
 
@@ -21,6 +21,18 @@ async function eraseAll(
     for (const { id } of sessions) await erase(id);
     // SQLite answers without giving the event loop a turn.
     await new Promise(setImmediate);
+  }
+}
+
+/** Erases old downloads, and what is left of a file whose writing or erasing was cut short. Uploads stay. */
+export async function sweepFiles(store: Store, keepDays: number, stopping: AbortSignal): Promise<void> {
+  const leftovers = { state: 'partial', createdAt: daysAgo(1) };
+  for (const where of keepDays > 0 ? [leftovers, { source: 'download', createdAt: daysAgo(keepDays) }] : [leftovers]) {
+    for (const { id } of await store.files.find({ where })) {
+      if (stopping.aborted) return;
+      await eraseFile(store, id);
+      await new Promise(setImmediate);
+    }
   }
 }
 

@@ -17,6 +17,12 @@ const nouns = new Map([
   ['img', 'image'],
 ]);
 
+const conditions: Record<string, string> = {
+  text: 'the page shows',
+  no_text: 'the page does not show',
+  address: 'the address has',
+};
+
 /** A short plain sentence, such as `Type “Trip” into Title`. `savedAs` names the saved secret that it types. */
 export function summarizeStep(action: Action, savedAs?: string): string {
   switch (action.type) {
@@ -42,6 +48,10 @@ export function summarizeStep(action: Action, savedAs?: string): string {
       return `${action.checked ? 'Tick' : 'Untick'} ${describeTarget(action.target)}`;
     case 'read':
       return summarizeRead(action);
+    case 'expect':
+      return `Check that ${conditions[action.condition] ?? action.condition} ${quote(action.value)}`;
+    case 'upload':
+      return summarizeUpload(action);
     case 'hover':
       return `Hover over ${describeTarget(action.target)}`;
     case 'drag':
@@ -121,6 +131,12 @@ function summarizeRead({ name, kind, output, target, clues }: ActionOf<'read'>):
   const label = clues?.column ?? clues?.label;
   if (output) return `Read the ${kind} ${quote(name)}${rowSuffix(target)}`;
   return `Copy the ${label ? `value of ${quote(label)}` : 'selected text'}${rowSuffix(target)}`;
+}
+
+function summarizeUpload({ files, target }: ActionOf<'upload'>): string {
+  const names = new Intl.ListFormat('en-GB').format(files.map(({ name }) => quote(name)));
+  const place = target.tag === 'input' ? `to ${describeField(target)}` : `with ${describeTarget(target)}`;
+  return `Upload ${names || 'nothing'} ${place}`;
 }
 
 function describeDrop({ side, destination }: ActionOf<'drag'>): string {

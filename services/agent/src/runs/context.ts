@@ -17,6 +17,7 @@ import type {
   Usage,
   WaitingFor,
 } from '@watch-and-learn/contracts';
+import type { FileSource } from '../files/run-files.ts';
 import type { RepairParts } from '../routines/repair/by-model.ts';
 
 /** Something said or done in the session. `hand` is a step by the person; `step` is one by an earlier run. */
@@ -36,6 +37,7 @@ export interface RunContext {
   /** Aborted by a stop or a takeover. */
   readonly signal: AbortSignal;
   readonly repairParts: RepairParts;
+  readonly files: FileSource;
   state(): Promise<PodState>;
   observe(): Promise<Observation>;
   elements(): Promise<PageElement[]>;

@@ -11,6 +11,7 @@ import type { Bus } from '../bus/bus.ts';
 import { withLease } from '../bus/lease.ts';
 import { topics } from '../bus/topics.ts';
 import { advanceCommands } from '../commands/index.ts';
+import type { RunFiles } from '../files/run-files.ts';
 import type { RunTrails } from '../routines/from-run/run-trails.ts';
 import type { RepairParts } from '../routines/repair/by-model.ts';
 import { advanceRoutine } from '../routines/replay/index.ts';
@@ -36,6 +37,7 @@ export interface EngineOptions {
   secrets: SavedSecrets;
   trails: Pick<RunTrails, 'begin' | 'atSuccess'>;
   pod: (session: StoredSession) => Promise<PodClient>;
+  filesOfRun: (run: StoredRun, pod: PodClient) => RunFiles;
   whenLossIsNoticed: (sessionKey: string) => Promise<StoredSession>;
   advanceAgent: (task: AgentTask, context: RunContext) => Promise<Progress<AgentTask>>;
   hasModel: boolean;
@@ -105,7 +107,8 @@ export class Engine {
     }
     await this.#options.trails.begin(run, pod);
 
-    const context = new StepContext({ run, pod, signal, records, events, frames, usage, secrets, memory, repairParts });
+    const files = this.#options.filesOfRun(run, pod);
+    const context = new StepContext({ files, run, pod, signal, records, events, frames, usage, secrets, memory, repairParts });
     const progress = await this.#advance(task, context);
     return this.#save(run, (current) => afterProgress(current, progress, hasModel));
   }

@@ -20,6 +20,7 @@ import {
 } from '@watch-and-learn/contracts';
 import { latestWithin } from '../agent/clip.ts';
 import type { PodClient } from '../browsers/pod-client.ts';
+import type { RunFiles } from '../files/run-files.ts';
 import type { RepairParts } from '../routines/repair/by-model.ts';
 import { mayChangeSite } from '../routines/replay/changes.ts';
 import type { KnownSecrets } from '../secrets/known-secrets.ts';
@@ -50,6 +51,7 @@ export interface StepContextOptions {
   records: RunRecords;
   events: EventLog;
   frames: Frames;
+  files: RunFiles;
   usage: ModelUsage;
   repairParts: RepairParts;
 }
@@ -67,6 +69,7 @@ export class StepContext implements RunContext {
   readonly ownerId: string;
   readonly signal: AbortSignal;
   readonly repairParts: RepairParts;
+  readonly files: RunFiles;
   readonly #options: StepContextOptions;
   #knownSecrets: Promise<KnownSecrets> | undefined;
 
@@ -74,6 +77,7 @@ export class StepContext implements RunContext {
     this.ownerId = options.run.ownerId;
     this.signal = options.signal;
     this.repairParts = options.repairParts;
+    this.files = options.files;
     this.#options = options;
   }
 
@@ -120,6 +124,7 @@ export class StepContext implements RunContext {
     this.signal.throwIfAborted();
     const { run, frames } = this.#options;
     const known = await this.#known();
+    await this.files.deliver(action);
     const [task] = run.tasks;
     const changesSite = task?.kind === 'routine' && mayChangeSite(task);
     const step = await this.#show(
@@ -131,6 +136,7 @@ export class StepContext implements RunContext {
     let result: ActionResult;
     try {
       result = known.conceal(await this.#send({ id: step.id, runId: run.id, epoch: run.epoch, action }));
+      result = await this.files.collect(result);
     } catch (error) {
       const refused = error instanceof ProblemError && ['person_has_controls', 'stale_epoch'].includes(error.code);
       await this.#settle({ ...step, status: refused ? 'skipped' : 'unknown' }, changesSite && !refused);

@@ -6,6 +6,7 @@ import type { PodClient } from '../browsers/pod-client.ts';
 import type { Bus } from '../bus/bus.ts';
 import { withLease } from '../bus/lease.ts';
 import { topics } from '../bus/topics.ts';
+import type { SessionFiles } from '../files/session-files.ts';
 import { summarizeStep } from '../routines/step-summary.ts';
 import type { SavedSecrets } from '../secrets/saved-secrets.ts';
 import type { Store } from '../store/store.ts';
@@ -21,6 +22,7 @@ export interface PodFollowerOptions {
   records: SessionRecords;
   pod: (session: StoredSession) => Promise<PodClient>;
   secrets: SavedSecrets;
+  sessionFiles: Pick<SessionFiles, 'copy'>;
   log: Logger;
 }
 
@@ -70,19 +72,20 @@ export class PodFollower {
         }
         const known = await this.#options.secrets.known(session.ownerId);
         await known.pointOut(pod, event.data);
-        await this.#copy(session, known.conceal(event.data));
+        await this.#copy(session, known.conceal(event.data), pod);
       }
     } finally {
       socket.terminate();
     }
   }
 
-  async #copy(session: StoredSession, event: PodEvent): Promise<void> {
-    const { events, records, bus } = this.#options;
+  async #copy(session: StoredSession, event: PodEvent, pod: PodClient): Promise<void> {
+    const { events, records, bus, sessionFiles } = this.#options;
     // For a moment after Redis has lost the lease, two replicas follow.
     const isCopied = ({ podSeq }: StoredSession): boolean => podSeq >= event.seq;
     if (isCopied(await records.get(session.id))) return;
     if (event.type === 'step') await this.#copyStep(session, event);
+    await sessionFiles.copy(session, event, pod);
     if (event.type === 'step-withdrawn') {
       await events.append(logAddress(session), { type: 'step.withdrawn', stepId: event.stepId });
     }
@@ -93,6 +96,7 @@ export class PodFollower {
             podSeq: event.seq,
             ...(event.type === 'control' && { controller: event.controller }),
             ...(event.type === 'page' && { page: event.page }),
+            ...(event.type === 'file-chooser' && { fileChooser: event.chooser }),
           },
     );
     if (event.type === 'control' && event.controller === 'person') bus.notify(topics.interruption(session.id));

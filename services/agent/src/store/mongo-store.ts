@@ -3,6 +3,7 @@ import type { Logger } from 'pino';
 import { guarded } from './faults.ts';
 import { currentFormat, type Format, refuseNewer } from './formats.ts';
 import { mongoAccounts } from './mongo-accounts.ts';
+import { mongoChunks } from './mongo-chunks.ts';
 import { MongoCollection } from './mongo-collection.ts';
 import { MongoConnection } from './mongo-connection.ts';
 import { MongoEmbeddings } from './mongo-embeddings.ts';
@@ -72,6 +73,7 @@ async function prepareContents(connection: MongoConnection, format: Format, pref
   return {
     ...collections,
     frames: guarded(mongoFrames(frames, driver), reach),
+    chunks: guarded(await mongoChunks(db.collection('chunks'), driver), reach),
     embeddings: guarded(embeddings, reach),
     accountsDatabase: (options): Promise<AccountsDatabase> => mongoAccounts(db, reach, options),
   };

@@ -5,6 +5,7 @@ import { getMigrations } from 'better-auth/db/migration';
 import { guarded, storeFull } from './faults.ts';
 import { currentFormat, type Format, refuseNewer } from './formats.ts';
 import { nearestIds } from './similarity.ts';
+import { sqliteChunks } from './sqlite-chunks.ts';
 import { SqliteCollection } from './sqlite-collection.ts';
 import {
   type AccountsDatabase,
@@ -53,6 +54,7 @@ function prepareStore(db: DatabaseSync, format: Format): Store {
   const contents: Contents = {
     ...makeCollections((name) => guarded(new SqliteCollection(db, name, format), reportingFullDisk)),
     frames: guarded(sqliteFrames(db), reportingFullDisk),
+    chunks: guarded(sqliteChunks(db), reportingFullDisk),
     embeddings: guarded(sqliteEmbeddings(db), reportingFullDisk),
     accountsDatabase: (options): Promise<AccountsDatabase> => sqliteAccounts(db, options),
   };

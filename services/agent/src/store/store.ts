@@ -46,6 +46,15 @@ export interface Frames {
   page(after: string, limit: number): Promise<StoredFrame[]>;
 }
 
+/** Files' bytes, in pieces small enough for a MongoDB document and for memory. */
+export interface Chunks {
+  put(chunk: { fileId: string; index: number; ownerId: string; bytes: Uint8Array }): Promise<void>;
+  read(fileId: string, index: number): Promise<Uint8Array | undefined>;
+  /** The size of all of a user's other files. */
+  bytesOf(ownerId: string, exceptFileId: string): Promise<number>;
+  removeOf(fileId: string): Promise<void>;
+}
+
 export interface Embedding {
   model: string;
   vector: number[];
@@ -72,6 +81,7 @@ export type Collections = { [Name in keyof StoredDocuments]: Collection<StoredDo
 
 export interface Contents extends Collections {
   frames: Frames;
+  chunks: Chunks;
   embeddings: Embeddings;
   /** Makes room for the sign-in library's own records, and returns its handle on them. */
   accountsDatabase(options: BetterAuthOptions): Promise<AccountsDatabase>;
@@ -117,6 +127,7 @@ export const indexes: { [Name in keyof StoredDocuments]: (keyof StoredDocuments[
   audit: [['actorId'], ['action'], ['subject']],
   usage: [['ownerId']],
   secrets: [['ownerId']],
+  files: [['ownerId'], ['ownerId', 'nameKey'], ['ownerId', 'runId'], ['state'], ['source', 'createdAt']],
   requests: [['expiresAt']],
   batches: [['ownerId'], ['ownerId', 'routineId'], ['status'], ['restedAt']],
   batchRows: [['batchId'], ['batchId', 'status']],

@@ -58,6 +58,7 @@ export function runRoutes(api: Api, services: Services): void {
       const session = await sessionRecords.owned(user.id, params.id);
       checkLength(body.text);
       const id = await createOnce(services, request, async () => {
+        await services.sessionFiles.attach(session, body.fileIds ?? []);
         const run = await runs.send(session.id, body.text);
         return run.id === session.activeRunId ? recordSteering(request, run) : recordStart(request, run);
       });

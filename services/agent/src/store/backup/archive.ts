@@ -5,7 +5,7 @@ import { z } from 'zod';
 
 const name = 'watch-and-learn backup';
 /** Of the lines below. The documents inside have the store's format, which the header also gives. */
-const archiveVersion = 1;
+const archiveVersion = 2;
 
 /** A backup or restore that was refused, for a reason that its message gives. */
 export class BackupError extends Error {}
@@ -24,6 +24,7 @@ const Entry = z.discriminatedUnion('type', [
     model: z.string(),
     vector: z.array(z.number()),
   }),
+  z.object({ type: z.literal('chunk'), fileId: z.string(), index: z.int(), ownerId: z.string(), bytes: z.string() }),
   z.object({ type: z.literal('account'), model: z.string(), record: Identified }),
 ]);
 export type Entry = z.infer<typeof Entry>;

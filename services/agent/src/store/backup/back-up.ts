@@ -42,13 +42,27 @@ async function* accountEntries(accounts: DBAdapter, schema: BetterAuthOptions): 
   }
 }
 
+/** One that is deleted meanwhile is left partial, so that the restored service sweeps it away. */
+async function* fileEntries({ files, chunks }: Contents): AsyncIterable<Entry> {
+  for await (const file of everyPage((after) => files.find({ where: { state: 'whole' }, after, limit: pageSize }))) {
+    const { id: fileId, ownerId } = file;
+    let index = 0;
+    for (let bytes; index < file.chunks && (bytes = await chunks.read(fileId, index)); index++) {
+      yield { type: 'chunk', fileId, index, ownerId, bytes: Buffer.from(bytes).toString('base64') };
+    }
+    yield { type: 'document', collection: 'files', doc: index < file.chunks ? { ...file, state: 'partial' } : file };
+  }
+}
+
 /** What is referred to is read after what refers to it, so that nothing made meanwhile lacks its pictures or owner. */
 async function* entriesOf(contents: Contents, accounts: DBAdapter, schema: BetterAuthOptions): AsyncIterable<Entry> {
-  for (const collection of [...collectionNames.filter((name) => name !== 'sessions'), 'sessions' as const]) {
+  const first = collectionNames.filter((name) => name !== 'sessions' && name !== 'files');
+  for (const collection of [...first, 'sessions' as const]) {
     const page = (after: string): Promise<AnyDocument[]> =>
       contents[collection].find({ where: {}, after, limit: pageSize });
     for await (const doc of everyPage(page)) yield { type: 'document', collection, doc };
   }
+  yield* fileEntries(contents);
   for await (const frame of everyPage((after) => contents.frames.page(after, pageSize))) {
     yield { type: 'frame', ...frame, jpeg: Buffer.from(frame.jpeg).toString('base64') };
   }

@@ -88,7 +88,7 @@ describe.each(kinds)('$name', { timeout: 60_000 }, ({ name, newPlace }) => {
       [sample.subarray(0, -1), 'cut short'],
       [edited(sample, (lines) => lines.slice(0, -1)), 'entries are missing'],
       [replacing(`"format":${currentFormat.version}`, '"format":999'), 'newer release'],
-      [replacing('"version":1', '"version":2'), 'newer release'],
+      [replacing('"version":2', '"version":3'), 'newer release'],
       [replacing('"collection":"runs"', '"collection":"constructor"'), 'collection "constructor"'],
       [replacing('"emailVerified"', '"shoeSize"'), 'user.shoeSize'],
     ];

@@ -57,6 +57,8 @@ async function writerOf(
       }
       case 'frame':
         return contents.frames.put({ ...entry, jpeg: Buffer.from(entry.jpeg, 'base64') });
+      case 'chunk':
+        return contents.chunks.put({ ...entry, bytes: Buffer.from(entry.bytes, 'base64') });
       case 'embedding':
         return contents.embeddings.put(entry, entry);
       case 'account': {
