@@ -33,16 +33,26 @@ export function launch([program, ...args]: string[], options: Options = {}) {
   const { env, onFinished = onTestFinished, cwd = temporaryFolder(onFinished) } = options;
   const inherited = Object.entries(process.env).filter(
     ([name]) =>
-      name === 'WL_CHROMIUM_PATH' || !/^(WL_|GEMINI_|GOOGLE_|VOYAGE_|MONGODB_|REDIS_|DEMO_|NODE_ENV|VITEST)/.test(name),
+      name === 'WL_CHROMIUM_PATH' ||
+      !/^(WL_|GEMINI_|GOOGLE_|OPENAI_|VOYAGE_|MONGODB_|REDIS_|DEMO_|NODE_ENV|VITEST)/.test(name),
   );
+  const home = temporaryFolder(onFinished);
   const child = spawn(program, args, {
     cwd,
-    env: { ...Object.fromEntries(inherited), SHELL: '/bin/sh', XDG_DATA_HOME: temporaryFolder(onFinished), ...env },
+    env: {
+      ...Object.fromEntries(inherited),
+      SHELL: '/bin/sh',
+      XDG_DATA_HOME: home,
+      XDG_CONFIG_HOME: join(home, 'config'),
+      ...env,
+    },
     detached: true,
   });
   let raw = '';
   let seen = 0;
   for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', (text) => (raw += text));
+  let stdout = '';
+  child.stdout.on('data', (text) => (stdout += text));
   const output = () => stripVTControlCharacters(raw).replaceAll('\r', '');
   let over = false;
   const ended = once(child, 'close').then(([code]) => {
@@ -67,6 +77,7 @@ export function launch([program, ...args]: string[], options: Options = {}) {
     ended,
     output,
     rawOutput: () => raw,
+    stdout: () => stdout,
     type: (text: string) => child.stdin.write(text),
     /** Waits for more output that matches, after what the last call matched. */
     async shows(pattern: RegExp, timeout = 40_000) {
@@ -83,4 +94,13 @@ export function run(command: string[], { input = '', ...options }: Options & { i
   const { child, ended } = launch(command, options);
   child.stdin.end(input);
   return ended;
+}
+
+/** With `--json`. All of standard output has to parse. */
+export async function runJson(args: string[], { input = '', ...options }: Options & { input?: string } = {}) {
+  const { child, ended, stdout } = launch([...cli, ...args, '--json'], options);
+  child.stdin.end(input);
+  const { code, output } = await ended;
+  expect(stdout(), output).not.toBe('');
+  return { code, output, json: JSON.parse(stdout()) };
 }

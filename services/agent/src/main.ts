@@ -2,11 +2,16 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { parseSettings, type ServiceReady, Settings, SettingsError } from '@watch-and-learn/contracts';
 import { startApp } from './app.ts';
+import { runChecks } from './doctor/index.ts';
 import { runBackupCommand } from './store/backup/commands.ts';
 
 function pathTo(relative: string): string {
   return fileURLToPath(new URL(relative, import.meta.url));
 }
+
+const browserEntry = pathTo(
+  import.meta.url.endsWith('.ts') ? '../../browser/src/main.ts' : '../../browser/dist/main.js',
+);
 
 async function serve(): Promise<void> {
   const stopRequested = new Promise<void>((resolve) => {
@@ -17,7 +22,7 @@ async function serve(): Promise<void> {
 
   const developmentUrl = parseArgs({ options: { 'web-dev-url': { type: 'string' } } }).values['web-dev-url'];
   const starting = startApp(parseSettings(Settings, process.env), {
-    browserEntry: pathTo(import.meta.url.endsWith('.ts') ? '../../browser/src/main.ts' : '../../browser/dist/main.js'),
+    browserEntry,
     web: developmentUrl ? { developmentUrl } : { folder: pathTo('../../../web/out') },
   });
   // Starting waits for MongoDB and Redis for as long as they are away.
@@ -42,7 +47,9 @@ try {
   if (args[0] === 'backup' || args[0] === 'restore') {
     process.exit(await runBackupCommand(args, parseSettings(Settings, process.env)));
   }
-  await serve();
+  if (args[0] === 'doctor')
+    console.log(JSON.stringify(await runChecks(parseSettings(Settings, process.env), browserEntry)));
+  else await serve();
   process.exit(0);
 } catch (error) {
   console.error(error instanceof SettingsError ? error.message : error);

@@ -1,61 +1,61 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { Command, Option } from 'commander';
-import { Api } from './api/api.ts';
-import { connect, type Connection } from './api/connect.ts';
-import { runInAgent } from './backup/run-in-agent.ts';
-import { chat } from './chat/chat.ts';
-import { exitCodes, runCommand } from './command.ts';
-import { loadSettings } from './settings.ts';
-import { prepareToStart, serve } from './start/start.ts';
+import { Command, CommanderError } from 'commander';
+import { CommandError, exitCodes, runCommand } from './command.ts';
+import { addBatchCommands } from './commands/batch.ts';
+import { addLoginCommands } from './commands/login.ts';
+import { addRoutineCommands } from './commands/routines.ts';
+import { addRunCommand } from './commands/run.ts';
+import { addServiceCommands } from './commands/service.ts';
+import { addSessionCommands } from './commands/sessions.ts';
+import { output } from './terminal/output.ts';
 
 const manifest = new URL('../../../package.json', import.meta.url);
 const { version, description } = JSON.parse(readFileSync(manifest, 'utf8')) as { version: string; description: string };
 
 const agentEntry = fileURLToPath(new URL('../../agent/dist/main.js', import.meta.url));
 
+const exitCodeHelp = `
+Exit codes:
+  0    success
+  ${exitCodes.failed}    a run, a row or the command failed
+  ${exitCodes.usage}    bad usage or input; nothing ran
+  ${exitCodes.waiting}    it waits for a person
+  ${exitCodes.unreachable}    no service
+  ${exitCodes.unauthenticated}    no token, or a refused one
+  ${exitCodes.interrupted}  interrupted`;
+
 const program = new Command('watch-and-learn')
   .description(description)
   .version(version)
-  .showHelpAfterError('Add --help to see the commands and their options.')
-  .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : exitCodes.usage));
+  .option('--json', 'write only JSON to standard output, errors too')
+  .on('option:json', () => (output.json = true))
+  .configureHelp({ showGlobalOptions: true })
+  .addHelpText('after', `\nExample:\n  watch-and-learn run "add a supplier" name="Acme Ltd"\n${exitCodeHelp}`)
+  .configureOutput({ outputError() {} })
+  .exitOverride();
 
-program
-  .command('start')
-  .description('start the service and print a sign-in link; settings come from the environment and .env')
-  .action(async () => {
-    await prepareToStart();
-    await serve(agentEntry);
+addServiceCommands(program, agentEntry);
+addLoginCommands(program);
+addSessionCommands(program);
+addRoutineCommands(program);
+addRunCommand(program);
+addBatchCommands(program);
+
+// The reader of a pipe may go, as `head` does. What a command has begun is still seen through.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') process.once('exit', () => (process.exitCode ||= exitCodes.failed));
   });
+}
 
-program
-  .command('chat')
-  .description('send messages to a browser from a prompt, or one for each line of standard input')
-  .option('--url <url>', "the service's address (default: the one running on this machine)")
-  .option('--token <token>', "a bearer token (default: the first administrator's)")
-  .option('--session <id>', 'join this session and leave it open (default: a new one, ended on leaving)')
-  .addOption(
-    new Option('--profile <name>', 'start with the sign-ins saved under this name, and keep them there').conflicts(
-      'session',
-    ),
-  )
-  .action(async (options: Partial<Connection> & { session?: string; profile?: string }) => {
-    process.exitCode = await chat(new Api(connect(options, loadSettings())), options.session, options.profile);
-  });
-
-program
-  .command('backup')
-  .description('write all accounts, routines, runs and pictures to one file, also while the service runs')
-  .argument('<file>', 'a new file, or - for standard output')
-  .action((file: string) => runInAgent(agentEntry, ['backup', '--', file]));
-
-program
-  .command('restore')
-  .description('fill an empty store from a backup; stop the service first')
-  .argument('<file>', 'a backup, or - for standard input')
-  .option('--replace', 'also if the store holds data, which is then lost')
-  .action((file: string, { replace }: { replace?: boolean }) =>
-    runInAgent(agentEntry, ['restore', ...(replace ? ['--replace'] : []), '--', file]),
-  );
-
-await runCommand(() => program.parseAsync());
+await runCommand(async () => {
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.exitCode === 0) return;
+    const complaint = error.code === 'commander.help' ? 'Name a command.' : error.message;
+    throw new CommandError(`${complaint}\nAdd --help to see the commands and their options.`, 'usage');
+  }
+});

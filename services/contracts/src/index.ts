@@ -3,6 +3,8 @@ export * from './agent-task.ts';
 export * from './audit.ts';
 export * from './batches.ts';
 export * from './browser-session.ts';
+export * from './checks.ts';
+export * from './browser-tools.ts';
 export * from './close-codes.ts';
 export * from './commands.ts';
 export * from './common.ts';

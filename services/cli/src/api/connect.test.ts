@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseSettings, Settings } from '@watch-and-learn/contracts';
 import { expect, onTestFinished, test } from 'vitest';
-import { connect } from './connect.ts';
+import { connect as connectFrom } from './connect.ts';
 
 function settingsWith(files: Record<string, string>, environment = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'wl-connect-'));
@@ -11,6 +11,8 @@ function settingsWith(files: Record<string, string>, environment = {}) {
   for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
   return parseSettings(Settings, { WL_DATA_DIR: folder, ...environment });
 }
+
+const connect = (options, settings, more = {}) => connectFrom({ options, environment: {}, ...more }, settings);
 
 const running = { 'service.json': '{"url":"http://127.0.0.1:4321"}', 'admin-token': 'generated\n' };
 
@@ -36,4 +38,21 @@ test('the generated token stays on this machine', () => {
 test('a wrong option is named', () => {
   expect(() => connect({ url: 'localhost:3000' }, settingsWith(running))).toThrow('--url');
   expect(() => connect({ token: 'a\nb' }, settingsWith(running))).toThrow('--token');
+});
+
+test('an option wins over the environment, that over the login, and that over the data folder', () => {
+  const login = () => ({ url: 'https://login.example', token: 'saved' });
+  const environment = { WL_URL: 'https://environment.example', WL_TOKEN: 'exported' };
+  const options = { url: 'https://option.example', token: 'given' };
+  const settings = settingsWith(running, { WL_ADMIN_TOKEN: 'set' });
+
+  expect(connect(options, settings, { environment, login })).toEqual(options);
+  expect(connect({}, settings, { environment, login })).toEqual({ url: environment.WL_URL, token: 'exported' });
+  expect(connect({}, settings, { login })).toEqual(login());
+});
+
+test("the login's token goes to no other address", () => {
+  const login = () => ({ url: 'https://login.example', token: 'saved' });
+  expect(() => connect({ url: 'https://other.example' }, settingsWith(running), { login })).toThrow('no token');
+  expect(connect({ url: 'http://127.0.0.1:4321' }, settingsWith(running), { login }).token).toBe('generated');
 });

@@ -1,6 +1,6 @@
 import { mayReconnect, type SessionEvent } from '@watch-and-learn/contracts';
 import { WebSocket } from 'ws';
-import { sessionPath } from './api.ts';
+import { path } from './api.ts';
 import type { Connection } from './connect.ts';
 
 const retryMs = { first: 100, longest: 5_000 };
@@ -19,7 +19,7 @@ export function followEvents(
 
   function open(): void {
     if (signal.aborted) return;
-    const socket = new WebSocket(`${url}/api/v1${sessionPath(sessionId)}/events?after=${lastSeq}`, {
+    const socket = new WebSocket(url + path`/api/v1/sessions/${sessionId}/events?after=${String(lastSeq)}`, {
       headers: { authorization: `Bearer ${token}` },
     });
     const drop = (): void => socket.terminate();

@@ -1,25 +1,17 @@
-import { isSessionOver, type Session } from '@watch-and-learn/contracts';
 import type { Api } from '../api/api.ts';
 import { followEvents } from '../api/events.ts';
-import { CommandError, exitCodes } from '../command.ts';
+import { exitCodes } from '../command.ts';
 import { plainText } from '../plain-text.ts';
+import { usableSession } from '../sessions/usable-session.ts';
 import { onEndingSignal } from '../system/signals.ts';
+import { output } from '../terminal/output.ts';
+import { Terminal } from '../terminal/terminal.ts';
 import { Conversation } from './conversation.ts';
-import { Terminal } from './terminal.ts';
-import { describeEnd } from './wording.ts';
 
 const interrupted = Symbol('interrupted');
 
 function warn(what: string): (error: Error) => void {
   return (error) => console.error(plainText(`Could not ${what}: ${error.message}`));
-}
-
-async function usableSession(api: Api, id: string, signal: AbortSignal): Promise<Session> {
-  for (;;) {
-    const session = await api.session(id, 25, signal);
-    if (isSessionOver(session)) throw new CommandError(describeEnd(session));
-    if (session.status !== 'starting') return session;
-  }
 }
 
 /** Chats in the session given, or in one of its own. Returns the exit code. */
@@ -32,7 +24,7 @@ export async function chat(api: Api, joinedId: string | undefined, profile?: str
 
   const sessionId = joinedId ?? (await api.createSession(profile)).id;
   let stopping: string | undefined;
-  const terminal = new Terminal(() => {
+  const terminal = new Terminal(output.json ? process.stderr : process.stdout, () => {
     const runId = conversation.activeRunId;
     if (runId === undefined || runId === stopping) return leave();
     stopping = runId;
@@ -43,7 +35,7 @@ export async function chat(api: Api, joinedId: string | undefined, profile?: str
   try {
     terminal.showProgress('Opening a browser…');
     const session = await usableSession(api, sessionId, leaving.signal);
-    terminal.print(`Watch at ${api.connection.url}/session/?id=${encodeURIComponent(sessionId)}`);
+    terminal.print(`Watch at ${api.page('session', sessionId)}`);
     if (profile && session.profileIsNew)
       terminal.print(`The profile "${profile}" is new, so nothing is signed in yet.`);
     if (terminal.interactive)

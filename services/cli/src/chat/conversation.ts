@@ -1,24 +1,16 @@
-import { EventEmitter, on } from 'node:events';
-import { isDeepStrictEqual } from 'node:util';
 import { isRunOver, isSessionOver, type Run, type SessionEvent } from '@watch-and-learn/contracts';
 import type { Api } from '../api/api.ts';
 import { Refusal } from '../api/client.ts';
 import { CommandError } from '../command.ts';
 import { plainText } from '../plain-text.ts';
-import { StepLog } from './step-log.ts';
-import type { Terminal } from './terminal.ts';
-import { describeEnd, describeOutcome, describeWait } from './wording.ts';
+import { askForAnswer, isFarewell } from '../runs/answer.ts';
+import { RunFollower } from '../runs/run-follower.ts';
+import { describeCost, describeReply } from '../runs/wording.ts';
+import { describeEnd } from '../sessions/usable-session.ts';
+import { output } from '../terminal/output.ts';
+import type { Terminal } from '../terminal/terminal.ts';
 
-const pollSeconds = 25;
-
-function isFarewell(line: string): boolean {
-  return /^(exit|quit)$/i.test(line.trim());
-}
-
-/**
- * Takes one message after another and follows each run to its end.
- * Replies decide what happens next; events only show steps sooner and say when to look again.
- */
+/** Takes one message after another and follows each run to its end. */
 export class Conversation {
   /** False once a message has been refused, or its run has done anything but succeed. */
   allSucceeded = true;
@@ -29,8 +21,7 @@ export class Conversation {
   readonly #sessionId: string;
   readonly #terminal: Terminal;
   readonly #leaving: AbortController;
-  readonly #steps: StepLog;
-  readonly #runUpdates = new EventEmitter();
+  readonly #follower: RunFollower;
 
   /** Aborting `leaving` ends the conversation; its reason is then thrown from `hold`. */
   constructor(api: Api, sessionId: string, terminal: Terminal, leaving: AbortController) {
@@ -38,12 +29,11 @@ export class Conversation {
     this.#sessionId = sessionId;
     this.#terminal = terminal;
     this.#leaving = leaving;
-    this.#steps = new StepLog(terminal);
+    this.#follower = new RunFollower(api, terminal);
   }
 
   notice(event: SessionEvent): void {
-    if (event.type === 'run.step') this.#steps.add(event.runId, event.step);
-    if (event.type === 'run.updated') this.#runUpdates.emit(`run ${event.run.id}`);
+    this.#follower.notice(event);
     if (event.type === 'session.updated' && isSessionOver(event.session)) {
       this.#leaving.abort(new CommandError(describeEnd(event.session)));
     }
@@ -69,6 +59,7 @@ export class Conversation {
     } catch (error) {
       if (!(error instanceof Refusal) || error.code === 'session_over') throw error;
       this.allSucceeded = false;
+      output.result({ error: { code: error.code, message: error.message } }, '');
       this.#terminal.print(`Refused: ${plainText(error.message)}`);
       return undefined;
     }
@@ -77,46 +68,19 @@ export class Conversation {
   /** False if the person left while the run was waiting for them. */
   async #follow(first: Run): Promise<boolean> {
     this.activeRunId = first.id;
-    let run: Run | undefined = first;
-    while (run && !isRunOver(run)) {
-      this.#steps.follow(run);
-      run =
-        run.status === 'waiting'
-          ? await this.#answer(run)
-          : await this.#api.run(run.id, pollSeconds, this.#leaving.signal);
-    }
+    const run = await this.#follower.follow(first, this.#leaving.signal, (waiting) => this.#answer(waiting));
     this.activeRunId = undefined;
-    this.allSucceeded &&= run?.status === 'succeeded';
-    if (!run) return false;
-    this.#steps.follow(run);
-    this.#terminal.print(describeOutcome(run));
+    this.allSucceeded &&= run.status === 'succeeded';
+    output.result(run, '');
+    if (!isRunOver(run)) return false;
+    this.#terminal.print(`${describeReply(run)}\n${describeCost(run)}`.trimStart());
     return true;
   }
 
-  /** The run once it has its answer, from here or from the UI; nothing if the person leaves instead. */
   async #answer(run: Run): Promise<Run | undefined> {
-    if (run.waitingFor) this.#terminal.print(describeWait(run.waitingFor));
-    const secret = run.waitingFor?.secret;
-    const settled = new AbortController();
-    const signal = AbortSignal.any([settled.signal, this.#leaving.signal]);
-
-    const typed = this.#terminal.ask('? ', { secret, signal });
-    const answer = await Promise.race([typed, this.#movedOn(run, signal)]).finally(() => settled.abort());
-    await typed;
-    this.#leaving.signal.throwIfAborted();
-    if (typeof answer === 'object') return answer;
-    if (answer === undefined || (!secret && isFarewell(answer))) return undefined;
-
+    const answer = await askForAnswer(run, this.#terminal, this.#follower, this.#leaving.signal);
+    if (typeof answer !== 'string') return answer;
     const resumed = await this.#unlessRefused(this.#api.resumeRun(run.id, answer || undefined));
     return resumed ?? this.#api.run(run.id, 0, this.#leaving.signal);
-  }
-
-  async #movedOn(waiting: Run, signal: AbortSignal): Promise<Run> {
-    const updates = on(this.#runUpdates, `run ${waiting.id}`, { signal });
-    for (;;) {
-      const run = await this.#api.run(waiting.id, 0, signal);
-      if (run.status !== 'waiting' || !isDeepStrictEqual(run.waitingFor, waiting.waitingFor)) return run;
-      await updates.next();
-    }
   }
 }

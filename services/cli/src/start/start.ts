@@ -7,6 +7,7 @@ import { loadSettings } from '../settings.ts';
 import { ensureInstalled } from '../system/install.ts';
 import { browserPackages } from '../system/packages.ts';
 import { onEndingSignal } from '../system/signals.ts';
+import { output } from '../terminal/output.ts';
 
 const shutdownSeconds = 20;
 
@@ -18,13 +19,17 @@ export async function prepareToStart(): Promise<void> {
 function announce(message: unknown): void {
   const ready = ServiceReady.safeParse(message).data;
   if (!ready) return;
-  console.log(`\nWatch and Learn is running at ${ready.url}\n\n  Sign in: ${ready.signInLink}\n\nCtrl-C stops it.`);
+  const { url, signInLink } = ready;
+  output.result(
+    { url, signInLink },
+    `\nWatch and Learn is running at ${url}\n\n  Sign in: ${signInLink}\n\nCtrl-C stops it.`,
+  );
 }
 
 /** Runs the agent service until it ends or this process is told to. The service ends with its IPC channel too. */
 export async function serve(agentEntry: string): Promise<void> {
   if (!existsSync(agentEntry)) throw new CommandError(`${agentEntry} is missing. In a checkout, run npm start.`);
-  const service = fork(agentEntry, { stdio: ['ignore', 'inherit', 'inherit', 'ipc'] });
+  const service = fork(agentEntry, { stdio: ['ignore', output.json ? process.stderr : 'inherit', 'inherit', 'ipc'] });
   service.on('message', announce);
 
   let stopping = false;
@@ -38,5 +43,6 @@ export async function serve(agentEntry: string): Promise<void> {
   const [code, signal] = (await once(service, 'exit')) as [number | null, string | null];
   if (signal && (!stopping || signal === 'SIGKILL')) throw new CommandError(`The service was killed by ${signal}.`);
   // The service has said why.
+  if (code && output.json) throw new CommandError('The service failed. Its reason is on standard error.');
   if (code) process.exitCode = exitCodes.failed;
 }

@@ -39,14 +39,16 @@ function runAsRoot(command: string[]): Promise<string | undefined> {
   return finished(spawn(program, args, { env, stdio: ['ignore', process.stderr, process.stderr] }));
 }
 
+export function installAdvice(packages: SystemPackage[]): string {
+  if (isOnPath('apt-get')) return `Run this as root, then try again:\n${commandLine(packages)}`;
+  const programs = packages.flatMap(({ program }) => program ?? []).join(', ');
+  return `Those are Debian's names, and this system has no apt. Install what gives you these programs: ${programs}.`;
+}
+
 /** Installs the packages if it may. Returns what the user should do about any that are missing afterwards. */
 async function tryToInstall(packages: SystemPackage[]): Promise<string> {
-  if (!isOnPath('apt-get')) {
-    const programs = packages.flatMap(({ program }) => program ?? []).join(', ');
-    return `Those are Debian's names, and this system has no apt. Install what gives you these programs: ${programs}.`;
-  }
-
-  const byHand = `Run this as root, then try again:\n${commandLine(packages)}`;
+  const byHand = installAdvice(packages);
+  if (!isOnPath('apt-get')) return byHand;
   if (process.getuid?.() !== 0) {
     if (!process.stdin.isTTY || !isOnPath('sudo')) return byHand;
     console.error(`System packages are missing. This installs them:\n${commandLine(packages)}`);

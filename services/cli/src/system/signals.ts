@@ -10,3 +10,10 @@ export function onEndingSignal(handle: (signal: NodeJS.Signals) => void): () => 
     for (const signal of endingSignals) process.off(signal, handle);
   };
 }
+
+/** Aborts on a signal that would have ended this process. */
+export function interruption(): AbortController {
+  const interrupted = new AbortController();
+  onEndingSignal(() => interrupted.abort());
+  return interrupted;
+}

@@ -1,28 +1,32 @@
 import { EventEmitter, once } from 'node:events';
-import { clearLine, createInterface, cursorTo, type Interface } from 'node:readline';
+import { createInterface, type Interface } from 'node:readline';
 import { Writable } from 'node:stream';
 import { plainLine } from '../plain-text.ts';
+import { Screen } from './screen.ts';
 
 /** Lines in and out, for a person or a pipe. Lines that come early wait their turn. */
 export class Terminal {
   readonly interactive = Boolean(process.stdin.isTTY);
+  readonly #stream: NodeJS.WriteStream;
+  readonly #screen: Screen;
   readonly #readline: Interface;
   readonly #lines: string[] = [];
   readonly #input = new EventEmitter();
   #closed = false;
   #asking: 'nothing' | 'text' | 'secret' = 'nothing';
-  #showingProgress = false;
 
   /** `onInterrupt` is called for Ctrl-C, unless it only throws away a half-typed line. */
-  constructor(onInterrupt: () => void) {
+  constructor(stream: NodeJS.WriteStream, onInterrupt: () => void) {
+    this.#stream = stream;
+    this.#screen = new Screen(stream);
     // Typing is echoed only at a prompt that is not for a secret.
     const echo = new Writable({
       write: (chunk: Buffer, _encoding, done): void => {
-        if (this.#asking === 'text') process.stdout.write(chunk);
+        if (this.#asking === 'text') stream.write(chunk);
         done();
       },
     });
-    Object.defineProperty(echo, 'columns', { get: (): number => process.stdout.columns });
+    Object.defineProperty(echo, 'columns', { get: (): number => stream.columns });
 
     this.#readline = createInterface({
       input: process.stdin,
@@ -58,7 +62,7 @@ export class Terminal {
     const typedNow = this.interactive && this.#lines.length === 0 && !this.#closed;
     if (typedNow) {
       this.#asking = secret ? 'secret' : 'text';
-      if (secret) process.stdout.write(prompt);
+      if (secret) this.#stream.write(prompt);
       this.#readline.setPrompt(prompt);
       this.#readline.prompt(true);
     }
@@ -66,40 +70,26 @@ export class Terminal {
     this.#asking = 'nothing';
 
     const line = signal.aborted ? undefined : this.#lines.shift();
-    if (typedNow && (secret || line === undefined)) process.stdout.write('\n');
+    if (typedNow && (secret || line === undefined)) this.#stream.write('\n');
     if (secret && line === undefined) this.#discardTyping();
     if (!typedNow && line !== undefined) this.print(prompt + (secret ? '' : plainLine(line)));
     return line;
   }
 
   print(text: string): void {
-    this.#clearProgress();
     // A step can finish while a prompt is open.
-    if (this.#asking !== 'nothing') process.stdout.write('\n');
-    process.stdout.write(`${text}\n`);
+    this.#screen.print(this.#asking === 'nothing' ? text : `\n${text}`);
     if (this.#asking === 'text') this.#readline.prompt(true);
   }
 
-  /** A line that the next one replaces, and so one that only a screen gets. */
   showProgress(line: string): void {
-    if (!process.stdout.isTTY || this.#asking !== 'nothing') return;
-    this.#clearProgress();
-    // With wrapping off it stays one row, however wide.
-    process.stdout.write(`\x1b[?7l${line}\x1b[?7h`);
-    this.#showingProgress = true;
+    if (this.#asking === 'nothing') this.#screen.showProgress(line);
   }
 
   close(): void {
-    this.#clearProgress();
+    this.#screen.clearProgress();
     this.#readline.close();
     process.stdin.destroy();
-  }
-
-  #clearProgress(): void {
-    if (!this.#showingProgress) return;
-    clearLine(process.stdout, 0);
-    cursorTo(process.stdout, 0);
-    this.#showingProgress = false;
   }
 
   #discardTyping(): void {

@@ -1,17 +1,17 @@
 import type { RunStep } from '@watch-and-learn/contracts';
-import type { Terminal } from './terminal.ts';
+import type { Screen } from '../terminal/screen.ts';
 import { describeStep } from './wording.ts';
 
 /** Shows each step of one run once, whether the events socket or a reply brings it first. */
 export class StepLog {
-  readonly #terminal: Pick<Terminal, 'print' | 'showProgress'>;
+  readonly #screen: Pick<Screen, 'print' | 'showProgress'>;
   readonly #printed = new Set<string>();
   #runId: string | undefined;
   /** Steps of the newest other run: they can arrive before the reply that says the run is ours. */
   #early = { runId: '', steps: new Array<RunStep>() };
 
-  constructor(terminal: Pick<Terminal, 'print' | 'showProgress'>) {
-    this.#terminal = terminal;
+  constructor(screen: Pick<Screen, 'print' | 'showProgress'>) {
+    this.#screen = screen;
   }
 
   follow(run: { id: string; steps: RunStep[] }): void {
@@ -27,10 +27,10 @@ export class StepLog {
       if (runId !== this.#early.runId) this.#early = { runId, steps: [] };
       this.#early.steps.push(step);
     } else if (step.status === 'running') {
-      this.#terminal.showProgress(describeStep(step));
+      this.#screen.showProgress(describeStep(step));
     } else {
       this.#printed.add(key);
-      this.#terminal.print(describeStep(step));
+      this.#screen.print(describeStep(step));
     }
   }
 }
