@@ -6,6 +6,8 @@ export const limits = {
 
   descriptionCharacters: 2_000,
   argumentCharacters: 100_000,
+  /** As UTF-8 they fit in one message of the VNC socket. */
+  pastedCharacters: 250_000,
   secretCharacters: 4_096,
   secretsPerUser: 1_000,
   earlierVersions: 30,

@@ -8,6 +8,7 @@ export const problemStatuses = {
   account_disabled: 403,
   wrong_password: 403,
   not_found: 404,
+  method_not_allowed: 405,
   session_not_ready: 409,
   session_over: 409,
   session_busy: 409,

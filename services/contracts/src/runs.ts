@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { Id, ListQuery, openEnum, Timestamp } from './common.ts';
+import { Id, ListQuery, openEnum, PageInfo, Timestamp } from './common.ts';
 import { limits } from './limits.ts';
 import { SecretKind } from './secrets.ts';
-import { Action } from './steps.ts';
+import { Action, Step } from './steps.ts';
 
 export const RunStatus = openEnum(['queued', 'running', 'waiting', 'succeeded', 'failed', 'stopped']);
 export type RunStatus = z.infer<typeof RunStatus>;
@@ -96,6 +96,10 @@ export const RunStep = z
     tool: z.string().optional(),
     frameId: Id.optional(),
     error: Failure.optional(),
+    /** For a routine's step that failed: what it was to do and cause, with this run's values. */
+    expected: Step.pick({ id: true, action: true, effects: true }).optional(),
+    /** The browser after a step that failed, or after a routine's last. */
+    after: PageInfo.extend({ frameId: Id.optional() }).optional(),
     startedAt: Timestamp,
     finishedAt: Timestamp.optional(),
   })
@@ -175,5 +179,6 @@ export const RunQuery = ListQuery.extend({
   batchId: Id.optional().describe('Only those of this batch; with `none`, only those of no batch.'),
   sessionId: Id.optional(),
   routineId: Id.optional(),
+  status: RunStatus.optional(),
 });
 export type RunQuery = z.infer<typeof RunQuery>;

@@ -17,7 +17,7 @@ export function skipReason(steps: Step[], { position, why }: LeftOut): RunStep['
   if (why === 'absent') return 'absent';
   if (why === 'done') return 'done_by_hand';
   const step = steps[position] as Step;
-  const matters = fillsForm(step) || setsOff(step) || leadsElsewhere(step) || step.action.type === 'read';
+  const matters = fillsForm(step) || setsOff(step) || leadsElsewhere(step) || ['read', 'expect'].includes(step.action.type);
   const isBorneOut = stretchAt(steps, position) && stretchAt(steps, steps.length - 1)?.kind !== 'sign-in';
   return matters && !isBorneOut ? 'unchecked' : undefined;
 }

@@ -50,7 +50,7 @@ export function isSameAction(planned: Action, hand: Action): boolean {
 }
 
 function movesOn({ action, effects }: Step): boolean {
-  if (['type', 'select', 'check', 'hover', 'scroll'].includes(action.type)) return false;
+  if (['type', 'select', 'check', 'hover', 'scroll', 'expect'].includes(action.type)) return false;
   if (action.type === 'click') return effects.length > 0 || action.target.role !== 'textbox';
   return action.type !== 'press' || effects.length > 0 || !action.key.endsWith('Tab');
 }
@@ -99,6 +99,7 @@ export function gist(action: Action): string | undefined {
       return action.operation;
     case 'read':
       return action.name;
+    case 'expect':
     case 'hover':
       return undefined;
   }

@@ -81,7 +81,7 @@ export async function playStep(task: RoutineTask, context: RunContext): Promise<
     step: withoutArrivalAtSignIn(steps, position, supply.step),
     ...(!task.started && { first: true }),
     ...(task.afresh && position === 0 && task.attempt === 0 && !task.laps && { afresh: true }),
-    ...(steps.slice(position + 1).every(({ action }) => action.type === 'read') && { last: true }),
+    ...(steps.slice(position + 1).every(({ action }) => ['read', 'expect'].includes(action.type)) && { last: true }),
     ...(byModel && { insteadOf: steps[position] }),
   } as const;
   const result = await context.act(actionKey(task), summary, action, { repairedBy });
@@ -91,6 +91,9 @@ export async function playStep(task: RoutineTask, context: RunContext): Promise<
     return movedOn(repairedBy ? withRepair(done, repairedBy, amendment) : done);
   }
 
+  if (failure.code === 'check_failed') {
+    return { status: 'failed', error: { ...failure, message: `${nameStep(task)} failed. ${failure.message}` } };
+  }
   const again = { ...task, attempt: task.attempt + 1, saidDone: undefined };
   if (acted) return afterActing(again, failure, context);
   if (isRepairing(again)) return withNote(again, `${summary}. It could not be done. ${failure.message}`);
