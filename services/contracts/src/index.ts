@@ -24,6 +24,7 @@ export * from './problems.ts';
 export * from './profiles.ts';
 export * from './redaction.ts';
 export * from './routine-edits.ts';
+export * from './routine-file.ts';
 export * from './routine-task.ts';
 export * from './routines.ts';
 export * from './runs.ts';

@@ -28,6 +28,8 @@ export const limits = {
   sheetColumns: 1_000,
   fileNameBytes: 240,
   attachedFiles: 20,
+  /** An exported routine, with its pictures. */
+  routineFileBytes: 64 * 1024 * 1024,
   outputs: 20,
   outputRows: 5_000,
   /** Of one value, list or table. */

@@ -128,6 +128,17 @@ export const Target = z
     /** The frames around it, outermost first. */
     frames: z.array(z.object({ url: z.string(), name: z.string().optional(), path: z.string().optional() })).optional(),
     bounds: Bounds.optional(),
+    /** From a Chrome DevTools recording, which says little else about an element. */
+    recorded: z
+      .object({
+        /** Alternatives, each a chain through shadow roots: CSS, or with `xpath/` or `pierce/` before it. */
+        selectors: z.array(z.array(z.string())),
+        /** The accessible names of elements around it. */
+        within: z.array(z.string()).optional(),
+        /** The index of each frame around it, outermost first. */
+        frame: z.array(z.number().int()).optional(),
+      })
+      .optional(),
   })
   .meta({ id: 'Target' });
 export type Target = z.infer<typeof Target>;
