@@ -5,6 +5,8 @@ import type { FastifyInstance } from 'fastify';
 import { afterAll, expect, test } from 'vitest';
 import { openSqliteStore } from '../services/agent/src/store/sqlite-store.ts';
 import { password, startInstallation, trySocket } from './accounts/installation.ts';
+import { addFailedBatch } from './batches/stored.ts';
+import { listenForWebhooks } from './schedules/support.ts';
 import type { Api } from './support/product.ts';
 
 /** Every route as the server registers it, so also those that its OpenAPI document leaves out. */
@@ -30,6 +32,8 @@ subscribe('fastify.initialization', (message) => {
 const site = await startInstallation(openSqliteStore(':memory:'), { WL_MAX_SESSIONS: '1' });
 await site.addSession((await site.addUser()).id);
 afterAll(() => site.stop());
+const receiver = await listenForWebhooks();
+afterAll(receiver.stop);
 
 const needNoSignIn = [
   'GET /*',
@@ -68,11 +72,16 @@ async function addAnn() {
   const profile = await services.profiles.open(ann.id, mark);
   const sites = [{ site: 'example.com', savedAt: now, incomplete: false }];
   await store.profiles.update(profile.id, (empty) => ({ ...empty, sites }));
+  const batch = await addFailedBatch(store, ann.id, mark);
   await ann.api.call('PATCH', '/me/preferences', { defaultProfile: mark });
+  const { id: routineId } = await site.addRoutine(ann.id, `Wake the ${mark} {name}`);
   return {
     ...ann,
+    schedule: await ann.api.call('POST', '/schedules', { routineId, cron: '0 9 * * *', arguments: { name: mark } }),
+    webhook: await ann.api.call('POST', '/webhooks', { url: `${receiver.url}/${mark}` }),
     session,
     run,
+    batch,
     routine: await site.addRoutine(ann.id, `Feed the ${mark} {name}`),
     spareToken: await ann.api.call('POST', `/users/${ann.id}/tokens`, { name: mark }),
     file: await services.files.add(ann.id, `${mark}.txt`, [Buffer.from(mark)]),
@@ -87,9 +96,12 @@ function pathTo(url: string, ann: Ann) {
     tokens: ann.spareToken.id,
     sessions: ann.session.name,
     runs: ann.run.id,
+    batches: ann.batch.id,
     routines: ann.routine.id,
     frames: ann.routine.steps[0]!.frameId,
     secrets: ann.secret.id,
+    schedules: ann.schedule.id,
+    webhooks: ann.webhook.id,
     files: ann.file.id,
     profiles: mark,
     sites: 'example.com',
@@ -110,7 +122,11 @@ const bodies: Record<string, (ann: Ann) => object> = {
   'POST /sessions/:id/file-chooser': () => ({ chooserId: 'open', fileIds: [] }),
   'PUT /sessions/:id/profile': () => ({ name: 'Work' }),
   'POST /routines/:id/runs': () => ({ arguments: { name: 'Grace' } }),
+  'POST /routines/:id/batches': () => ({ rows: [{ name: 'Grace' }] }),
   'POST /routines/:id/restore': () => ({ version: 1 }),
+  'POST /schedules': ({ routine }) => ({ routineId: routine.id, cron: '0 9 * * *', arguments: { name: 'Grace' } }),
+  'POST /schedules/preview': () => ({ cron: '0 9 * * *' }),
+  'POST /webhooks': () => ({ url: receiver.url }),
   'POST /secrets': () => ({ name: 'password', origin: 'https://example.com', value: 'a new value' }),
   'PUT /secrets/:id': () => ({ value: 'a new value' }),
   'PUT /me/password': () => ({ currentPassword: password, password }),

@@ -22,7 +22,9 @@ const finishMilliseconds = 8000;
 export interface RunningApp {
   url: string;
   signInLink: string | undefined;
-  stop: () => Promise<void>;
+  /** `hurry` cuts the wait for batches' rows short. */
+  stop: (hurry: AbortSignal) => Promise<void>;
+  hasBatches: () => boolean;
 }
 
 export async function startApp(
@@ -47,10 +49,15 @@ export async function startApp(
   const metricsServer = settings.WL_METRICS_PORT === undefined ? undefined : services.metrics.createServer();
   if (metricsServer) await listen(metricsServer, settings, 'WL_METRICS_PORT');
   platform.onListening?.(address);
+  services.webhooks.start();
+  services.startSchedules(draining.signal);
 
   services.embedSoon();
   const reconcileNow = background.every(reconcileMilliseconds, 'check on sessions and runs', services.reconcile);
   bus.subscribe(topics.replicaLeft, reconcileNow);
+  const takeUpBatches = background.every(reconcileMilliseconds, 'check on batches', () => services.batches.reconcile());
+  bus.subscribe(topics.replicaLeft, takeUpBatches);
+  takeUpBatches();
   background.every(embedMilliseconds, 'embed routines', () => services.retrieval.embedPending());
   const sweepNow = background.every(sweepMilliseconds, 'erase old history', () =>
     sweep(store, settings, background.stopping),
@@ -72,9 +79,13 @@ export async function startApp(
     signInLink: platform.showsSignInLink
       ? `${url}/api/v1/sign-in?token=${await services.tokens.issueLink(services.administrator.id)}`
       : undefined,
-    stop: async (): Promise<void> => {
+    hasBatches: () => services.batches.isBusy,
+    stop: async (hurry): Promise<void> => {
       draining.abort();
-      await delay(platform.drainSeconds * 1000);
+      await Promise.all([
+        delay(platform.drainSeconds * 1000),
+        services.batches.drain(settings.WL_FINISH_ROWS_SECONDS, hurry),
+      ]);
       await Promise.race([finish(), delay(finishMilliseconds)]);
       platform.release?.();
     },

@@ -13,6 +13,19 @@ const browserEntry = pathTo(
   import.meta.url.endsWith('.ts') ? '../../browser/src/main.ts' : '../../browser/dist/main.js',
 );
 
+/** One Ctrl-C arrives several times: from the terminal, and through each parent. */
+const echoMilliseconds = 1000;
+
+/** Aborts at a further Ctrl-C, or if the parent has been killed. */
+function hurry(): AbortSignal {
+  const hurrying = new AbortController();
+  const abort = (): void => hurrying.abort();
+  if (process.send && !process.connected) abort();
+  process.on('disconnect', abort);
+  setTimeout(() => process.on('SIGINT', abort), echoMilliseconds);
+  return hurrying.signal;
+}
+
 async function serve(): Promise<void> {
   const stopRequested = new Promise<void>((resolve) => {
     for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(event, () => resolve());
@@ -21,14 +34,15 @@ async function serve(): Promise<void> {
   });
 
   const developmentUrl = parseArgs({ options: { 'web-dev-url': { type: 'string' } } }).values['web-dev-url'];
-  const starting = startApp(parseSettings(Settings, process.env), {
+  const settings = parseSettings(Settings, process.env);
+  const starting = startApp(settings, {
     browserEntry,
     web: developmentUrl ? { developmentUrl } : { folder: pathTo('../../../web/out') },
   });
   // Starting waits for MongoDB and Redis for as long as they are away.
   const app = await Promise.race([starting, stopRequested]);
   if (!app) return;
-  const { url, signInLink, stop } = app;
+  const { url, signInLink, stop, hasBatches } = app;
   // `node --watch` has a channel of its own, but no use for the link.
   if (!signInLink) {
     console.log('Ready.');
@@ -39,7 +53,11 @@ async function serve(): Promise<void> {
   }
 
   await stopRequested;
-  await stop();
+  if (hasBatches()) {
+    const seconds = settings.WL_FINISH_ROWS_SECONDS;
+    console.error(`Finishing the batch rows under way, for up to ${seconds} seconds. Ctrl-C again stops at once.`);
+  }
+  await stop(hurry());
 }
 
 try {

@@ -6,6 +6,7 @@ import { createAgent, loadDemoImages } from './agent/index.ts';
 import type { Services } from './api/services.ts';
 import { AuditLog } from './audit/audit-log.ts';
 import type { Background } from './background.ts';
+import { createBatches } from './batches/index.ts';
 import type { PodClient } from './browsers/pod-client.ts';
 import { loadSites } from './commands/index.ts';
 import { createFiles } from './files/index.ts';
@@ -26,6 +27,7 @@ import { Engine } from './runs/engine.ts';
 import { RunEndings } from './runs/run-endings.ts';
 import { RunRecords } from './runs/run-records.ts';
 import { Runs } from './runs/runs.ts';
+import { createScheduling } from './schedules/index.ts';
 import { keepSealed } from './secrets/rotation.ts';
 import { SavedSecrets } from './secrets/saved-secrets.ts';
 import { EventLog } from './sessions/event-log.ts';
@@ -37,6 +39,7 @@ import { Sessions } from './sessions/sessions.ts';
 import { logRunChange, logSessionChange } from './telemetry/log.ts';
 import { Metrics } from './telemetry/metrics.ts';
 import { ModelUsage } from './usage/usage.ts';
+import { createWebhooks } from './webhooks/index.ts';
 
 export async function createServices(
   settings: Settings,
@@ -122,9 +125,11 @@ export async function createServices(
     settings,
   });
 
+  const webhooks = createWebhooks({ store, bus, keyring, settings, background, users, secrets });
   const runRecords: RunRecords = new RunRecords(store, bus, events, (before, after) => {
     metrics.runChanged(before, after);
     logRunChange(log, before, after);
+    webhooks.runChanged(before, after);
     if (endsTrail(before, after)) background.run("keep a run's steps", () => trails.end(after));
   });
   const trails = new RunTrails({
@@ -168,6 +173,14 @@ export async function createServices(
     preferences,
     execute: (id): void => background.run('carry out a run', () => engine.execute(id, background.stopping)),
   });
+  const batches = createBatches({
+    ...{ store, bus, background, keyring, settings, metrics, users, library, preferences, profiles, secrets, files },
+    ...{ sessions, sessionRecords, runs, runRecords, endings, events },
+  });
+  const scheduling = createScheduling({
+    ...{ store, bus, background, log, users, library, preferences, profiles, secrets, files },
+    ...{ runs, batches, reportNotStarted: webhooks.reportNotStarted },
+  });
   const eraseDataOf = (userId: string): Promise<void> => eraseUserData(store, userId);
   const membership = new Membership({ ...accounts, sessionRecords, sessions, eraseDataOf });
 
@@ -188,6 +201,9 @@ export async function createServices(
     runRecords,
     runs,
     endings,
+    batches,
+    ...scheduling,
+    webhooks,
     library,
     teaching,
     trails,

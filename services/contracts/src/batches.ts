@@ -17,6 +17,8 @@ export const BatchRow = z
     line: z.number().int().optional(),
     /** Without the secret ones. */
     arguments: z.record(z.string(), z.string()),
+    /** The cells of its other columns, by header. */
+    extra: z.record(z.string(), z.string()).optional(),
     status: RowStatus,
     outputs: z.record(z.string(), z.unknown()),
     /** Of its latest try. */
@@ -148,7 +150,7 @@ export const StoredBatch = Batch.extend({
   streak: z.number().int(),
   /** The milliseconds that its latest rows took. */
   pace: z.array(z.number()),
-  /** Until its source has given it rows. `sealed` holds the secret values of the source's and of the batch's own. */
+  /** Until its source has given it rows. `shared` are the values for all rows. The secret ones are sealed. */
   source: z
     .object({
       routineId: Id,
@@ -156,10 +158,13 @@ export const StoredBatch = Batch.extend({
       output: z.string(),
       columns: ColumnChoices.optional(),
       shared: Values,
-      sealed: z.string().optional(),
+      sealedArguments: z.string().optional(),
+      sealedShared: z.string().optional(),
     })
     .optional(),
   restedAt: Timestamp.optional(),
+  /** It came to rest then, and webhooks have yet to be told. */
+  unreportedAt: Timestamp.optional(),
 });
 export type StoredBatch = z.infer<typeof StoredBatch>;
 

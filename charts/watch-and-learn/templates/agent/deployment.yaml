@@ -12,7 +12,8 @@ spec:
     metadata: {{- include "wl.podMetadata" $this | nindent 6 }}
     spec:
       {{- include "wl.podSpec" $this | nindent 6 }}
-      terminationGracePeriodSeconds: {{ add $agent.drainSeconds 25 }}
+      {{- $finishRows := get (.Values.settings | default dict) "WL_FINISH_ROWS_SECONDS" | default 60 }}
+      terminationGracePeriodSeconds: {{ add (max $agent.drainSeconds $finishRows) 25 }}
       {{- if .Values.mongodb.enabled }}
       # Here rather than in MongoDB's pod, which would then restart with each new image.
       initContainers:
@@ -36,8 +37,8 @@ spec:
             - secretRef: { name: {{ quote . }} }
             {{- end }}
           env:
-            {{- $fixed := dict "WL_HOST" (include "wl.listenAddress" $) "WL_PORT" 3000 "WL_METRICS_PORT" 9090 "WL_KUBERNETES_NAMESPACE" .Release.Namespace "WL_DRAIN_SECONDS" $agent.drainSeconds }}
-            {{- include "wl.env" (list (include "wl.settingsFor" $this) $fixed) | nindent 12 }}
+            {{- $fixed := dict "WL_HOST" (include "wl.listenAddress" $) "WL_PORT" 3000 "WL_METRICS_PORT" 9090 "WL_KUBERNETES_NAMESPACE" .Release.Namespace "WL_CLOSED_SERVICES" (include "wl.ownServices" $) "WL_DRAIN_SECONDS" $agent.drainSeconds }}
+            {{- include "wl.env" (list (include "wl.agentSettings" $) $fixed) | nindent 12 }}
             # Hides the one key of the generated Secret that is not the agent service's to know.
             - { name: MONGODB_SERVER_KEY, value: withheld }
             {{- with $agent.extraEnv }}
@@ -46,11 +47,13 @@ spec:
           {{- include "wl.httpProbes" (list "http" "/readyz") | nindent 10 }}
           volumeMounts:
             - { name: tmp, mountPath: /tmp }
+            {{- include "wl.extraCaMount" $ | nindent 12 }}
             {{- with $agent.extraVolumeMounts }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
       volumes:
         - { name: tmp, emptyDir: {} }
+        {{- include "wl.extraCaVolume" $ | nindent 8 }}
         {{- with $agent.extraVolumes }}
         {{- toYaml . | nindent 8 }}
         {{- end }}

@@ -8,12 +8,14 @@ import {
   serializerCompiler,
   validatorCompiler,
 } from 'fastify-type-provider-zod';
+import { mcpRoutes } from '../mcp/index.ts';
 import { requireSignIn } from './caller.ts';
 import { drain } from './drain.ts';
 import { checkSocketAndMcpOrigins } from './origin.ts';
 import { sendProblem } from './problems.ts';
 import { administrationRoutes } from './routes/administration.ts';
 import { fileRoutes } from './routes/files.ts';
+import { batchRoutes } from './routes/batches.ts';
 import { passwordRoutes } from './routes/passwords.ts';
 import { providerSignInRoutes } from './routes/provider-sign-in.ts';
 import { preferenceRoutes } from './routes/preferences.ts';
@@ -22,12 +24,14 @@ import { profileRoutes } from './routes/profiles.ts';
 import { recordingRoutes } from './routes/recordings.ts';
 import { routineRoutes } from './routes/routines.ts';
 import { runRoutes } from './routes/runs.ts';
+import { scheduleRoutes } from './routes/schedules.ts';
 import { secretRoutes } from './routes/secrets.ts';
 import { sessionRoutes } from './routes/sessions.ts';
 import { signInRoutes } from './routes/sign-in.ts';
 import { socketRoutes } from './routes/sockets.ts';
 import { tokenRoutes } from './routes/tokens.ts';
 import { userRoutes } from './routes/users.ts';
+import { webhookRoutes } from './routes/webhooks.ts';
 import { addSafetyHeaders } from './safety-headers.ts';
 import type { Api, Services } from './services.ts';
 import { serveWeb, type WebSource } from './web.ts';
@@ -44,8 +48,11 @@ const routeGroups = [
   sessionRoutes,
   socketRoutes,
   runRoutes,
+  batchRoutes,
   recordingRoutes,
   routineRoutes,
+  scheduleRoutes,
+  webhookRoutes,
   secretRoutes,
   fileRoutes,
 ];
@@ -104,6 +111,7 @@ export async function createServer(
     );
   });
   await app.register(async (api) => registerApi(api.withTypeProvider(), services), { prefix: '/api/v1' });
+  await app.register((mcp) => mcpRoutes(mcp, services));
   await serveWeb(app, web);
   return app;
 }

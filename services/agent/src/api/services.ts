@@ -11,6 +11,7 @@ import type { Credential } from '../accounts/credentials.ts';
 import type { Accounts } from '../accounts/index.ts';
 import type { Membership } from '../accounts/membership.ts';
 import type { AuditLog } from '../audit/audit-log.ts';
+import type { Batches } from '../batches/batches.ts';
 import type { Bus } from '../bus/bus.ts';
 import type { SessionFiles } from '../files/session-files.ts';
 import type { UserFiles } from '../files/user-files.ts';
@@ -24,12 +25,14 @@ import type { Teaching } from '../routines/teaching.ts';
 import type { RunEndings } from '../runs/run-endings.ts';
 import type { RunRecords } from '../runs/run-records.ts';
 import type { Runs } from '../runs/runs.ts';
+import type { Scheduling } from '../schedules/index.ts';
 import type { SavedSecrets } from '../secrets/saved-secrets.ts';
 import type { EventLog } from '../sessions/event-log.ts';
 import type { SessionRecords } from '../sessions/session-records.ts';
 import type { Sessions } from '../sessions/sessions.ts';
 import type { Store } from '../store/store.ts';
 import type { ModelUsage } from '../usage/usage.ts';
+import type { Webhooks } from '../webhooks/index.ts';
 
 export type Api = FastifyInstance<
   RawServerDefault,
@@ -40,7 +43,7 @@ export type Api = FastifyInstance<
 >;
 
 /** All that routes may call. */
-export interface Services extends Accounts {
+export interface Services extends Accounts, Scheduling {
   store: Store;
   bus: Bus;
   membership: Membership;
@@ -56,11 +59,13 @@ export interface Services extends Accounts {
   runRecords: RunRecords;
   runs: Runs;
   endings: RunEndings;
+  batches: Batches;
   library: Library;
   teaching: Teaching;
   trails: RunTrails;
   secrets: SavedSecrets;
   usage: ModelUsage;
+  webhooks: Webhooks;
   settings: Settings;
   retrieval: Retrieval;
   embedSoon: () => void;

@@ -32,3 +32,14 @@ export async function eraseSession(store: Store, sessionKey: string): Promise<vo
   await store.events.remove({ sessionKey });
   await store.sessions.remove({ id: sessionKey });
 }
+
+/** With the sessions and runs that hold its values. The files that it downloaded stay. */
+export async function eraseBatch(store: Store, batchId: string): Promise<void> {
+  for (const { id } of await store.sessions.find({ where: { batchId, status: ['ended', 'failed'] } })) {
+    await eraseSession(store, id);
+    // SQLite answers without giving the event loop a turn.
+    await new Promise(setImmediate);
+  }
+  await store.batchRows.remove({ batchId });
+  await store.batches.remove({ id: batchId });
+}

@@ -1,6 +1,6 @@
 import type { Settings, StoredSession } from '@watch-and-learn/contracts';
 import type { Store, Where } from '../store/store.ts';
-import { eraseFile, erasePicturesOfSession, eraseSession } from './erase.ts';
+import { eraseFile, eraseBatch, erasePicturesOfSession, eraseSession } from './erase.ts';
 
 const sessionsPerRead = 100;
 
@@ -43,6 +43,9 @@ export async function sweep(
   stopping: AbortSignal,
 ): Promise<void> {
   if (WL_KEEP_RUNS_DAYS > 0) {
+    for (const { id } of await store.batches.find({ where: { restedAt: daysAgo(WL_KEEP_RUNS_DAYS) } })) {
+      if (!stopping.aborted) await eraseBatch(store, id);
+    }
     await eraseAll(store, { endedAt: daysAgo(WL_KEEP_RUNS_DAYS) }, (key) => eraseSession(store, key), stopping);
   }
   if (WL_KEEP_FRAMES_DAYS > 0) {

@@ -7,7 +7,7 @@ import {
 } from '@watch-and-learn/contracts';
 import type { Collection } from '../store/store.ts';
 
-function versionId(routineId: string, version: number): string {
+export function versionId(routineId: string, version: number): string {
   return `${routineId}.${String(version).padStart(8, '0')}`;
 }
 

@@ -15,6 +15,7 @@ import { eraseRun } from '../retention/erase.ts';
 import type { EventLog } from '../sessions/event-log.ts';
 import { listOwned } from '../store/paging.ts';
 import type { Store } from '../store/store.ts';
+import { markRun } from '../webhooks/news.ts';
 
 const RunWithoutSteps = Run.omit({ steps: true });
 
@@ -73,6 +74,7 @@ export class RunRecords {
       batchId: query.batchId === 'none' ? null : query.batchId,
       sessionId: query.sessionId,
       routineId: query.routineId,
+      status: query.status,
     });
   }
 
@@ -80,9 +82,13 @@ export class RunRecords {
     return this.#store.runs.find({ where: { status: ['queued', 'running', 'waiting'] } });
   }
 
-  whenSettled(run: StoredRun, signal: AbortSignal): Promise<StoredRun> {
+  waitUntil(run: StoredRun, done: (run: StoredRun) => boolean, signal: AbortSignal): Promise<StoredRun> {
     const read = (): Promise<StoredRun> => this.owned(run.ownerId, run.id);
-    return readUntil(this.#bus, topics.session(run.sessionKey), read, (current) => !isRunActive(current), signal);
+    return readUntil(this.#bus, topics.session(run.sessionKey), read, done, signal);
+  }
+
+  whenSettled(run: StoredRun, signal: AbortSignal): Promise<StoredRun> {
+    return this.waitUntil(run, (current) => !isRunActive(current), signal);
   }
 
   /** `claim` makes it its session's one run; if that fails, or its id is taken, nothing is kept. */
@@ -106,7 +112,7 @@ export class RunRecords {
     const run = await this.#store.runs.update(id, (current) => {
       before = current;
       const fields = change(current);
-      return fields && { ...current, ...fields };
+      return fields && markRun(current, { ...current, ...fields });
     });
     if (!run || !before) return undefined;
     this.#onChange(before, run);

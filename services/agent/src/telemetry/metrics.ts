@@ -1,4 +1,4 @@
-import type { StoredRun, StoredSession } from '@watch-and-learn/contracts';
+import type { StoredBatch, StoredRun, StoredSession } from '@watch-and-learn/contracts';
 import Fastify, { type FastifyInstance } from 'fastify';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 
@@ -13,6 +13,10 @@ export class Metrics {
   });
   readonly #sessionsOver = this.#counter('wl_sessions_ended_total', 'Sessions that are over.', ['status', 'reason']);
   readonly #runsOver = this.#counter('wl_runs_ended_total', 'Runs that are over.', ['status', 'via']);
+  readonly #batchesAtRest = this.#counter('wl_batches_rested_total', 'Batches that finished, paused or stopped.', [
+    'status',
+  ]);
+  readonly #rowsOver = this.#counter('wl_batch_rows_ended_total', "Batches' rows that have a result.", ['status']);
   readonly #repairs = this.#counter('wl_repairs_total', "Routines' steps that halted and were repaired.", ['by']);
   readonly #modelCalls = this.#counter('wl_model_calls_total', 'Requests that the model answered.', []);
   readonly #tokens = this.#counter('wl_model_tokens_total', "The model's tokens.", ['direction']);
@@ -31,6 +35,14 @@ export class Metrics {
     this.#modelCalls.inc(after.usage.modelCalls - before.usage.modelCalls);
     this.#tokens.inc({ direction: 'input' }, after.usage.inputTokens - before.usage.inputTokens);
     this.#tokens.inc({ direction: 'output' }, after.usage.outputTokens - before.usage.outputTokens);
+  }
+
+  batchChanged(before: StoredBatch, after: StoredBatch): void {
+    if (after.restedAt && !before.restedAt) this.#batchesAtRest.inc({ status: after.status });
+    for (const status of ['succeeded', 'failed', 'unknown'] as const) {
+      const more = after.counts[status] - before.counts[status];
+      if (more > 0) this.#rowsOver.inc({ status }, more);
+    }
   }
 
   /** Read at each scrape. */

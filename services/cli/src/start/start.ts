@@ -9,6 +9,7 @@ import { browserPackages } from '../system/packages.ts';
 import { onEndingSignal } from '../system/signals.ts';
 import { output } from '../terminal/output.ts';
 
+/** Beyond the time that the service may wait for batches' rows. */
 const shutdownSeconds = 20;
 
 /** Fails, with the reason, unless the settings are right and the system packages are there. */
@@ -32,12 +33,13 @@ export async function serve(agentEntry: string): Promise<void> {
   const service = fork(agentEntry, { stdio: ['ignore', output.json ? process.stderr : 'inherit', 'inherit', 'ipc'] });
   service.on('message', announce);
 
+  const patienceSeconds = loadSettings().WL_FINISH_ROWS_SECONDS + shutdownSeconds;
   let stopping = false;
   onEndingSignal(() => {
     if (stopping) return;
     stopping = true;
     service.kill('SIGTERM');
-    setTimeout(() => service.kill('SIGKILL'), shutdownSeconds * 1000).unref();
+    setTimeout(() => service.kill('SIGKILL'), patienceSeconds * 1000).unref();
   });
 
   const [code, signal] = (await once(service, 'exit')) as [number | null, string | null];

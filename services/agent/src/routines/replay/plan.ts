@@ -111,6 +111,16 @@ function asArgument(value: string | string[], parameter: Parameter | undefined, 
   throw new ProblemError('invalid_arguments', `${parameter.name} takes one value, and not a list.`);
 }
 
+/** Checks values as a run would, and gives each as the one text that it stands for. */
+export function settledArguments(routine: Routine, values: Arguments, dates?: DateContext): Record<string, string> {
+  const parameter = (name: string): Parameter | undefined => routine.parameters.find((each) => each.name === name);
+  const given = new Map(
+    Object.entries(values).map(([name, value]) => [name, asArgument(value, parameter(name), dates)]),
+  );
+  checkArguments(routine, given, dates);
+  return Object.fromEntries(given);
+}
+
 function faultIn(value: string | undefined, parameter: Parameter, dates?: DateContext): string | undefined {
   const reading = value === undefined ? undefined : readArgument(value, parameter, dates);
   return reading && 'fault' in reading ? reading.fault : undefined;

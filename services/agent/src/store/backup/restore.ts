@@ -1,6 +1,8 @@
 import type { Readable } from 'node:stream';
 import type { BetterAuthOptions, DBAdapter } from 'better-auth';
 import { getAuthTables } from 'better-auth/db';
+import { pauseRestoredBatches } from '../../batches/restored.ts';
+import { pauseRestoredSchedules } from '../../schedules/restored.ts';
 import { currentFormat, type Format, upgraded } from '../formats.ts';
 import { type Collection, type CollectionName, collectionNames, type Contents, type Store } from '../store.ts';
 import { accountRecords } from './account-records.ts';
@@ -104,6 +106,8 @@ export async function restore(
       if (batch.push(entry) === writesAtOnce || entry.type === 'account') await flush();
     }
     await flush();
+    await pauseRestoredBatches(empty);
+    await pauseRestoredSchedules(empty);
   });
   return count;
 }

@@ -1,0 +1,98 @@
+/** The values of a batch's rows, checked before any of them runs. */
+import {
+  type BatchOptions,
+  type Output,
+  OutputValue,
+  ProblemError,
+  type Routine,
+  type RunArguments,
+  type StoredRun,
+} from '@watch-and-learn/contracts';
+import { type Arguments, dateContext, type Locale, settledArguments } from '../routines/replay/plan.ts';
+import { quote } from '../routines/step-summary.ts';
+import { rowsFor, type RowValues, sheetOfOutput } from '../sheets/index.ts';
+
+const rowsPerTurn = 500;
+
+export interface RowReading extends Pick<BatchOptions, 'columns' | 'arguments'> {
+  locale: Locale;
+  resolveFile(idOrName: string): Promise<unknown>;
+}
+
+function refusal(detail: string): ProblemError {
+  return new ProblemError('invalid_arguments', detail);
+}
+
+export function asTexts(values: RunArguments = {}): Arguments {
+  return Object.fromEntries(
+    Object.entries(values).map(([name, value]) => [name, Array.isArray(value) ? value.map(String) : String(value)]),
+  );
+}
+
+/** Each is taken as the arguments of a run are. */
+export async function rowsOfJson(routine: Routine, given: RunArguments[], reading: RowReading): Promise<RowValues[]> {
+  const dates = dateContext(routine, reading.locale);
+  const fileParameters = routine.parameters.filter(({ kind }) => kind === 'file');
+  const knownFiles = new Set<string>();
+  const rows: RowValues[] = [];
+  for (const values of given) {
+    try {
+      const settled = settledArguments(routine, asTexts({ ...reading.arguments, ...values }), dates);
+      for (const file of fileParameters.flatMap(({ name }) => settled[name] ?? [])) {
+        if (!knownFiles.has(file)) await reading.resolveFile(file);
+        knownFiles.add(file);
+      }
+      if (rows.push({ arguments: settled }) % rowsPerTurn === 0) await new Promise(setImmediate);
+    } catch (error) {
+      if (!(error instanceof ProblemError) || error.code !== 'invalid_arguments') throw error;
+      throw refusal(`Row ${rows.length + 1}: ${error.message} Nothing has run.`);
+    }
+  }
+  return rows;
+}
+
+type Table = Pick<Output, 'name' | 'columns'>;
+
+/** The one that is named, or else the only one. */
+export function chooseTable(tables: Table[], name: string | undefined): Table {
+  const [chosen, other] = tables.filter((table) => name === undefined || table.name === name);
+  if (chosen && !other) return chosen;
+  const names = tables.map((table) => quote(table.name)).join(', ');
+  throw refusal(names ? `source.output: must be one of ${names}.` : 'The source returns no table or list.');
+}
+
+export function tablesOfRoutine({ outputs = [] }: Routine): Table[] {
+  return outputs.filter(({ kind }) => kind === 'table' || kind === 'list');
+}
+
+export function tablesOfRun({ outputs }: StoredRun): Table[] {
+  return Object.entries(outputs).flatMap(([name, value]) => {
+    if (!Array.isArray(value)) return [];
+    const [first]: unknown[] = value;
+    return { name, columns: first && typeof first === 'object' ? Object.keys(first) : undefined };
+  });
+}
+
+/** With an empty `value`, this checks only the columns. */
+export function rowsOfTable(routine: Routine, table: Table, value: unknown, reading: RowReading): Promise<RowValues[]> {
+  const sheet = sheetOfOutput(table, OutputValue.parse(value));
+  const open = routine.parameters.filter(
+    ({ name, secret }) => !secret && !Object.hasOwn(reading.arguments ?? {}, name),
+  );
+  const [only, other] = open.length > 1 ? open.filter(({ required }) => required) : open;
+  // A list has no headers of its own to match.
+  const isPlain = !table.columns && only && !other && Object.keys(reading.columns ?? {}).length === 0;
+  const columns = isPlain ? { [only.name]: sheet.headers[0] ?? '' } : reading.columns;
+  return rowsFor(routine, sheet, { ...reading, columns }, reading.locale);
+}
+
+export async function rowsOfRun(
+  routine: Routine,
+  run: StoredRun,
+  output: string | undefined,
+  reading: RowReading,
+): Promise<RowValues[]> {
+  const table = chooseTable(tablesOfRun(run), output);
+  const value = run.outputs[table.name] as unknown[];
+  return value.length > 0 ? rowsOfTable(routine, table, value, reading) : [];
+}
