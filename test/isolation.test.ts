@@ -123,6 +123,9 @@ const bodies: Record<string, (ann: Ann) => object> = {
   'PUT /sessions/:id/profile': () => ({ name: 'Work' }),
   'POST /routines/:id/runs': () => ({ arguments: { name: 'Grace' } }),
   'POST /routines/:id/batches': () => ({ rows: [{ name: 'Grace' }] }),
+  'POST /routines/:id/edits': () => ({ edits: [{ type: 'add_check', condition: 'text', value: 'Fed' }] }),
+  'POST /routines/:id/reteaching/approach': (ann) => ({ sessionId: ann.session.name, stepId: 'open' }),
+  'POST /routines/:id/reteaching/save': (ann) => ({ sessionId: ann.session.name, stepId: 'open' }),
   'POST /routines/:id/restore': () => ({ version: 1 }),
   'POST /schedules': ({ routine }) => ({ routineId: routine.id, cron: '0 9 * * *', arguments: { name: 'Grace' } }),
   'POST /schedules/preview': () => ({ cron: '0 9 * * *' }),
@@ -170,7 +173,10 @@ test('the route list has the sockets, and every route that is said to need no si
   expect(routes.filter(({ isSocket }) => isSocket).map(({ name }) => name)).toContain('GET /sessions/:id/vnc');
 });
 
-test.for(routes.filter(({ name }) => !needNoSignIn.includes(name)))('$name is closed to others', async (route) => {
+// It takes no cookie, and names things in its body. contract.slow.test.ts tries it as a stranger.
+const closedRoutes = routes.filter(({ name, url }) => !needNoSignIn.includes(name) && url !== '/mcp');
+
+test.for(closedRoutes)('$name is closed to others', async (route) => {
   const [ann, bob] = [await addAnn(), await site.addUser()];
   if (route.name === 'PUT /me/password') for (const { id } of [ann, bob]) await site.setPassword(id);
   const annsCookie = await cookieOf(ann);

@@ -21,6 +21,8 @@ export const EventBody = z.discriminatedUnion('type', [
   /** It is among the user's files. */
   z.object({ type: z.literal('download.finished'), file: FileRef, runId: Id.optional() }),
   z.object({ type: z.literal('download.failed'), name: z.string(), message: z.string() }),
+  /** Something done with a browser tool of `/mcp`. */
+  z.object({ type: z.literal('client.step'), step: RunStep }),
   /** Something done by hand outside a recording. */
   z.object({ type: z.literal('person.step'), step: ShownStep }),
   z.object({ type: z.literal('recording.started'), recordingId: Id, startUrl: z.string() }),

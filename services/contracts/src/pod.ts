@@ -218,6 +218,8 @@ export const ActionResult = z.object({
   action: Action.optional(),
   /** From just before the action. */
   frame: MaskedJpeg.optional(),
+  /** After a failure, and after the `last` step. */
+  frameAfter: MaskedJpeg.optional(),
   page: PageInfo,
 });
 export type ActionResult = z.infer<typeof ActionResult>;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Id, ListQuery, openEnum, PageInfo, Timestamp } from './common.ts';
 import { limits } from './limits.ts';
 import { SecretKind } from './secrets.ts';
-import { Action, Step } from './steps.ts';
+import { Action } from './steps.ts';
 
 export const RunStatus = openEnum(['queued', 'running', 'waiting', 'succeeded', 'failed', 'stopped']);
 export type RunStatus = z.infer<typeof RunStatus>;
@@ -96,8 +96,8 @@ export const RunStep = z
     tool: z.string().optional(),
     frameId: Id.optional(),
     error: Failure.optional(),
-    /** For a routine's step that failed: what it was to do and cause, with this run's values. */
-    expected: Step.pick({ id: true, action: true, effects: true }).optional(),
+    /** For a routine's step that failed: which it is, and in words what it should have caused. */
+    expected: z.object({ stepId: Id, waitsFor: z.array(z.string()) }).optional(),
     /** The browser after a step that failed, or after a routine's last. */
     after: PageInfo.extend({ frameId: Id.optional() }).optional(),
     startedAt: Timestamp,

@@ -1,10 +1,11 @@
 import { Check, CircleDashed, CirclePause, CircleX, CircleStop, Workflow } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { costOf, wayOf } from '../runs/run-facts.ts';
 import type { RunState } from '../session/history.ts';
-import { routineAddress } from '../shell/addresses.ts';
+import { routineAddress, runAddress } from '../shell/addresses.ts';
 import { type BadgeLook, EnumBadge } from '../ui/badge.tsx';
-import { count, duration } from '../ui/format.ts';
+import { duration } from '../ui/format.ts';
 import { ErrorNote } from '../ui/states.tsx';
 import { DeleteRunButton } from './delete-run.tsx';
 import { RunOutputs } from './run-outputs.tsx';
@@ -20,15 +21,8 @@ const statuses: Record<string, BadgeLook> = {
   stopped: { label: 'Stopped', icon: CircleStop },
 };
 
-const ways: Record<string, string> = { routine: 'Routine', command: 'Command', agent: 'Agent' };
-
 export function RunStatusBadge({ status }: { status: string }): ReactNode {
   return <EnumBadge value={status} looks={statuses} />;
-}
-
-function costOf({ usage }: RunState): string {
-  if (usage.modelCalls === 0) return 'No model calls';
-  return `${count(usage.modelCalls, 'model call')} · ${count(usage.inputTokens + usage.outputTokens, 'token')}`;
 }
 
 export function RunOutcome({
@@ -40,7 +34,7 @@ export function RunOutcome({
   onSuggest: ((text: string) => void) | undefined;
   onDeleted: (runId: string) => void;
 }): ReactNode {
-  const way = ways[run.via] ?? run.via;
+  const way = wayOf(run);
   // What the reply has said is not shown again.
   const reused = Object.entries(run.routine?.reused ?? {}).filter(([, value]) => !run.message.includes(`“${value}”`));
   const unsaid = run.error && !run.message.includes(run.error.message) ? run.error.message : undefined;
@@ -72,6 +66,9 @@ export function RunOutcome({
           {` · ${costOf(run)}`}
           {run.finishedAt && ` · ${duration(run.createdAt, run.finishedAt)}`}
         </span>
+        <Link href={runAddress(run.id)} className="link">
+          Timeline
+        </Link>
         <DeleteRunButton runId={run.id} onDeleted={onDeleted} />
       </p>
     </div>

@@ -1,10 +1,12 @@
 import type { ShownStep } from '@watch-and-learn/contracts';
-import { ChevronRight, Hand } from 'lucide-react';
+import { ChevronRight, Hand, Plug } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { FileLink } from '../files/file-link.tsx';
 import type { Entry, History } from '../session/history.ts';
 import { StepList } from '../steps/step-list.tsx';
 import { LessonCard, RecordingCard } from '../teach/recording-card.tsx';
 import { count } from '../ui/format.ts';
+import { ErrorNote } from '../ui/states.tsx';
 import { Reply } from './reply.tsx';
 import { RunOutcome } from './run-outcome.tsx';
 
@@ -36,10 +38,36 @@ export function Timeline({
             <StepList label="Steps" steps={entry.steps} />
           </div>
         );
+      case 'client-steps':
+        return (
+          <div className="card">
+            <p className="flex items-center gap-1.5 px-2.5 pt-2 text-xs text-muted">
+              <Plug className="size-3.5" />
+              Your MCP client
+            </p>
+            <StepList label="Steps of your MCP client" steps={entry.steps} />
+          </div>
+        );
       case 'outcome': {
         const run = runs[entry.runId];
         return run && <RunOutcome run={run} onSuggest={onSuggest} onDeleted={(id) => setDeleted([...deleted, id])} />;
       }
+      case 'attached':
+        return (
+          <div role="group" aria-label="Attached" className="-mb-1.5 flex flex-wrap justify-end gap-1.5">
+            {entry.files.map((file) => (
+              <FileLink key={file.id} file={file} />
+            ))}
+          </div>
+        );
+      case 'download':
+        return (
+          <p className="flex items-center gap-2 text-xs text-muted">
+            Downloaded <FileLink file={entry.file} />
+          </p>
+        );
+      case 'failed-download':
+        return <ErrorNote message={entry.message} />;
       case 'by-hand':
         return <ByHand steps={entry.steps} />;
       case 'lesson':

@@ -1,4 +1,4 @@
-import type { EventBody, Run, RunStep, Session, SessionEvent, ShownStep } from '@watch-and-learn/contracts';
+import type { EventBody, FileRef, Run, RunStep, Session, SessionEvent, ShownStep } from '@watch-and-learn/contracts';
 
 export type RunState = Omit<Run, 'steps'>;
 
@@ -11,7 +11,11 @@ export interface OpenRecording {
 export type Entry = { seq: number } & (
   | { kind: 'message'; role: 'user' | 'assistant'; text: string; runId: string }
   | { kind: 'run-steps'; runId: string; steps: RunStep[] }
+  | { kind: 'client-steps'; steps: RunStep[] }
   | { kind: 'outcome'; runId: string }
+  | { kind: 'attached'; files: FileRef[] }
+  | { kind: 'download'; file: FileRef }
+  | { kind: 'failed-download'; message: string }
   | { kind: 'by-hand'; steps: ShownStep[] }
   | { kind: 'lesson'; steps: ShownStep[]; routine?: { id: string; description: string }; interrupted?: boolean }
 );
@@ -48,6 +52,14 @@ function changesFrom(history: History, event: SessionEvent): Partial<History> {
       return { entries: withRunStep(entries, event) };
     case 'run.deleted':
       return { entries: entries.filter((entry) => !('runId' in entry) || entry.runId !== event.runId) };
+    case 'client.step':
+      return { entries: withClientStep(entries, event) };
+    case 'files.attached':
+      return { entries: [...entries, { kind: 'attached', seq: event.seq, files: event.files }] };
+    case 'download.finished':
+      return { entries: [...entries, { kind: 'download', seq: event.seq, file: event.file }] };
+    case 'download.failed':
+      return { entries: [...entries, { kind: 'failed-download', seq: event.seq, message: event.message }] };
     case 'person.step':
       return { entries: withStepByHand(entries, event) };
     case 'recording.started':
@@ -109,6 +121,13 @@ function withRunStep(entries: Entry[], { seq, runId, step }: EventOf<'run.step'>
   return block?.kind === 'run-steps' && block.runId === runId
     ? entries.with(index, { ...block, steps: upsert(block.steps, step) })
     : [...entries, { kind: 'run-steps', seq, runId, steps: [step] }];
+}
+
+function withClientStep(entries: Entry[], { seq, step }: EventOf<'client.step'>): Entry[] {
+  const block = entries.at(-1);
+  return block?.kind === 'client-steps'
+    ? entries.with(-1, { ...block, steps: [...block.steps, step] })
+    : [...entries, { kind: 'client-steps', seq, steps: [step] }];
 }
 
 function withStepByHand(entries: Entry[], { seq, step }: EventOf<'person.step'>): Entry[] {

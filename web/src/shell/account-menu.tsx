@@ -1,5 +1,5 @@
 import { clsx } from 'clsx';
-import { Check, LogOut, Monitor, Moon, Sun } from 'lucide-react';
+import { BookOpen, Check, LogOut, Monitor, Moon, Sun } from 'lucide-react';
 import { useTheme } from 'next-themes';
 import { DropdownMenu as Menu } from 'radix-ui';
 import type { ReactNode } from 'react';
@@ -50,6 +50,12 @@ export function AccountMenu({ nameClassName }: { nameClassName: string }): React
             ))}
           </Menu.RadioGroup>
           <Menu.Separator className="my-1.5 border-t" />
+          <Menu.Item asChild className={menuItem}>
+            <a href="/reference/">
+              <BookOpen className="text-muted" />
+              API reference
+            </a>
+          </Menu.Item>
           <Menu.Item className={menuItem} onSelect={() => signOut.start()}>
             <LogOut className="text-muted" />
             Sign out

@@ -7,14 +7,22 @@ import { ButtonLink } from '../ui/button.tsx';
 import { EmptyState, ErrorState, Loading } from '../ui/states.tsx';
 
 interface ItemPageProps<Item> {
-  noun: 'session' | 'routine';
+  noun: 'session' | 'routine' | 'run';
+  /** While it is, it is read again every second. */
+  isChanging?: (item: Item) => boolean;
   children: (item: Item, replace: (item: Item) => void) => ReactNode;
 }
 
 /** Loads the item that `?id=` names, and stands in for it until then. */
-export function ItemPage<Item>({ noun, children }: ItemPageProps<Item>): ReactNode {
+export function ItemPage<Item>({ noun, isChanging, children }: ItemPageProps<Item>): ReactNode {
   const id = useSearchParams().get('id');
-  const { data: item, error, mutate } = useSWR<Item, Error>(id && path`/${noun}s/${id}`);
+  const {
+    data: item,
+    error,
+    mutate,
+  } = useSWR<Item, Error>(id && path`/${noun}s/${id}`, {
+    refreshInterval: (latest) => (latest && isChanging?.(latest) ? 1000 : 0),
+  });
 
   if (!id || isRefusal(error, 'not_found')) {
     return (

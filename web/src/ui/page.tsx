@@ -1,3 +1,5 @@
+import { ChevronLeft } from 'lucide-react';
+import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { PagedList } from '../api/use-list.ts';
 import { Button } from './button.tsx';
@@ -5,6 +7,18 @@ import { ErrorNote, ErrorState } from './states.tsx';
 
 export function Page({ children }: { children: ReactNode }): ReactNode {
   return <div className="mx-auto w-full max-w-5xl space-y-6 px-4 py-6 md:px-8 md:py-10">{children}</div>;
+}
+
+export function BackLink({ href, children }: { href: string; children: ReactNode }): ReactNode {
+  return (
+    <Link
+      href={href}
+      className="mb-3 -ml-1 flex w-fit items-center gap-0.5 rounded-md text-[13px] text-muted hover:text-ink"
+    >
+      <ChevronLeft />
+      {children}
+    </Link>
+  );
 }
 
 export function PageHeader({

@@ -1,4 +1,4 @@
-import { SecretName, type Tool } from '@watch-and-learn/contracts';
+import { describeTool, SecretName, type Tool } from '@watch-and-learn/contracts';
 import { z } from 'zod';
 
 export const Finish = z
@@ -41,7 +41,4 @@ const schemas = {
   ),
 };
 
-export const ownTools: Tool[] = Object.entries(schemas).map(([name, schema]) => {
-  const { description = '', ...inputSchema } = z.toJSONSchema(schema);
-  return { name, description, inputSchema };
-});
+export const ownTools: Tool[] = Object.entries(schemas).map(([name, schema]) => describeTool(name, schema));

@@ -11,10 +11,12 @@ import {
   type Tool,
   type ToolCall,
 } from '@watch-and-learn/contracts';
+import type { SessionFile } from '../files/run-files.ts';
 import type { Message, ModelRequest, Part, UserMessage } from '../model/index.ts';
 import type { HistoryEntry } from '../runs/context.ts';
 import { clip, latestWithin } from './clip.ts';
 import type { DemoImage } from './demo-images.ts';
+import { fileLines } from './files.ts';
 import { instructions, routineAdvice } from './instructions.ts';
 import { ownTools } from './own-tools.ts';
 import { withDeclaration } from './risks/declaration.ts';
@@ -27,6 +29,7 @@ const historyBudget = 24_000;
 const longestRoutine = 6_000;
 const mostTabs = 30;
 const mostSecrets = 50;
+const mostFiles = 50;
 const lastIterations = 3;
 
 export interface SimilarRoutine {
@@ -43,6 +46,7 @@ export interface Surroundings {
   browserTools: Tool[];
   observation: Observation;
   savedSecrets: SavedSecret[];
+  files: SessionFile[];
 }
 
 /** A page cannot close the tags or open others: it does not know the mark, and loses it if it learns it. */
@@ -114,7 +118,7 @@ function routineParts({ routine, tool, frames }: SimilarRoutine, mark: string): 
   ];
 }
 
-export function pageParts({ page, tabs, dialog, snapshot, screenshot }: Observation, mark: string): Part[] {
+export function pageText({ page, tabs, dialog, snapshot }: Observation): string {
   const tabLines = tabs
     .slice(0, mostTabs)
     .map(({ index, current, title, url }) => `Tab ${index}${current ? ' (current)' : ''}: ${title} ${url}`);
@@ -124,9 +128,13 @@ export function pageParts({ page, tabs, dialog, snapshot, screenshot }: Observat
     ...(tabs.length > 1 ? tabLines : []),
     ...(dialog ? [`Dialog (${dialog.type}): ${dialog.message}`] : []),
   ];
+  return [...lines.map((line) => clip(line, longestLine)), clip(snapshot, longestSnapshot)].join('\n');
+}
+
+export function pageParts(observation: Observation, mark: string): Part[] {
+  const { dialog, screenshot } = observation;
   const text = dialog ? 'The page now. A dialog is open, and must be answered first.' : 'The page now:';
-  const quoted = [...lines.map((line) => clip(line, longestLine)), clip(snapshot, longestSnapshot)].join('\n');
-  return [remark({ text, quoted }, mark), ...(screenshot ? [{ jpeg: screenshot }] : [])];
+  return [remark({ text, quoted: pageText(observation) }, mark), ...(screenshot ? [{ jpeg: screenshot }] : [])];
 }
 
 /** Only those of the site now open, so that no page can learn from the model where else the person has accounts. */
@@ -134,6 +142,12 @@ function secretParts(saved: SavedSecret[], { page }: Observation): Part[] {
   const here = saved.filter(({ origin }) => origin === URL.parse(page.url)?.origin);
   const names = here.slice(0, mostSecrets).map(({ name, kind }) => `${name} (${kind})`);
   return names.length > 0 ? [{ text: `Saved secrets for this site, for type_secret: ${names.join(', ')}.` }] : [];
+}
+
+/** A site may have chosen their names. */
+function fileParts(files: SessionFile[], mark: string): Part[] {
+  const quoted = fileLines(files.slice(-mostFiles));
+  return quoted ? [remark({ text: "This session's files, oldest first:", quoted }, mark)] : [];
 }
 
 function deadlineParts({ iterations }: AgentTask): Part[] {
@@ -162,7 +176,7 @@ function endWith(message: UserMessage, parts: Part[]): UserMessage {
 
 /** Only the end differs from the request before, so the provider's cache serves the rest. */
 export function buildRequest(task: AgentTask, surroundings: Surroundings): ModelRequest {
-  const { demoImages, history, similar, browserTools, observation, savedSecrets } = surroundings;
+  const { demoImages, history, similar, browserTools, observation, savedSecrets, files } = surroundings;
   const mark = task.id.slice(-12);
   const opening = [
     ...demoParts(demoImages),
@@ -191,6 +205,7 @@ export function buildRequest(task: AgentTask, surroundings: Surroundings): Model
       endWith(leadUp(task.turns.length, task.notices), [
         ...pageParts(observation, mark),
         ...secretParts(savedSecrets, observation),
+        ...fileParts(files, mark),
         ...deadlineParts(task),
       ]),
     ],

@@ -34,8 +34,12 @@ export async function welcome(
   return describeCaller(services, request.user);
 }
 
+export function bearerToken({ headers }: FastifyRequest): string | undefined {
+  return /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1];
+}
+
 async function identifyCaller(services: Services, request: FastifyRequest, reply: FastifyReply): Promise<Caller> {
-  const bearer = /^Bearer +(.+)$/i.exec(request.headers.authorization ?? '')?.[1];
+  const bearer = bearerToken(request);
   if (bearer) return services.credentials.ofToken(bearer, request.ip);
 
   const caller = await services.credentials.ofCookie(fromNodeHeaders(request.headers));

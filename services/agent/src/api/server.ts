@@ -1,16 +1,11 @@
-import swagger from '@fastify/swagger';
 import websocket from '@fastify/websocket';
 import { closeCodes } from '@watch-and-learn/contracts';
 import Fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } from 'fastify';
-import {
-  jsonSchemaTransform,
-  jsonSchemaTransformObject,
-  serializerCompiler,
-  validatorCompiler,
-} from 'fastify-type-provider-zod';
+import { serializerCompiler, validatorCompiler } from 'fastify-type-provider-zod';
 import { mcpRoutes } from '../mcp/index.ts';
 import { requireSignIn } from './caller.ts';
 import { drain } from './drain.ts';
+import { describeRoutes } from './openapi.ts';
 import { checkSocketAndMcpOrigins } from './origin.ts';
 import { sendProblem } from './problems.ts';
 import { administrationRoutes } from './routes/administration.ts';
@@ -22,6 +17,8 @@ import { preferenceRoutes } from './routes/preferences.ts';
 import { logRequests, requestIdOf } from './request-log.ts';
 import { profileRoutes } from './routes/profiles.ts';
 import { recordingRoutes } from './routes/recordings.ts';
+import { routineEditRoutes } from './routes/routine-edits.ts';
+import { routineFileRoutes } from './routes/routine-files.ts';
 import { routineRoutes } from './routes/routines.ts';
 import { runRoutes } from './routes/runs.ts';
 import { scheduleRoutes } from './routes/schedules.ts';
@@ -51,6 +48,8 @@ const routeGroups = [
   batchRoutes,
   recordingRoutes,
   routineRoutes,
+  routineFileRoutes,
+  routineEditRoutes,
   scheduleRoutes,
   webhookRoutes,
   secretRoutes,
@@ -81,18 +80,7 @@ export async function createServer(
 
   drain(app, draining);
 
-  await app.register(swagger, {
-    openapi: {
-      openapi: '3.1.0',
-      info: { title: 'Watch and Learn', version: '1', description: 'Every error is a `Problem` (RFC 9457).' },
-      servers: [{ url: '/api/v1' }],
-      components: { securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },
-      security: [{ token: [] }],
-    },
-    transform: (route) =>
-      route.url.startsWith('/api/') ? jsonSchemaTransform(route) : { ...route, schema: { hide: true } },
-    transformObject: jsonSchemaTransformObject,
-  });
+  await describeRoutes(app);
   await app.register(websocket, {
     options: { maxPayload: services.settings.WL_MAX_SOCKET_FRAME_BYTES },
     async preClose() {

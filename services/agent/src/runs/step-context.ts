@@ -21,6 +21,7 @@ import {
 import { latestWithin } from '../agent/clip.ts';
 import type { PodClient } from '../browsers/pod-client.ts';
 import type { RunFiles } from '../files/run-files.ts';
+import { waitsOf } from '../routines/editing/step-details.ts';
 import type { RepairParts } from '../routines/repair/by-model.ts';
 import { mayChangeSite } from '../routines/replay/changes.ts';
 import type { KnownSecrets } from '../secrets/known-secrets.ts';
@@ -122,7 +123,7 @@ export class StepContext implements RunContext {
 
   async act(key: string, summary: string, action: PodAction, marks?: StepMarks): Promise<ActionResult> {
     this.signal.throwIfAborted();
-    const { run, frames } = this.#options;
+    const { run } = this.#options;
     const known = await this.#known();
     await this.files.deliver(action);
     const [task] = run.tasks;
@@ -143,9 +144,12 @@ export class StepContext implements RunContext {
       throw error;
     }
 
-    const { frame, failure } = result;
-    if (frame)
-      await frames.put({ id: step.id, ownerId: run.ownerId, parentId: run.id, jpeg: Buffer.from(frame, 'base64') });
+    const { failure, page } = result;
+    const [frameId, afterId] = await Promise.all([
+      this.#keepFrame(step.id, result.frame),
+      this.#keepFrame(`${step.id}.after`, result.frameAfter),
+    ]);
+    const taught = failure && action.kind === 'step' ? action.step : undefined;
     const cancelled = result.acted ? 'unknown' : 'skipped';
     await this.#settle(
       {
@@ -154,7 +158,9 @@ export class StepContext implements RunContext {
         action: result.action,
         error: failure,
         ...(!failure && marks),
-        frameId: frame ? step.id : undefined,
+        frameId,
+        expected: taught && { stepId: taught.id, waitsFor: waitsOf(taught).map(known.redact) },
+        after: failure || afterId ? { ...page, frameId: afterId } : undefined,
       },
       changesSite && result.acted && !result.refused,
     );
@@ -202,6 +208,13 @@ export class StepContext implements RunContext {
   async #read<Value>(read: (pod: PodClient) => Promise<Value>): Promise<Value> {
     const { pod } = this.#options;
     return (await this.#known()).readFrom(pod, () => read(pod));
+  }
+
+  async #keepFrame(id: string, frame: string | undefined): Promise<string | undefined> {
+    if (!frame) return undefined;
+    const { run, frames } = this.#options;
+    await frames.put({ id, ownerId: run.ownerId, parentId: run.id, jpeg: Buffer.from(frame, 'base64') });
+    return id;
   }
 
   async #show(key: string, fields: Omit<RunStep, 'id' | 'startedAt'>, changesSite = false): Promise<RunStep> {

@@ -4,6 +4,7 @@ import type { HistoryEntry } from '../runs/context.ts';
 export const historyEventTypes: EventBody['type'][] = [
   'message',
   'run.step',
+  'client.step',
   'person.step',
   'recording.step',
   'step.withdrawn',
@@ -25,7 +26,7 @@ function happenings(events: SessionEvent[]): Happening[] {
     const { seq } = event;
     if (event.type === 'message') {
       note(String(seq), { seq, role: event.role, text: event.text });
-    } else if (event.type === 'run.step') {
+    } else if (event.type === 'run.step' || event.type === 'client.step') {
       const { id, summary, status } = event.step;
       note(id, { seq, role: 'step', text: status === 'done' ? summary : `${summary} (${status})` });
     } else if (event.type === 'person.step' || (event.type === 'recording.step' && event.by === 'person')) {

@@ -86,7 +86,12 @@ export class ActionQueue {
     const oldId = this.#recentIds.shift()!;
     const lighter = this.#ledger
       .get(oldId)
-      ?.then((result) => ({ ...result, frame: undefined, text: result.text?.slice(0, oldTextCharacters) }));
+      ?.then((result) => ({
+        ...result,
+        frame: undefined,
+        frameAfter: undefined,
+        text: result.text?.slice(0, oldTextCharacters),
+      }));
     if (lighter) this.#ledger.set(oldId, lighter);
   }
 }

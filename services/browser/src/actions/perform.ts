@@ -15,6 +15,9 @@ import { watchPageFor } from './page-watch.ts';
 /** How long a stopped action may take to say whether it had acted. */
 const stopMilliseconds = 300;
 
+/** Such a page cannot say where its secret fields are. */
+const pageFaults: Failure['code'][] = ['page_unresponsive', 'page_crashed'];
+
 export interface Performers {
   tabs: BrowserTabs;
   screen: LiveScreen;
@@ -55,6 +58,21 @@ async function attempt(
   return steps.witness(action, () => tools.call(action, signal));
 }
 
+/** Any other moment is in the picture before the next step. */
+async function pictureAfter(
+  action: PodAction,
+  { failure }: Performed,
+  signal: AbortSignal,
+  { screen, steps }: Performers,
+): Promise<string | undefined> {
+  const isWanted = failure ? !pageFaults.includes(failure.code) : action.kind === 'step' && action.last;
+  if (!isWanted || signal.aborted) return undefined;
+  return screen
+    .catchUp()
+    .then(() => steps.maskedScreenshot())
+    .catch(() => undefined);
+}
+
 /** Does one action, whatever the page does meanwhile, and tells the outcome without secrets. */
 export async function perform(
   { action, runId }: ActionRequest,
@@ -71,6 +89,7 @@ export async function perform(
       const late = await within(stopMilliseconds, attempted);
       return late && !late.failure && !halt.signal.aborted ? late : { acted: true, ...late, failure: failureOf(error) };
     })
+    .then(async (done) => ({ ...done, frameAfter: await pictureAfter(action, done, signal, parts) }))
     .finally(release);
   // This ends the watch on the page.
   halt.abort();

@@ -1,4 +1,4 @@
-import { startPageUrl, type Tool } from '@watch-and-learn/contracts';
+import { startPageUrl } from '@watch-and-learn/contracts';
 import { ActionFailure } from '../action-failure.ts';
 import type { Choosers } from '../files/choosers.ts';
 import type { Performed, ToolRequest } from '../parts.ts';
@@ -6,13 +6,13 @@ import type { BrowserTabs } from '../tabs/browser-tabs.ts';
 import { dialogInTheWay } from '../tabs/dialogs.ts';
 import { webAddress } from '../tabs/navigation.ts';
 import { unlessAborted } from '../waiting.ts';
-import { callChecker } from './allowed.ts';
+import { allowedTools, checkedArguments } from './allowed.ts';
 import type { PlaywrightMcp } from './playwright-mcp.ts';
 import { actAndLetSettle } from './quiet.ts';
 import { stagesOf } from './stages.ts';
 import { tidySnapshot } from './tidy-snapshot.ts';
 import { toolFailure } from './tool-failure.ts';
-import { locatorOf, openIfFileField, uploadTool } from './upload-file.ts';
+import { locatorOf, openIfFileField } from './upload-file.ts';
 
 /** The arguments read here, once checked against the tool's schema. */
 type Arguments = Partial<{
@@ -36,19 +36,16 @@ function reworded(name: string, { textGone }: Arguments, text: string): string {
 
 /** The agent's tools. Addresses, tabs and dialogs go through `Tabs`, which the person shares; the rest is MCP's. */
 export class BrowserTools {
-  readonly list: Tool[];
+  readonly list = allowedTools;
   readonly #mcp: PlaywrightMcp;
   readonly #tabs: BrowserTabs;
   readonly #choosers: Choosers;
-  readonly #check: (request: ToolRequest) => Arguments;
   #lastToAct: string | undefined;
 
   constructor(mcp: PlaywrightMcp, tabs: BrowserTabs, choosers: Choosers) {
     this.#mcp = mcp;
     this.#tabs = tabs;
     this.#choosers = choosers;
-    this.list = [...mcp.tools, uploadTool];
-    this.#check = callChecker(this.list);
   }
 
   async call(request: ToolRequest, stop: AbortSignal): Promise<Performed> {
@@ -58,7 +55,7 @@ export class BrowserTools {
     const over = new AbortController();
     const signal = AbortSignal.any([stop, over.signal]);
     try {
-      const given = this.#check(request);
+      const given: Arguments = checkedArguments(request);
       const run = (): Promise<Performed> => this.#run(name, given, signal);
       const work = unlessAborted(stop, looks ? run() : actAndLetSettle(this.#tabs, run, keyboardTools.has(name)));
       const dialog = await this.#tabs.untilDialog(work);
@@ -88,7 +85,7 @@ export class BrowserTools {
       case 'browser_tabs':
         await this.#changeTabs(given, signal);
         return { acted: true, text: this.#describeTabs() };
-      case uploadTool.name:
+      case 'browser_upload_file':
         return this.#upload(given.target!, given.fileIds!, signal);
       case 'browser_mouse_wheel':
         if (this.#lastToAct !== 'browser_hover' && this.#lastToAct !== name) await this.#pointAtMiddle();

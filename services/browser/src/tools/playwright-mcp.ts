@@ -2,24 +2,20 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { createConnection } from '@playwright/mcp';
-import type { Tool } from '@watch-and-learn/contracts';
 import type { Page } from 'playwright-core';
 import type { Tabs } from '../parts.ts';
-import { allowedTools } from './allowed.ts';
 import { withLineBreaks } from './line-breaks.ts';
 import { adaptTab, cancelWith, timeouts } from './mcp-tab.ts';
 
 /** One lasting connection to Playwright MCP, in this process, always on the tab in front. */
 export class PlaywrightMcp {
-  readonly tools: Tool[];
   readonly #client: Client;
   readonly #tabs: Tabs;
   #selected: Page;
 
-  private constructor(client: Client, tabs: Tabs, tools: Tool[]) {
+  private constructor(client: Client, tabs: Tabs) {
     this.#client = client;
     this.#tabs = tabs;
-    this.tools = tools;
     this.#selected = tabs.current();
   }
 
@@ -39,7 +35,7 @@ export class PlaywrightMcp {
     const client = new Client({ name: 'watch-and-learn', version: '1' });
     const [ours, theirs] = InMemoryTransport.createLinkedPair();
     await Promise.all([server.connect(theirs), client.connect(ours)]);
-    const mcp = new PlaywrightMcp(client, tabs, allowedTools((await client.listTools()).tools));
+    const mcp = new PlaywrightMcp(client, tabs);
 
     // Its first call adds its listeners, among them one that would report this process's faults as a tool's.
     const ourHandlers = process.listeners('unhandledRejection');

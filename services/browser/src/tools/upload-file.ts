@@ -1,29 +1,4 @@
-import type { Tool } from '@watch-and-learn/contracts';
 import type { Locator, Page } from 'playwright-core';
-import { argumentDescriptions } from './allowed.ts';
-
-/** Playwright MCP's own takes paths. */
-export const uploadTool: Tool = {
-  name: 'browser_upload_file',
-  description:
-    "Give the page some of the user's files. It clicks the target itself, so do not click it first. The target is the file field, or the button or drop zone that asks for a file.",
-  inputSchema: {
-    type: 'object',
-    properties: {
-      target: { type: 'string', description: argumentDescriptions.target },
-      element: { type: 'string', description: argumentDescriptions.element },
-      fileIds: {
-        type: 'array',
-        items: { type: 'string' },
-        minItems: 1,
-        maxItems: 100,
-        description: 'The ids of files that the user has given, or that were downloaded. Never a path.',
-      },
-    },
-    required: ['target', 'fileIds'],
-    additionalProperties: false,
-  },
-};
 
 export function locatorOf(page: Page, reference: string): Locator {
   return page.locator(/^(f\d+)?e\d+$/.test(reference) ? `aria-ref=${reference}` : reference);

@@ -1,0 +1,89 @@
+/** The safe part of Playwright MCP's tools. Its others run code, read and write files, or show unmasked pictures. */
+import { z } from 'zod';
+import { limits } from './limits.ts';
+import type { Tool } from './pod.ts';
+
+const target = z.string().describe('A reference from the newest snapshot, such as f7e12.');
+const element = z.string().optional().describe('A few words for the element, which label this step for the person.');
+
+function tool<Shape extends z.ZodRawShape>(description: string, shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  return z.strictObject(shape).describe(description);
+}
+
+export const browserTools = {
+  browser_navigate: tool('Open an address in the current tab.', { url: z.string() }),
+  browser_navigate_back: tool('Go back to the page before.', {}),
+  browser_snapshot: tool(
+    'Read a part of the page that its snapshot cut or left out. You get the current snapshot without asking.',
+    { target: target.optional(), depth: z.number().optional().describe('How many levels to read.') },
+  ),
+  browser_find: tool(
+    "Search the current page's whole accessibility snapshot for text. Returns the matching nodes with their references.",
+    { text: z.string().describe('Plain text, in any case. Part of a word will do.') },
+  ),
+  browser_click: tool('Click an element.', { target, element, doubleClick: z.boolean().optional() }),
+  browser_type: tool('Replace all the text of a field or editor. To add to it, give the old text too.', {
+    target,
+    element,
+    text: z.string(),
+    submit: z.boolean().optional().describe('Press Enter afterwards.'),
+    slowly: z.boolean().optional().describe('Type key by key, for a field that did not take the text at once.'),
+  }),
+  browser_fill_form: tool('Set several fields at once, replacing what they hold.', {
+    fields: z.array(
+      z.strictObject({
+        target,
+        element,
+        name: z.string().describe('What the page calls the field.'),
+        type: z.enum(['textbox', 'checkbox', 'radio', 'combobox', 'slider']),
+        value: z.string().describe("For a checkbox or radio, true or false. For a combobox, the option's text."),
+      }),
+    ),
+  }),
+  browser_select_option: tool('Choose in a dropdown that is a select element.', {
+    target,
+    element,
+    values: z.array(z.string()).describe('The options to choose: one, unless it takes several.'),
+  }),
+  browser_press_key: tool('Press a key or a combination, in the element that has the focus.', {
+    key: z.string().describe('Such as Enter, Escape, ArrowLeft, a, Control+i or Shift+Tab.'),
+  }),
+  browser_hover: tool('Move the pointer over an element.', { target, element }),
+  browser_drag: tool('Drag one element onto another.', { startTarget: target, endTarget: target }),
+  browser_mouse_wheel: tool(
+    'Scroll the middle of the page by so many pixels; positive is down or right. To scroll another part, such as a list or a side panel, hover over it just before.',
+    { deltaX: z.number().default(0), deltaY: z.number().default(0) },
+  ),
+  browser_handle_dialog: tool("Answer the page's alert, confirm or prompt.", {
+    accept: z.boolean(),
+    promptText: z.string().optional().describe('The answer to a prompt.'),
+  }),
+  browser_tabs: tool('List the tabs, or open, close or switch to one.', {
+    action: z.enum(['list', 'new', 'close', 'select']),
+    index: z.number().optional().describe('For select and close. Without it, the current tab is closed.'),
+    url: z.string().optional().describe('For new.'),
+  }),
+  browser_wait_for: tool('Wait until a text shows, until one has gone, or for a time.', {
+    text: z.string().optional(),
+    textGone: z.string().optional(),
+    time: z.number().optional().describe('In seconds.'),
+  }),
+  browser_upload_file: tool(
+    'Give files to the page. The target is the file field, or the button or drop zone that asks for a file. It clicks the target itself, so do not click it first.',
+    {
+      target,
+      element,
+      fileIds: z
+        .array(z.string())
+        .min(1)
+        .max(limits.attachedFiles)
+        .describe('The ids of files that the person has given, or that were downloaded. Never a path.'),
+    },
+  ),
+};
+
+/** The schema's own description becomes the tool's. */
+export function describeTool(name: string, schema: z.ZodType): Tool {
+  const { description = '', $schema, ...inputSchema } = z.toJSONSchema(schema, { io: 'input' });
+  return { name, description, inputSchema };
+}

@@ -1,0 +1,93 @@
+'use client';
+
+import { isRunOver, type Run } from '@watch-and-learn/contracts';
+import { useRouter } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { DeleteRunButton } from '../chat/delete-run.tsx';
+import { Reply } from '../chat/reply.tsx';
+import { RunStatusBadge } from '../chat/run-outcome.tsx';
+import { RunOutputs } from '../chat/run-outputs.tsx';
+import { batchAddress, routineAddress, sessionAddress } from '../shell/addresses.ts';
+import { ItemPage } from '../shell/item-page.tsx';
+import { ButtonLink } from '../ui/button.tsx';
+import { duration, moment } from '../ui/format.ts';
+import { BackLink, Page, Section } from '../ui/page.tsx';
+import { ExpectedAndSeen } from './expected-and-seen.tsx';
+import { momentsOf, troubleOf } from './moments.ts';
+import { originOf } from './run-facts.ts';
+import { RunTimeline } from './run-timeline.tsx';
+
+export function RunPage(): ReactNode {
+  return (
+    <ItemPage<Run> noun="run" isChanging={(run) => !isRunOver(run)}>
+      {(run) => <RunDetails run={run} />}
+    </ItemPage>
+  );
+}
+
+function RunDetails({ run }: { run: Run }): ReactNode {
+  const router = useRouter();
+  const trouble = troubleOf(run);
+  const back = run.batchId ? batchAddress(run.batchId) : '/runs/';
+  const over = isRunOver(run);
+  return (
+    <Page>
+      <header>
+        <BackLink href={back}>{run.batchId ? 'Its batch' : 'History'}</BackLink>
+        <div className="flex flex-wrap items-center gap-2">
+          <h1 className="line-clamp-3 min-w-0 flex-1 basis-80 pr-4 text-xl leading-normal font-semibold tracking-tight wrap-anywhere">
+            {run.text}
+          </h1>
+          {run.routine && <ButtonLink href={routineAddress(run.routine.id)}>Open routine</ButtonLink>}
+          <ButtonLink variant={over ? 'secondary' : 'primary'} href={sessionAddress(run.sessionId)}>
+            {over ? 'Open session' : run.status === 'waiting' ? 'Help it on' : 'Watch live'}
+          </ButtonLink>
+          {over && <DeleteRunButton runId={run.id} onDeleted={() => router.replace(back)} />}
+        </div>
+        <p className="mt-2 flex flex-wrap items-center gap-2 text-[13px] text-muted">
+          <RunStatusBadge status={run.status} />
+          {[originOf(run), run.routine && `version ${run.routine.version}`, moment(run.createdAt)]
+            .filter(Boolean)
+            .join(' · ')}
+        </p>
+      </header>
+      <Figures run={run} />
+      {(run.message || Object.keys(run.outputs).length > 0) && (
+        <Section title={over ? 'Result' : 'It says'}>
+          <div className="card space-y-3 p-4">
+            {run.message && <Reply text={run.message} byModel={run.usage.modelCalls > 0} />}
+            <RunOutputs outputs={run.outputs} />
+          </div>
+        </Section>
+      )}
+      {trouble && (
+        <Section title="What went wrong">
+          <ExpectedAndSeen step={trouble} use={run.routine} />
+        </Section>
+      )}
+      <Section title="Timeline">
+        <RunTimeline moments={momentsOf(run)} startedAt={run.createdAt} />
+      </Section>
+    </Page>
+  );
+}
+
+function Figures({ run: { createdAt, finishedAt, steps, usage } }: { run: Run }): ReactNode {
+  const figures = {
+    Time: finishedAt ? duration(createdAt, finishedAt) : 'Not over yet',
+    Steps: steps.length,
+    'Model calls': usage.modelCalls,
+    'Tokens in': usage.inputTokens,
+    'Tokens out': usage.outputTokens,
+  };
+  return (
+    <dl title={usage.model} className="card grid grid-cols-3 gap-4 px-4 py-3 sm:grid-cols-5">
+      {Object.entries(figures).map(([name, value]) => (
+        <div key={name}>
+          <dt className="text-xs text-muted">{name}</dt>
+          <dd className="mt-0.5 text-base font-semibold tabular-nums">{value.toLocaleString('en')}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
