@@ -77,7 +77,10 @@ async function addAnn() {
   const { id: routineId } = await site.addRoutine(ann.id, `Wake the ${mark} {name}`);
   return {
     ...ann,
-    schedule: await ann.api.call('POST', '/schedules', { routineId, cron: '0 9 * * *', arguments: { name: mark } }),
+    schedule: await ann.api.call('POST', `/routines/${routineId}/schedules`, {
+      cron: '0 9 * * *',
+      arguments: { name: mark },
+    }),
     webhook: await ann.api.call('POST', '/webhooks', { url: `${receiver.url}/${mark}` }),
     session,
     run,
@@ -127,7 +130,7 @@ const bodies: Record<string, (ann: Ann) => object> = {
   'POST /routines/:id/reteaching/approach': (ann) => ({ sessionId: ann.session.name, stepId: 'open' }),
   'POST /routines/:id/reteaching/save': (ann) => ({ sessionId: ann.session.name, stepId: 'open' }),
   'POST /routines/:id/restore': () => ({ version: 1 }),
-  'POST /schedules': ({ routine }) => ({ routineId: routine.id, cron: '0 9 * * *', arguments: { name: 'Grace' } }),
+  'POST /routines/:id/schedules': () => ({ cron: '0 9 * * *', arguments: { name: 'Grace' } }),
   'POST /schedules/preview': () => ({ cron: '0 9 * * *' }),
   'POST /webhooks': () => ({ url: receiver.url }),
   'POST /secrets': () => ({ name: 'password', origin: 'https://example.com', value: 'a new value' }),

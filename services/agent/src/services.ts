@@ -168,6 +168,7 @@ export async function createServices(
     endings,
     events,
     secrets,
+    files,
     sites: await loadSites(settings.WL_SITES_FILE),
     planMessage: createMessagePlanner(library, store.runs),
     preferences,

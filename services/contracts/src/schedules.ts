@@ -128,7 +128,6 @@ export type StoredSchedule = z.infer<typeof StoredSchedule>;
 export const CreateScheduleRequest = z.strictObject({
   name: Name.optional(),
   cron: Cron,
-  routineId: Id,
   arguments: RunArguments.default({}).describe(
     'No secret ones. For a pair, the values that are the same in every row.',
   ),

@@ -123,7 +123,7 @@ export const Settings = z.object({
     .meta({
       expects: 'an http or https address with no path, such as http://proxy.example.com:3128',
       secret: true,
-      description: 'The proxy through which browsers reach sites. It may hold a user name and password.',
+      description: 'The proxy through which browsers and webhooks reach sites. It may hold a user name and password.',
     }),
   WL_NO_PROXY: commaList(z.union([z.cidrv4(), z.cidrv6(), Domain]))
     .default([])
@@ -253,7 +253,7 @@ export const Settings = z.object({
     expects: 'keys of 32 characters or more, separated by commas',
     secret: true,
     description:
-      'Encrypt saved secrets and profiles. The first encrypts, and all decrypt. When unset, they are read from `encryption-keys` in the data folder, where one is generated.',
+      "Encrypt saved secrets, profiles and webhooks' secrets. The first encrypts, and all decrypt. When unset, they are read from `encryption-keys` in the data folder, where one is generated.",
   }),
   WL_SIGNING_KEY: z.base64().optional().meta({
     expects: 'an Ed25519 private key, as base64 of its PKCS#8 DER',

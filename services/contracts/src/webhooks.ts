@@ -49,7 +49,7 @@ export type WebhookEvent = z.infer<typeof WebhookEvent>;
 export const Delivery = z
   .object({
     id: Id.describe('The `webhook-id` of every attempt.'),
-    type: openEnum([...WebhookEventType.options, 'webhook.test']),
+    type: openEnum(['webhook.test', ...WebhookEventType.options]),
     subject: Id.describe('The id of the run, batch, schedule or webhook that it is about.'),
     status: openEnum(['pending', 'delivered', 'failed']),
     attempts: z.number().int(),

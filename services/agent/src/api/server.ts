@@ -10,6 +10,7 @@ import { checkSocketAndMcpOrigins } from './origin.ts';
 import { sendProblem } from './problems.ts';
 import { administrationRoutes } from './routes/administration.ts';
 import { fileRoutes } from './routes/files.ts';
+import { batchFileRoutes } from './routes/batch-files.ts';
 import { batchRoutes } from './routes/batches.ts';
 import { passwordRoutes } from './routes/passwords.ts';
 import { providerSignInRoutes } from './routes/provider-sign-in.ts';
@@ -46,6 +47,7 @@ const routeGroups = [
   socketRoutes,
   runRoutes,
   batchRoutes,
+  batchFileRoutes,
   recordingRoutes,
   routineRoutes,
   routineFileRoutes,

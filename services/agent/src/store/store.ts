@@ -129,7 +129,7 @@ export const indexes: { [Name in keyof StoredDocuments]: (keyof StoredDocuments[
   secrets: [['ownerId']],
   files: [['ownerId'], ['ownerId', 'nameKey'], ['ownerId', 'runId'], ['state'], ['source', 'createdAt']],
   requests: [['expiresAt']],
-  batches: [['ownerId'], ['ownerId', 'routineId'], ['status'], ['restedAt']],
+  batches: [['ownerId'], ['ownerId', 'routineId'], ['status'], ['restedAt'], ['unreportedAt']],
   batchRows: [['batchId'], ['batchId', 'status']],
   schedules: [['ownerId'], ['wakeAt']],
   webhooks: [['ownerId']],

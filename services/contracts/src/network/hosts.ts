@@ -1,7 +1,8 @@
 interface IpAddress {
   kind(): string;
   range(): string;
-  match(network: [IpAddress, number]): boolean;
+  /** Takes what `parseCIDR` gives. */
+  match(network: unknown): boolean;
   toByteArray(): number[];
   toString(): string;
 }
