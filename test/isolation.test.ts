@@ -129,6 +129,7 @@ const bodies: Record<string, (ann: Ann) => object> = {
   'POST /routines/:id/edits': () => ({ edits: [{ type: 'add_check', condition: 'text', value: 'Fed' }] }),
   'POST /routines/:id/reteaching/approach': (ann) => ({ sessionId: ann.session.name, stepId: 'open' }),
   'POST /routines/:id/reteaching/save': (ann) => ({ sessionId: ann.session.name, stepId: 'open' }),
+  'POST /routines/import': () => ({ title: 'Look', steps: [{ type: 'navigate', url: 'https://example.com/' }] }),
   'POST /routines/:id/restore': () => ({ version: 1 }),
   'POST /routines/:id/schedules': () => ({ cron: '0 9 * * *', arguments: { name: 'Grace' } }),
   'POST /schedules/preview': () => ({ cron: '0 9 * * *' }),

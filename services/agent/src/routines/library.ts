@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import {
+  type ComparedVersion,
   type EditRoutineRequest,
   type Lesson,
   limits,
@@ -9,6 +10,7 @@ import {
   type Routine,
   type RoutineQuery,
   type RoutineVersion,
+  type ShownStep,
   type StoredRoutine,
   type Template,
 } from '@watch-and-learn/contracts';
@@ -18,9 +20,13 @@ import { firstPage } from '../list-pages.ts';
 import { eraseRoutine } from '../retention/erase.ts';
 import type { RoutineSource } from '../retrieval/index.ts';
 import type { Embedding, Query, Store } from '../store/store.ts';
-import { redescribeRoutine } from './learning/index.ts';
+import { differences } from './editing/differences.ts';
+import { withLaterNames } from './editing/names.ts';
+import { redescribe } from './editing/redescribe.ts';
+import { isSameLesson } from './editing/soundness.ts';
 import { nextUpdatedAt, requireUnchanged } from './revisions.ts';
 import { asTeammateSees, isShared } from './sharing.ts';
+import { hasTag } from './tags.ts';
 import { Versions } from './versions.ts';
 
 /** Shared routines' embeddings are filed under this in place of an owner, so that one search finds them all. */
@@ -28,6 +34,10 @@ const team = 'team';
 
 function missing(id: string): ProblemError {
   return new ProblemError('not_found', `There is no routine ${id}.`);
+}
+
+function withFrameIds(routineId: string, steps: ShownStep[], frames: Map<string, string | undefined>): ShownStep[] {
+  return steps.map((step) => (frames.get(step.id) ? { ...step, frameId: `${routineId}.${step.id}` } : step));
 }
 
 /** Everyone's stored routines, with their pictures and embeddings. A user sees their own, and those that are shared. */
@@ -63,8 +73,10 @@ export class Library implements RoutineSource {
     return this.#find(userId, undefined, {});
   }
 
-  async page(userId: string, { owner, cursor, limit }: RoutineQuery): Promise<List<Routine>> {
-    const found = await this.#find(userId, owner, { after: cursor || undefined, limit: limit + 1 });
+  async page(userId: string, { owner, tag, cursor, limit }: RoutineQuery): Promise<List<Routine>> {
+    // The store cannot look inside a list of tags.
+    const all = await this.#find(userId, owner, { after: cursor || undefined, limit: tag ? undefined : limit + 1 });
+    const found = all.filter((routine) => !tag || hasTag(routine, tag));
     return firstPage(
       found.toSorted((one, other) => (one.id < other.id ? 1 : -1)),
       limit,
@@ -77,9 +89,10 @@ export class Library implements RoutineSource {
     lesson: Lesson,
     tags: string[],
     frames: Map<string, string | undefined>,
+    reason?: 'imported',
   ): Promise<Routine> {
     const id = uuid();
-    const steps = lesson.steps.map((step) => (frames.get(step.id) ? { ...step, frameId: `${id}.${step.id}` } : step));
+    const steps = withFrameIds(id, lesson.steps, frames);
     const now = new Date().toISOString();
     const routine: Routine = {
       ...lesson,
@@ -87,18 +100,15 @@ export class Library implements RoutineSource {
       ownerId,
       visibility: 'private',
       version: 1,
+      ...(reason && { revision: { reason, at: now } }),
       steps,
       tags: [...new Set(tags)],
       createdAt: now,
       updatedAt: now,
     };
     try {
-      for (const { id: stepId, frameId } of steps) {
-        const frame = frames.get(stepId);
-        if (!frame || !frameId) continue;
-        await this.#store.frames.put({ id: frameId, ownerId, parentId: id, jpeg: Buffer.from(frame, 'base64') });
-      }
-      await this.#store.routines.insert({ ...routine, embeddedWith: null });
+      await this.#keepFrames(routine, frames);
+      await this.#store.routines.insert({ ...routine, embeddedWith: null, ...(reason && { handedOver: true }) });
     } catch (error) {
       // The first failure is the one that says why.
       await eraseRoutine(this.#store, id).catch(() => undefined);
@@ -115,7 +125,7 @@ export class Library implements RoutineSource {
       const wordings = routine.wordings.filter((_, place) => !forgetWordings.includes(place));
       return {
         wordings,
-        ...(reworded && redescribeRoutine({ ...routine, wordings }, wording)),
+        ...(reworded && redescribe({ ...routine, wordings }, wording)),
         tags: [...new Set(tags ?? routine.tags)],
         visibility: visibility ?? routine.visibility,
         handedOver: undefined,
@@ -135,6 +145,31 @@ export class Library implements RoutineSource {
     return this.#change(ownerId, id, { reason }, change);
   }
 
+  /** The owner's edit, as a new version unless it changes nothing. `frames` are those of the steps that it adds. */
+  async rework(
+    routine: Routine,
+    ifMatch: string | undefined,
+    edit: (routine: Routine) => Lesson,
+    frames = new Map<string, string | undefined>(),
+  ): Promise<Routine> {
+    const { id, ownerId } = routine;
+    requireUnchanged(routine, ifMatch);
+    const edited = (current: Routine): Lesson => {
+      const lesson = edit(current);
+      return { ...lesson, steps: withFrameIds(id, lesson.steps, frames) };
+    };
+    // A refusal comes before any picture is stored, and every picture before the version that shows it.
+    const trial = edited(routine);
+    if (isSameLesson(routine, trial)) return routine;
+    await this.#keepFrames({ id, ownerId, steps: trial.steps }, frames);
+    const changed = await this.#change(ownerId, id, { reason: 'edited' }, (current) => {
+      requireUnchanged(current, ifMatch);
+      return { ...(current.updatedAt === routine.updatedAt ? trial : edited(current)), handedOver: undefined };
+    });
+    if (!changed) throw missing(id);
+    return changed;
+  }
+
   /** The oldest remembered one makes room. */
   async rememberWording(ownerId: string, id: string, wording: Template): Promise<void> {
     await this.#change(ownerId, id, undefined, ({ wordings }) => {
@@ -148,6 +183,13 @@ export class Library implements RoutineSource {
     return this.#versions.of(await this.owned(ownerId, id));
   }
 
+  async comparedVersions(ownerId: string, id: string): Promise<ComparedVersion[]> {
+    return (await this.versions(ownerId, id)).map((version, index, all) => ({
+      ...version,
+      differences: differences(all[index + 1] ?? version, version),
+    }));
+  }
+
   /** The old version comes back as a new one, so that restoring can be undone too. */
   async restore(ownerId: string, id: string, from: number, ifMatch?: string): Promise<Routine> {
     const old = (await this.versions(ownerId, id)).find(({ version }) => version === from);
@@ -155,7 +197,7 @@ export class Library implements RoutineSource {
     const { description, wordings, parameters, steps, outputs } = old;
     const restored = await this.#change(ownerId, id, { reason: 'restored', from }, (routine) => {
       requireUnchanged(routine, ifMatch);
-      return { description, wordings, parameters, steps, outputs };
+      return { description, wordings, parameters: withLaterNames(parameters, routine.parameters), steps, outputs };
     });
     if (!restored) throw missing(id);
     return restored;
@@ -224,6 +266,17 @@ export class Library implements RoutineSource {
     await routines.update(routine.id, (current) =>
       current.updatedAt === routine.updatedAt ? { ...current, embeddedWith: embedding.model } : undefined,
     );
+  }
+
+  async #keepFrames(
+    { id, ownerId, steps }: Pick<Routine, 'id' | 'ownerId' | 'steps'>,
+    frames: Map<string, string | undefined>,
+  ): Promise<void> {
+    for (const { id: stepId, frameId } of steps) {
+      const frame = frames.get(stepId);
+      if (!frame || !frameId) continue;
+      await this.#store.frames.put({ id: frameId, ownerId, parentId: id, jpeg: Buffer.from(frame, 'base64') });
+    }
   }
 
   /** With a `revision`, the routine as it was is kept as an earlier version. */

@@ -84,28 +84,37 @@ export class Teaching {
     await (await this.#options.pod(session)).unmarkOutput(name);
   }
 
-  /** The recording is kept until the routine is stored, so a refused save loses nothing. */
-  async save(session: StoredSession, request: SaveRecordingRequest): Promise<Routine> {
+  save(session: StoredSession, request: SaveRecordingRequest): Promise<Routine> {
     const { description, required, saveSecrets = [] } = request;
-    const { library, events, bus, secrets } = this.#options;
-    const pod = await this.#options.pod(session);
-    let routine: Routine | undefined;
-    await withLease(bus, `save:${session.id}`, async () => {
-      const demonstration = await this.#demonstration(session, { description, final: true });
+    const { library, secrets, pod } = this.#options;
+    return this.keep(session, description, async (demonstration, frames) => {
       if (demonstration.steps.length === 0) {
         throw new ProblemError(
           'empty_recording',
           'Nothing has been recorded yet. Do the task in the browser, then save.',
         );
       }
-      const frames = new Map(demonstration.steps.map(({ step, frame }) => [step.id, frame]));
-      frames.set(demonstration.id, demonstration.startFrame);
       const lesson = withSavedNames(learnRoutine(demonstration, required), saveSecrets);
-      for (const secret of await secretsToSave(pod, demonstration, lesson, saveSecrets)) {
+      for (const secret of await secretsToSave(await pod(session), demonstration, lesson, saveSecrets)) {
         await secrets.createOrReplace(session.ownerId, secret);
       }
-      const tags = await this.concealed(session.ownerId, request.tags ?? []);
-      routine = await library.add(session.ownerId, lesson, tags, frames);
+      return library.add(session.ownerId, lesson, await this.concealed(session.ownerId, request.tags ?? []), frames);
+    });
+  }
+
+  /** The recording lasts until `store` has put it into a routine, so a refusal loses nothing. */
+  async keep(
+    session: StoredSession,
+    description: string,
+    store: (demonstration: Demonstration, frames: Map<string, string | undefined>) => Promise<Routine>,
+  ): Promise<Routine> {
+    const { events, bus } = this.#options;
+    const pod = await this.#options.pod(session);
+    let routine: Routine | undefined;
+    await withLease(bus, `save:${session.id}`, async () => {
+      const demonstration = await this.#demonstration(session, { description, final: true });
+      const frames = new Map(demonstration.steps.map(({ step, frame }) => [step.id, frame]));
+      routine = await store(demonstration, frames.set(demonstration.id, demonstration.startFrame));
       await pod.endRecording();
       await events.append(logAddress(session), {
         type: 'recording.ended',

@@ -52,7 +52,9 @@ export function waiting(waitingFor: WaitingFor): Fields {
 export function withTasks(tasks: Task[]): Fields {
   const [current] = tasks;
   const replay = current?.kind === 'agent' ? current.routine : current;
-  return replay?.kind === 'routine' ? { tasks, routine: replay.use, routineId: replay.use.id } : { tasks };
+  if (replay?.kind !== 'routine') return { tasks };
+  // Playing only its first steps is no part of a routine's record.
+  return { tasks, routine: replay.use, routineId: replay.use.partial ? undefined : replay.use.id };
 }
 
 /** The run after one step of its first task. */

@@ -1,25 +1,28 @@
 import {
+  ComparedVersion,
   EditRoutineRequest,
   listOf,
   RestoreRoutineRequest,
   Routine,
   RoutineQuery,
   routineTag,
-  RoutineVersion,
+  RunRecord,
+  TagUse,
 } from '@watch-and-learn/contracts';
 import { z } from 'zod';
 import { pageOf } from '../../list-pages.ts';
 import { isShared } from '../../routines/sharing.ts';
+import { hasTag, tagUses } from '../../routines/tags.ts';
 import { createOnce } from '../idempotency.ts';
 import type { Api, Services } from '../services.ts';
 import { IdParams, NoContent } from './schemas.ts';
 
-const IfMatch = z.looseObject({
+export const IfMatch = z.looseObject({
   'if-match': z.string().optional().describe('The `ETag` that you read. If the routine has changed since, a 412.'),
 });
 
 export function routineRoutes(api: Api, services: Services): void {
-  const { library, teaching, retrieval, embedSoon, audit } = services;
+  const { library, teaching, retrieval, embedSoon, audit, store } = services;
 
   api.get(
     '/routines',
@@ -34,7 +37,30 @@ export function routineRoutes(api: Api, services: Services): void {
       if (!query.q?.trim()) return library.page(user.id, query);
       const found = await retrieval.search(user.id, query.q);
       const wanted = found.filter(({ ownerId }) => !query.owner || (ownerId === user.id) === (query.owner === 'me'));
-      return pageOf(wanted, query);
+      return pageOf(
+        wanted.filter((routine) => !query.tag || hasTag(routine, query.tag)),
+        query,
+      );
+    },
+  );
+
+  api.get(
+    '/routines/tags',
+    { schema: { summary: 'List the tags of the routines that you can see', response: { 200: listOf(TagUse) } } },
+    async ({ user }) => ({ items: tagUses(await library.list(user.id)), next: null }),
+  );
+
+  api.get(
+    '/routines/:id/record',
+    { schema: { summary: 'Count your runs of a routine', params: IdParams, response: { 200: RunRecord } } },
+    async ({ user, params }) => {
+      const where = { ownerId: user.id, routineId: (await library.visible(user.id, params.id)).id };
+      const [total, succeeded, failed] = await Promise.all([
+        store.runs.count(where),
+        store.runs.count({ ...where, status: 'succeeded' }),
+        store.runs.count({ ...where, status: 'failed' }),
+      ]);
+      return { total, succeeded, failed };
     },
   );
 
@@ -77,12 +103,12 @@ export function routineRoutes(api: Api, services: Services): void {
     '/routines/:id/versions',
     {
       schema: {
-        summary: "List your routine's versions, newest first",
+        summary: "List your routine's versions and their differences, newest first",
         params: IdParams,
-        response: { 200: listOf(RoutineVersion) },
+        response: { 200: listOf(ComparedVersion) },
       },
     },
-    async ({ user, params }) => ({ items: await library.versions(user.id, params.id), next: null }),
+    async ({ user, params }) => ({ items: await library.comparedVersions(user.id, params.id), next: null }),
   );
 
   api.post(

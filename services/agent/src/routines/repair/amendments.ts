@@ -45,6 +45,7 @@ export function withRepair(task: RoutineTask, by: Repairer, amendment: Amendment
     repairs,
     steps: task.steps.flatMap((step) => (step.id === id ? [...amendment.before, amendment.step] : step)),
     position: moved(task.position),
+    downloads: task.downloads?.map((each) => ({ ...each, position: moved(each.position) })),
     inDoubt: task.inDoubt === undefined ? undefined : moved(task.inDoubt),
     leftOut: task.leftOut.map((each) => ({ ...each, position: moved(each.position) })),
   };
@@ -65,7 +66,7 @@ export async function keepRepairs(
   ownerId: string,
   library: Pick<Library, 'get' | 'revise'>,
 ): Promise<number | undefined> {
-  if (!task.repairs?.some(({ kept }) => kept)) return undefined;
+  if (task.use.partial || !task.repairs?.some(({ kept }) => kept)) return undefined;
   const { id, version } = task.use;
   const revised = await library.revise(ownerId, id, 'repaired', (routine) =>
     routine.version === version ? { steps: revisedSteps(routine, task) } : undefined,

@@ -6,9 +6,11 @@ import {
   ProblemError,
   type Routine,
   type RoutineTask,
+  type RoutineUse,
   Step,
 } from '@watch-and-learn/contracts';
 import { hiddenSecret, type Planned } from '../../runs/planned.ts';
+import { currentName } from '../editing/names.ts';
 import { quote } from '../step-summary.ts';
 import { readArgument, settleArgument } from '../wording/arguments.ts';
 import { isDay, rangeJoint } from '../wording/dates.ts';
@@ -24,22 +26,13 @@ export type Locale = Pick<Preferences, 'language' | 'timeZone'>;
 
 /** With `text`, a chat message, the task asks for any value that it lacks; without, that is an error. */
 export function planRoutine(
-  routine: Routine,
+  routine: Routine & Pick<RoutineUse, 'partial'>,
   values: Arguments,
   text?: string,
   locale: Locale = {},
 ): Planned<RoutineTask> {
   const dates = dateContext(routine, locale);
-  const given = new Map(
-    Object.entries(values).map(([name, value]) => [
-      name,
-      asArgument(
-        value,
-        routine.parameters.find((each) => each.name === name),
-        dates,
-      ),
-    ]),
-  );
+  const given = givenValues(routine, values, dates);
   if (text === undefined) checkArguments(routine, given, dates);
   else for (const name of backwardRanges(routine, values, given)) given.delete(name);
 
@@ -52,6 +45,7 @@ export function planRoutine(
     Object.fromEntries(parameters.map(({ name, example }) => [name, given.get(name) ?? example ?? '']));
   const shown = new Map(Object.entries(valuesOf(open)));
   const worded = fillTemplate(routine.wordings[0] ?? [routine.description], (name) => shown.get(name) ?? hiddenSecret);
+  const asked = routine.partial ? `Play the beginning of “${worded}”` : worded;
 
   return {
     task: {
@@ -63,6 +57,7 @@ export function planRoutine(
         description: routine.description,
         arguments: valuesOf(open.filter(({ name }) => given.has(name))),
         reused: valuesOf(open.filter(({ name, required }) => !required && !given.has(name))),
+        ...(routine.partial && { partial: true }),
       },
       parameters: routine.parameters,
       steps: routine.steps.map((step) => Step.parse(step)),
@@ -76,7 +71,7 @@ export function planRoutine(
     },
     secrets: held.map(({ name, value }) => ({ name, value })),
     // Masking the secret inside the message would give away one such as “pass”, which is also in “password”.
-    shownText: text === undefined || held.length > 0 ? worded : text,
+    shownText: text === undefined || held.length > 0 ? asked : text,
   };
 }
 
@@ -107,16 +102,26 @@ export function dateContext(
 
 function asArgument(value: string | string[], parameter: Parameter | undefined, dates?: DateContext): string {
   if (typeof value === 'string') return parameter ? settleArgument(value, parameter, dates) : value;
-  if (!parameter || parameter.kind === 'list') return writeList(value);
+  if (!parameter || parameter.kind === 'list' || parameter.multiple) return writeList(value);
   throw new ProblemError('invalid_arguments', `${parameter.name} takes one value, and not a list.`);
+}
+
+/** By the names that the parameters have now. */
+function givenValues({ parameters }: Routine, values: Arguments, dates?: DateContext): Map<string, string> {
+  const given = new Map<string, string>();
+  for (const [written, value] of Object.entries(values)) {
+    const name = currentName(parameters, written);
+    if (given.has(name))
+      throw new ProblemError('invalid_arguments', `${name} is given twice, once under a name that it used to have.`);
+    const parameter = parameters.find((each) => each.name === name);
+    given.set(name, asArgument(value, parameter, dates));
+  }
+  return given;
 }
 
 /** Checks values as a run would, and gives each as the one text that it stands for. */
 export function settledArguments(routine: Routine, values: Arguments, dates?: DateContext): Record<string, string> {
-  const parameter = (name: string): Parameter | undefined => routine.parameters.find((each) => each.name === name);
-  const given = new Map(
-    Object.entries(values).map(([name, value]) => [name, asArgument(value, parameter(name), dates)]),
-  );
+  const given = givenValues(routine, values, dates);
   checkArguments(routine, given, dates);
   return Object.fromEntries(given);
 }
@@ -150,7 +155,11 @@ export function questionAbout(parameter: Parameter, { use, dates }: RoutineTask)
 export function withValue(task: RoutineTask, name: string, answer: string): RoutineTask {
   const parameter = task.parameters.find((each) => each.name === name);
   const said = parameter?.kind ? answer.trim().replace(/\.$/, '') : answer.trim();
-  const value = asArgument(parameter?.kind === 'list' ? said : (insideQuotes(said) ?? said), parameter, task.dates);
+  const value = asArgument(
+    parameter?.kind === 'list' || parameter?.multiple ? said : (insideQuotes(said) ?? said),
+    parameter,
+    task.dates,
+  );
   return { ...task, use: { ...task.use, arguments: { ...task.use.arguments, [name]: value } } };
 }
 

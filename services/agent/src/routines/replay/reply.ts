@@ -1,6 +1,8 @@
 import type { RoutineTask } from '@watch-and-learn/contracts';
 import { quote, summarizeRoutineStep } from '../step-summary.ts';
 import { parametersIn } from '../wording/template.ts';
+import { downloadSentences } from './downloads.ts';
+import { fileNames } from './file-arguments.ts';
 import { playedSteps } from './fill.ts';
 import { outputSentences } from './reads.ts';
 
@@ -18,16 +20,20 @@ export function saysRanWhole(reply: string): boolean {
 
 export function successReply(task: RoutineTask): string {
   const { use } = task;
+  if (use.partial) return 'I played the routine up to the place that you want to teach.';
   const steps = playedSteps(task);
   const missed = task.leftOut.filter(({ why }) => why !== 'done');
   const unused = missed
     .flatMap(({ position }) => steps[position]?.slots ?? [])
     .flatMap(({ path, template }) => (path.startsWith('action.') ? parametersIn(template) : []));
-  const given = listValues(use.arguments, unused);
+  const given = listValues({ ...use.arguments, ...fileNames(task) }, [
+    ...unused,
+    ...Object.keys(use.reused).filter((name) => !Object.hasOwn(use.arguments, name)),
+  ]);
   const reused = listValues(use.reused, unused);
   const opening = missed.length > 0 ? 'I ran only part of' : ranWhole;
   const sentences = [`${opening} the routine taught as ${quote(use.description)}${given && `, with ${given}`}.`];
-  sentences.push(...outputSentences(task));
+  sentences.push(...outputSentences(task), ...downloadSentences(task));
   if (reused) sentences.push(`Reused as taught: ${reused}.`);
   for (const [why, remark] of Object.entries(remarks)) {
     const summaries = steps

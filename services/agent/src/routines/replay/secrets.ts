@@ -29,7 +29,7 @@ export async function supplySecret(step: Step, task: RoutineTask, context: RunCo
 
   const origin = action.secret?.origin;
   const need = {
-    name: parameter.savedAs ?? parameter.name,
+    name: parameter.savedAs ?? parameter.formerNames?.[0] ?? parameter.name,
     label: parameter.label,
     origin,
     kind: kindFor(action.target),
