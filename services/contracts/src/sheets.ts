@@ -3,7 +3,7 @@ import { BatchOptions, ColumnChoices, RowStatus } from './batches.ts';
 import { limits } from './limits.ts';
 import { RunArguments } from './routines.ts';
 
-function asJson<Shape extends z.ZodType>(shape: Shape): z.ZodType<z.output<Shape>, string> {
+function asJson<Value>(shape: z.ZodType<Value>): z.ZodType<Value, string> {
   return z
     .string()
     .transform((text, context): unknown => {
@@ -14,10 +14,10 @@ function asJson<Shape extends z.ZodType>(shape: Shape): z.ZodType<z.output<Shape
         return z.NEVER;
       }
     })
-    .pipe<z.ZodType<z.output<Shape>>>(shape as z.ZodType<z.output<Shape>>);
+    .pipe(shape);
 }
 
-/** The options of a batch whose body is a CSV or Excel file. */
+/** The options of a batch whose body is a CSV or Excel file. In a multipart form they may be fields, beside `file`. */
 export const BatchFileQuery = z.strictObject({
   name: BatchOptions.shape.name,
   browsers: z.coerce.number().int().min(1).max(limits.batchBrowsers).optional().describe('How many rows run at once.'),
@@ -27,6 +27,9 @@ export const BatchFileQuery = z.strictObject({
     .optional()
     .describe('JSON: the header that feeds each parameter, or "" for none. By default, its name or label.'),
   arguments: asJson(RunArguments).optional().describe('JSON: values that are the same in every row.'),
+  files: asJson(z.record(z.string(), z.string()))
+    .optional()
+    .describe('JSON: the id of a file, by the name that a cell gives it. Others are sought by name.'),
   sheet: z.string().max(300).optional().describe('The name of a sheet in an Excel file.'),
   headerLine: z.coerce.number().int().min(1).optional().describe('The line with the headers. By default it is sought.'),
   dateOrder: z.enum(['dmy', 'mdy']).optional().describe('How the file writes a date such as 03/04/2027.'),
@@ -40,9 +43,11 @@ export type SheetProblem = z.infer<typeof SheetProblem>;
 
 export const BatchPreview = z
   .object({
-    /** Of an Excel file: the one that was read, and all that have something in them. */
+    /** Of an Excel file: the one that was read, and all that are not hidden. */
     sheet: z.string().optional(),
     sheets: z.array(z.string()).optional(),
+    /** Another sheet would do as well, so one has to be chosen. */
+    isSheetOpen: z.boolean().optional(),
     headerLine: z.number().int().optional(),
     /** Each is unique: a blank or doubled one is named by its column's letter. */
     headers: z.array(z.string()),
@@ -63,6 +68,8 @@ export const BatchPreview = z
     warnings: z.array(z.string()),
     /** Some dates can be read in two ways, so `dateOrder` makes a difference. */
     twoWayDates: z.boolean(),
+    /** Every file that the rows name, as it is written there. */
+    fileNames: z.array(z.string()),
   })
   .meta({ id: 'BatchPreview' });
 export type BatchPreview = z.infer<typeof BatchPreview>;

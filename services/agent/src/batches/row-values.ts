@@ -73,17 +73,22 @@ export function tablesOfRun({ outputs }: StoredRun): Table[] {
   });
 }
 
+/** A list has no headers of its own to match, so it feeds the routine's one value. */
+export function columnsForTable(
+  { parameters }: Routine,
+  table: Table,
+  { columns, arguments: fixed = {} }: Pick<BatchOptions, 'columns' | 'arguments'>,
+): BatchOptions['columns'] {
+  const open = parameters.filter(({ name, secret }) => !secret && !Object.hasOwn(fixed, name));
+  const [only, other] = open.length > 1 ? open.filter(({ required }) => required) : open;
+  const isPlain = !table.columns && only && !other && !Object.values(columns ?? {}).some(Boolean);
+  return isPlain ? { [only.name]: table.name, ...columns } : columns;
+}
+
 /** With an empty `value`, this checks only the columns. */
 export function rowsOfTable(routine: Routine, table: Table, value: unknown, reading: RowReading): Promise<RowValues[]> {
   const sheet = sheetOfOutput(table, OutputValue.parse(value));
-  const open = routine.parameters.filter(
-    ({ name, secret }) => !secret && !Object.hasOwn(reading.arguments ?? {}, name),
-  );
-  const [only, other] = open.length > 1 ? open.filter(({ required }) => required) : open;
-  // A list has no headers of its own to match.
-  const isPlain = !table.columns && only && !other && Object.keys(reading.columns ?? {}).length === 0;
-  const columns = isPlain ? { [only.name]: sheet.headers[0] ?? '' } : reading.columns;
-  return rowsFor(routine, sheet, { ...reading, columns }, reading.locale);
+  return rowsFor(routine, sheet, { ...reading, columns: columnsForTable(routine, table, reading) }, reading.locale);
 }
 
 export async function rowsOfRun(

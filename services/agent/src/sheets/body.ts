@@ -16,7 +16,7 @@ const mediaTypes = [
 
 const sheetFiles = new WeakMap<object, Buffer>();
 
-async function receive(request: FastifyRequest, body: Readable): Promise<object> {
+async function bytesOf(body: Readable): Promise<Buffer<ArrayBuffer>> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of body.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
@@ -26,13 +26,29 @@ async function receive(request: FastifyRequest, body: Readable): Promise<object>
     }
     chunks.push(chunk);
   }
-  sheetFiles.set(request, Buffer.concat(chunks));
+  return Buffer.concat(chunks);
+}
+
+async function receive(request: FastifyRequest, body: Readable): Promise<object> {
+  sheetFiles.set(request, await bytesOf(body));
+  return {};
+}
+
+/** The fields beside `file` count as part of the query, where a secret would be logged and many files would not fit. */
+async function receiveForm(request: FastifyRequest, body: Readable): Promise<object> {
+  const headers = { 'content-type': request.headers['content-type'] ?? '' };
+  const form = await new Response(await bytesOf(body), { headers }).formData().catch(() => []);
+  const { file, ...options } = Object.fromEntries<unknown>(form);
+  if (!(file instanceof Blob)) throw new ProblemError('invalid_request', 'Expected a form with a file named "file".');
+  request.query = { ...(request.query as object), ...options };
+  sheetFiles.set(request, Buffer.from(await file.arrayBuffer()));
   return {};
 }
 
 /** Lets the routes of an encapsulated group take a CSV or Excel file where they would take JSON. */
 export function acceptSheets(api: Api): void {
   api.addContentTypeParser(mediaTypes, receive);
+  api.addContentTypeParser('multipart/form-data', receiveForm);
   api.addHook('preHandler', async (request) => {
     const bytes = sheetFiles.get(request);
     // An Idempotency-Key is tied to the body, which thus has to stand for the file and its options.

@@ -1,7 +1,7 @@
 import type { ColumnChoices, Parameter, SheetProblem } from '@watch-and-learn/contracts';
 import { quote } from '../routines/step-summary.ts';
 
-export type Named = Pick<Parameter, 'name' | 'label'>;
+export type Named = Pick<Parameter, 'name' | 'label' | 'formerNames'>;
 
 /** What a results file says about each row, beside its values and outputs. */
 export const resultHeaders = { row: 'Batch row', line: 'Batch line', status: 'Batch status', error: 'Batch error' };
@@ -17,7 +17,7 @@ export function headerKey(header: string): string {
     .replace(/[^\p{L}\p{M}\p{N}]/gu, '');
 }
 
-function columnLetter(index: number): string {
+export function columnLetter(index: number): string {
   return (index >= 26 ? columnLetter(Math.floor(index / 26) - 1) : '') + String.fromCharCode(65 + (index % 26));
 }
 
@@ -31,6 +31,10 @@ export function uniqueHeaders(cells: string[]): string[] {
   );
 }
 
+export function namesOf({ name, label, formerNames = [] }: Named): string[] {
+  return [name, label, ...formerNames];
+}
+
 export function listed(texts: string[]): string {
   return texts.slice(0, 20).map(quote).join(', ') + (texts.length > 20 ? ` and ${texts.length - 20} more` : '');
 }
@@ -39,7 +43,7 @@ export function parameterInWords({ name, label }: Named): string {
   return headerKey(name) === headerKey(label) ? quote(name) : `${quote(name)} (${quote(label)})`;
 }
 
-/** The header for each parameter that has one: the chosen one, else one like its name, else one like its label. */
+/** The header for each parameter that has one: the chosen one, else one like its name, its label or a former name. */
 export function matchColumns(
   parameters: Named[],
   headers: string[],
@@ -84,5 +88,6 @@ export function matchColumns(
     const isOwnLabel = labels.filter((label) => label === headerKey(parameter.label)).length === 1;
     if (isOwnLabel) settle(parameter, free(parameter.label));
   }
+  for (const parameter of open) settle(parameter, (parameter.formerNames ?? []).flatMap(free));
   return { columns: Object.fromEntries(columns), problems };
 }

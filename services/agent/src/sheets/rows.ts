@@ -2,26 +2,21 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
   type BatchFileQuery,
   type ColumnChoices,
-  limits,
   type Parameter,
-  ProblemError,
   type Routine,
   type SheetProblem,
 } from '@watch-and-learn/contracts';
-import { blankPicks, dateContext, type Locale } from '../routines/replay/plan.ts';
+import { currentName } from '../routines/editing/names.ts';
+import type { Locale } from '../routines/replay/plan.ts';
 import { quote } from '../routines/step-summary.ts';
-import { readArgument } from '../routines/wording/arguments.ts';
 import type { DateOrder } from '../routines/wording/dates.ts';
 import { writeList } from '../routines/wording/lists.ts';
-import type { Reading } from '../routines/wording/read-date.ts';
-import { headerKey, listed, matchColumns, parameterInWords, resultHeaders } from './columns.ts';
-import { ordersOf, readDateCell } from './dates.ts';
+import { headerKey, listed, matchColumns, namesOf, parameterInWords, resultHeaders } from './columns.ts';
+import { ordersOf } from './dates.ts';
 import { refusal, type Sheet, type SheetRow } from './sheet.ts';
+import { type ReadValue, type ValueOptions, valueReader } from './values.ts';
 
-export interface RowOptions extends Pick<BatchFileQuery, 'columns' | 'arguments' | 'dateOrder'> {
-  /** Throws a problem that names the cause if the user has no such file. */
-  resolveFile?(idOrName: string): Promise<unknown>;
-}
+export type RowOptions = Pick<BatchFileQuery, 'columns' | 'arguments'> & ValueOptions;
 
 export interface RowValues {
   line?: number;
@@ -38,8 +33,6 @@ export interface CheckedRows {
   twoWayDates: boolean;
 }
 
-type ReadValue = (text: string) => Promise<Reading>;
-
 const problemsNamed = 5;
 const millisecondsPerTurn = 10;
 
@@ -54,58 +47,19 @@ async function* inTurns<Item>(items: Item[]): AsyncGenerator<Item> {
   }
 }
 
-async function readFileName(text: string, options: RowOptions): Promise<Reading> {
-  try {
-    await options.resolveFile?.(text);
-    return { value: text };
-  } catch (error) {
-    if (error instanceof ProblemError && error.code === 'invalid_arguments') return { fault: error.message };
-    throw error;
-  }
-}
-
-/** An empty cell leaves its field empty. It never stands for the taught value, which belongs to some other record. */
-function valueReader(
-  routine: Routine,
-  parameter: Parameter,
-  options: RowOptions,
-  locale: Locale,
-  shown: Set<DateOrder>,
-): ReadValue {
-  const { name, kind, required } = parameter;
-  const dates = dateContext(routine, locale);
-  const picks = blankPicks(routine.steps, new Map([[name, '']])).length > 0;
-  const mayBeEmpty = !required && !picks && (kind === undefined || kind === 'date');
-
-  async function read(text: string): Promise<Reading> {
-    if (text.length > limits.argumentCharacters) return { fault: `It has over ${limits.argumentCharacters} characters.` };
-    if (parameter.secret) return { value: text };
-    if (text.trim() === '') return mayBeEmpty ? { value: '' } : { fault: 'It is empty, and a value is needed.' };
-    if (kind === 'file') return readFileName(text, options);
-    if (kind === 'date' && dates) return readDateCell(text, parameter, dates, shown, options.dateOrder);
-    return kind ? readArgument(text, parameter, dates) : { value: text };
-  }
-
-  const known = new Map<string, Reading>();
-  return async (text) => {
-    const reading = known.get(text) ?? (await read(text));
-    known.set(text, reading);
-    return reading;
-  };
-}
-
 function textIn({ cells, days }: SheetRow, column: number, { kind, dateOrder }: Parameter): string {
   return (kind === 'date' && dateOrder !== 'unknown' ? days?.[column] : undefined) ?? cells[column] ?? '';
 }
 
-/** What an earlier batch's results say about a row is no part of this one's. */
-function extraColumns({ outputs = [] }: Routine, { headers }: Sheet, used: string[]): [string, number][] {
+/** Secrets are never kept in the open, and what an earlier batch's results say about a row is no part of this one's. */
+function extraColumns({ parameters, outputs = [] }: Routine, { headers }: Sheet, used: string[]): [string, number][] {
   const isResults = headers.includes(resultHeaders.status);
   const earlier = [...Object.values(resultHeaders), ...outputs.flatMap(({ name }) => [name, `${name} (output)`])];
-  const stale = new Set(isResults ? earlier.map(headerKey) : []);
+  const secrets = parameters.filter(({ secret }) => secret).flatMap(namesOf);
+  const dropped = new Set([...secrets, ...(isResults ? earlier : [])].map(headerKey));
   return headers
     .map((header, index): [string, number] => [header, index])
-    .filter(([header]) => !used.includes(header) && !stale.has(headerKey(header)));
+    .filter(([header]) => !used.includes(header) && !dropped.has(headerKey(header)));
 }
 
 /** Which column feeds which parameter, and what is wrong before any row is looked at. */
@@ -143,15 +97,25 @@ function planColumns(
   return { columns, problems };
 }
 
+/** Scripts and schedules may still use a name that a parameter had before. */
+function underPresentNames<Value>({ parameters }: Routine, values: Record<string, Value> = {}): Record<string, Value> {
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [currentName(parameters, name), value]));
+}
+
 /** Checks every row as its run would, and gathers all that is wrong. */
 export async function checkRows(
   routine: Routine,
   sheet: Sheet,
-  options: RowOptions,
+  asked: RowOptions,
   locale: Locale = {},
 ): Promise<CheckedRows> {
+  const options = {
+    ...asked,
+    columns: underPresentNames(routine, asked.columns),
+    arguments: underPresentNames(routine, asked.arguments),
+  };
   const { columns, problems } = planColumns(routine, sheet, options);
-  const [given, fed] = [new Map(Object.entries(options.arguments ?? {})), new Map(Object.entries(columns))];
+  const [given, fed] = [new Map(Object.entries(options.arguments)), new Map(Object.entries(columns))];
   const fixed: [string, string][] = [];
   const feeds: { parameter: Parameter; header: string; column: number; read: ReadValue }[] = [];
   let twoWayDates = false;
@@ -171,7 +135,7 @@ export async function checkRows(
       }
     } else if (value !== undefined) {
       const text = Array.isArray(value) ? writeList(value.map(String)) : String(value);
-      const isWrongList = Array.isArray(value) && parameter.kind !== 'list';
+      const isWrongList = Array.isArray(value) && parameter.kind !== 'list' && !parameter.multiple;
       const reading = isWrongList ? { fault: 'It takes one value, and not a list.' } : await read(text);
       if ('value' in reading) fixed.push([parameter.name, reading.value]);
       else problems.push({ parameter: parameter.name, message: `${parameterInWords(parameter)}: ${reading.fault}` });

@@ -18,10 +18,8 @@ export interface Sheet {
   rows: SheetRow[];
   /** Absent for a table that is no file. */
   headerLine?: number;
-  /** The lines above the header that are not empty. */
-  titleLines?: number[];
   name?: string;
-  /** The Excel file's sheets that have something in them. */
+  /** The Excel file's sheets that are not hidden. */
   names?: string[];
   /** Others would do as well as this sheet, and none was asked for. */
   rivals?: string[];

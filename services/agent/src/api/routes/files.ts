@@ -3,12 +3,10 @@ import { create as contentDisposition } from 'content-disposition';
 import { z } from 'zod';
 import { createOnce } from '../idempotency.ts';
 import type { Api, Services } from '../services.ts';
-import { IdParams, NoContent } from './schemas.ts';
+import { Bytes, IdParams, NoContent } from './schemas.ts';
 
 /** No browser takes these for a page, a script or a style, which would count as our own. */
 const inertTypes = /^(?:application\/(?:pdf|zip|json)|text\/(?:plain|csv)|image\/(?:png|jpeg|gif|webp))$/;
-
-const Bytes = z.unknown().meta({ type: 'string', format: 'binary' });
 
 function uploadRoute(api: Api, services: Services): void {
   const { files, audit } = services;
@@ -62,7 +60,9 @@ export function fileRoutes(api: Api, services: Services): void {
 
   api.get(
     '/files',
-    { schema: { summary: 'List your files, newest first', querystring: FileQuery, response: { 200: listOf(UserFile) } } },
+    {
+      schema: { summary: 'List your files, newest first', querystring: FileQuery, response: { 200: listOf(UserFile) } },
+    },
     ({ user, query }) => files.list(user.id, query),
   );
 

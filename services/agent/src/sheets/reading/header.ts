@@ -1,5 +1,5 @@
 import type { ColumnChoices } from '@watch-and-learn/contracts';
-import { headerKey, type Named } from '../columns.ts';
+import { headerKey, type Named, namesOf } from '../columns.ts';
 import type { SheetRow } from '../sheet.ts';
 
 export interface Sought {
@@ -29,7 +29,7 @@ export function commonest(numbers: number[]): number {
 
 /** The line that names the most parameters; if none names any, the first that is as wide as the table. */
 export function findHeader(lines: SheetRow[], { parameters, columns = {}, headerLine }: Sought): Header | undefined {
-  const names = [...parameters.flatMap(({ name, label }) => [name, label]), ...Object.values(columns)];
+  const names = [...parameters.flatMap(namesOf), ...Object.values(columns)];
   const keys = new Set(names.map(headerKey).filter(Boolean));
   const rate = (row: SheetRow): Header => ({ row, matches: keys.intersection(new Set(row.cells.map(headerKey))).size });
   if (headerLine !== undefined) return lines.filter(({ line }) => line === headerLine).map(rate)[0];

@@ -32,7 +32,6 @@ function asTable(lines: SheetRow[], sought: Sought): Sheet {
     headers: uniqueHeaders(cellsOf(header)),
     rows: rows.map((row) => ({ ...row, cells: cellsOf(row) })),
     headerLine: header.line,
-    titleLines: lines.map(({ line }) => line).filter((line) => line < header.line),
   };
 }
 
