@@ -33,7 +33,7 @@ export async function request<Reply = void>(
   body?: object,
   headers?: Record<string, string>,
 ): Promise<Reply> {
-  const isFile = body instanceof Blob;
+  const isFile = body instanceof Blob || body instanceof FormData;
   const response = await fetch(apiPrefix + route, {
     method,
     headers: { ...(body && !isFile && { 'content-type': 'application/json' }), ...headers },

@@ -2,6 +2,7 @@ import { Check, CircleDashed, CirclePause, CircleX, CircleStop, Workflow } from 
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { costOf, wayOf } from '../runs/run-facts.ts';
+import { FeedBatchLinks } from '../batches/batch-links.tsx';
 import type { RunState } from '../session/history.ts';
 import { routineAddress, runAddress } from '../shell/addresses.ts';
 import { type BadgeLook, EnumBadge } from '../ui/badge.tsx';
@@ -44,6 +45,7 @@ export function RunOutcome({
     <div className="space-y-2.5">
       <ErrorNote message={unsaid} />
       <RunOutputs outputs={run.outputs} />
+      <FeedBatchLinks run={run} />
       <Values title="Reused as taught" values={Object.fromEntries(reused)} />
       {offerRoutines && (
         <div role="group" aria-label="Nearest routines" className="space-y-1.5">

@@ -4,6 +4,7 @@ import { isRunOver, type Run } from '@watch-and-learn/contracts';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { DeleteRunButton } from '../chat/delete-run.tsx';
+import { FeedBatchLinks } from '../batches/batch-links.tsx';
 import { Reply } from '../chat/reply.tsx';
 import { RunStatusBadge } from '../chat/run-outcome.tsx';
 import { RunOutputs } from '../chat/run-outputs.tsx';
@@ -57,6 +58,7 @@ function RunDetails({ run }: { run: Run }): ReactNode {
           <div className="card space-y-3 p-4">
             {run.message && <Reply text={run.message} byModel={run.usage.modelCalls > 0} />}
             <RunOutputs outputs={run.outputs} />
+            <FeedBatchLinks run={run} />
           </div>
         </Section>
       )}
