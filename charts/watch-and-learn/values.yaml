@@ -430,7 +430,7 @@ networkPolicy:
         - port: 443
         - port: 6443
         - port: 8443
-  # Rules by which the agent service reaches models, mail, sign-in and outside databases.
+  # Rules by which the agent service reaches models, mail, sign-in, webhooks and outside databases.
   agentEgress:
     - to:
         - ipBlock:

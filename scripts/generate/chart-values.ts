@@ -162,7 +162,7 @@ const networkPolicy = group("Closes the release's pods to all traffic but what t
     'Rules by which the agent service, the operator and the jobs reach the Kubernetes API. The default opens these ports at every address, link-local included, since on Cilium no `ipBlock` matches a node by default. Add `to` to narrow it.',
     [{ ports: [{ port: 443 }, { port: 6443 }, { port: 8443 }] }],
   ),
-  agentEgress: objects('Rules by which the agent service reaches models, mail, sign-in and outside databases.', [
+  agentEgress: objects('Rules by which the agent service reaches models, mail, sign-in, webhooks and outside databases.', [
     {
       to: [
         { ipBlock: { cidr: '0.0.0.0/0', except: ['169.254.0.0/16'] } },

@@ -66,6 +66,18 @@ describe.runIf(hasPrograms("The chart's network", 'helm'))('the chart', () => {
 
   const linkLocal = ['169.254.0.1', '169.254.255.255', 'fe80::1', 'fd00:ec2::1', '64:ff9b::a9fe:1'];
 
+  test("lets webhooks out, under the browsers' rules", () => {
+    for (const address of ['93.184.216.34', '10.1.2.3']) expect(reaches(full, 'agent', address, 8000)).toBe(true);
+    const { WL_ALLOWED_NETWORKS, WL_ALLOWED_DOMAINS, WL_OUTBOUND_PROXY, WL_EXTRA_CA_FILE, WL_POD_CLOSED_SERVICES } =
+      full.env('browser');
+    const rules = { WL_ALLOWED_NETWORKS, WL_ALLOWED_DOMAINS, WL_OUTBOUND_PROXY, WL_EXTRA_CA_FILE };
+    expect(Object.values(rules)).not.toContain(undefined);
+    expect(full.env('agent')).toMatchObject({ ...rules, WL_CLOSED_SERVICES: WL_POD_CLOSED_SERVICES });
+    const { volumes, containers } = full.pods.agent.spec;
+    for (const list of [volumes, containers[0].volumeMounts])
+      expect(list.map(({ name }: any) => name)).toContain('extra-ca');
+  });
+
   test('lets only the agent service reach browsers and databases', () => {
     expect(callersOf(plain, 'browser', 8080)).toEqual(['agent']);
     expect(callersOf(plain, 'mongodb', 27017)).toEqual(['agent']);

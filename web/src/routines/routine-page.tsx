@@ -1,25 +1,27 @@
 'use client';
 
-import type { Routine, Run } from '@watch-and-learn/contracts';
-import { ChevronLeft, Pencil, Trash2 } from 'lucide-react';
+import type { Routine } from '@watch-and-learn/contracts';
+import { Pencil, Trash2 } from 'lucide-react';
 import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
 import { path, request } from '../api/client.ts';
-import { useList } from '../api/use-list.ts';
-import { RunStatusBadge } from '../chat/run-outcome.tsx';
-import { sessionAddress } from '../shell/addresses.ts';
+import { RunBatchButton } from '../batches/batch-links.tsx';
+import { RoutineSchedules } from '../schedules/routine-schedules.tsx';
 import { ItemPage } from '../shell/item-page.tsx';
-import { StepList } from '../steps/step-list.tsx';
+import { ExportMenu } from '../transfer/export-menu.tsx';
 import { Badge } from '../ui/badge.tsx';
 import { Button } from '../ui/button.tsx';
 import { ConfirmDialog } from '../ui/dialog.tsx';
 import { count, moment } from '../ui/format.ts';
-import { ListCard, Page, row, rowLink, Section } from '../ui/page.tsx';
+import { BackLink, Page, Section } from '../ui/page.tsx';
 import { EditDialog } from './edit-dialog.tsx';
 import { OtherWordings } from './other-wordings.tsx';
+import { RoutineSteps } from './routine-steps.tsx';
+import { Outputs, Parameters } from './routine-values.tsx';
 import { RunForm } from './run-form.tsx';
+import { RecordOfRuns } from './run-record.tsx';
 import { ShareButton, SharedBadge } from './share-button.tsx';
 import { Versions } from './versions.tsx';
 import { Wording } from './wording.tsx';
@@ -46,17 +48,13 @@ function RoutineDetails({ routine, onEdited }: { routine: Routine; onEdited: (ro
   return (
     <Page>
       <header>
-        <Link
-          href="/routines/"
-          className="mb-3 -ml-1 flex w-fit items-center gap-0.5 rounded-md text-[13px] text-muted hover:text-ink"
-        >
-          <ChevronLeft />
-          All routines
-        </Link>
+        <BackLink href="/routines/">All routines</BackLink>
         <div className="flex flex-wrap items-start gap-2">
           <h1 className="min-w-0 flex-1 basis-80 pr-4 text-xl leading-normal font-semibold tracking-tight wrap-anywhere">
             <Wording lesson={routine} />
           </h1>
+          <RunBatchButton routine={routine} />
+          <ExportMenu routine={routine} />
           {!routine.ownerEmail && (
             <>
               <ShareButton routine={routine} onSaved={onEdited} />
@@ -75,41 +73,34 @@ function RoutineDetails({ routine, onEdited }: { routine: Routine; onEdited: (ro
           </span>
           <SharedBadge routine={routine} />
           {routine.tags.map((tag) => (
-            <Badge key={tag} label={tag} />
+            <Link key={tag} href={path`/routines/?tag=${tag}`} className="flex rounded-md">
+              <Badge label={tag} />
+            </Link>
           ))}
         </p>
       </header>
       <div className="grid items-start gap-6 md:grid-cols-[1fr_20rem]">
-        <Section title="Steps">
-          <div className="card overflow-hidden">
-            <StepList roomy label="Steps of the routine" steps={routine.steps} />
-          </div>
-          {routine.outputs && (
-            <p className="mt-3 flex flex-wrap items-center gap-1.5 text-[13px] text-muted">
-              Each run returns
-              {routine.outputs.map(({ name, kind }) => (
-                <Badge key={name} tone="accent" label={kind === 'value' ? name : `${name} (${kind})`} />
-              ))}
-            </p>
+        <div className="min-w-0 space-y-6">
+          <RoutineSteps routine={routine} onSaved={onEdited} />
+          <Parameters routine={routine} onSaved={onEdited} />
+          <Outputs routine={routine} onSaved={onEdited} />
+          {!routine.ownerEmail && (
+            <Section title="Versions">
+              <Versions routine={routine} onSaved={onEdited} />
+            </Section>
           )}
-        </Section>
+        </div>
         <div className="min-w-0 space-y-6">
           <Section title="Run with new values">
             <RunForm routine={routine} />
           </Section>
+          <RoutineSchedules routineId={routine.id} />
           {routine.wordings.length > 1 && (
             <Section title="Also runs for">
               <OtherWordings routine={routine} onSaved={onEdited} />
             </Section>
           )}
-          <Section title="Runs">
-            <Runs routineId={routine.id} />
-          </Section>
-          {routine.version > 1 && !routine.ownerEmail && (
-            <Section title="Versions">
-              <Versions routine={routine} onSaved={onEdited} />
-            </Section>
-          )}
+          <RecordOfRuns routineId={routine.id} />
         </div>
       </div>
       {dialog === 'edit' && <EditDialog routine={routine} onSaved={onEdited} onClose={close} />}
@@ -123,26 +114,5 @@ function RoutineDetails({ routine, onEdited }: { routine: Routine; onEdited: (ro
         />
       )}
     </Page>
-  );
-}
-
-function Runs({ routineId }: { routineId: string }): ReactNode {
-  const runs = useList<Run>('/runs', { routineId, limit: '5' });
-  return (
-    <ListCard list={runs} empty={<p className="p-4 text-[13px] text-muted">It has not run yet.</p>}>
-      {(run) => (
-        <div className={row}>
-          <Link href={sessionAddress(run.sessionId)} className={rowLink}>
-            <span className="min-w-0 flex-1 text-[13px]">
-              <span className="block truncate">
-                {Object.values(run.routine?.arguments ?? {}).join(', ') || run.text}
-              </span>
-              <span className="text-xs text-muted">{moment(run.createdAt)}</span>
-            </span>
-            <RunStatusBadge status={run.status} />
-          </Link>
-        </div>
-      )}
-    </ListCard>
   );
 }

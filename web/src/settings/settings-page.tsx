@@ -8,6 +8,7 @@ import { General } from './general.tsx';
 import { Profiles } from './profiles.tsx';
 import { Secrets } from './secrets.tsx';
 import { OwnTokens } from './tokens.tsx';
+import { Webhooks } from './webhooks.tsx';
 
 export function SettingsPage(): ReactNode {
   return (
@@ -20,6 +21,7 @@ export function SettingsPage(): ReactNode {
           { name: 'profiles', label: 'Profiles', Content: Profiles },
           { name: 'secrets', label: 'Secrets', Content: Secrets },
           { name: 'tokens', label: 'API tokens', Content: OwnTokens },
+          { name: 'webhooks', label: 'Webhooks', Content: Webhooks },
         ]}
       />
     </Page>

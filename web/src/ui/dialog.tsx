@@ -7,7 +7,12 @@ import { Button } from './button.tsx';
 import { Form } from './form.tsx';
 import { ErrorNote } from './states.tsx';
 
-const widths = { small: 'max-w-md', medium: 'max-w-xl', picture: 'max-w-[min(1100px,max(28rem,(100dvh-15rem)*1.6))]' };
+const widths = {
+  small: 'max-w-md',
+  medium: 'max-w-xl',
+  large: 'max-w-3xl',
+  picture: 'max-w-[min(1100px,max(28rem,(100dvh-15rem)*1.6))]',
+};
 
 interface DialogProps {
   title: string;

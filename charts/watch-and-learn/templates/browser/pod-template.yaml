@@ -1,14 +1,3 @@
-{{/* Closed to pages even where the allowed networks take in the cluster's own. */}}
-{{- define "wl.ownServices" -}}
-{{- $services := list -}}
-{{- range $name, $port := dict "agent" 3000 "web" 3000 "agent-metrics" 9090 "operator-metrics" 9090 "mongodb" 27017 "redis" 6379 -}}
-{{- if dig $name "enabled" true $.Values.AsMap -}}
-{{- $services = append $services (printf "%s:%d" (include "wl.name" (list $ $name)) $port) -}}
-{{- end -}}
-{{- end -}}
-{{ join "," $services }}
-{{- end }}
-
 {{- define "wl.browserPod" -}}
 {{- $this := list $ "browser" -}}
 {{- $browser := .Values.browser -}}
@@ -46,9 +35,7 @@ spec:
       volumeMounts:
         - { name: tmp, mountPath: /tmp }
         - { name: shm, mountPath: /dev/shm }
-        {{- if or $ca.configMap $ca.secret }}
-        - { name: extra-ca, mountPath: /etc/extra-ca, readOnly: true }
-        {{- end }}
+        {{- include "wl.extraCaMount" $ | nindent 8 }}
         {{- with $browser.extraVolumeMounts }}
         {{- toYaml . | nindent 8 }}
         {{- end }}
@@ -57,14 +44,7 @@ spec:
       emptyDir: { sizeLimit: {{ $browser.scratchSize }} }
     - name: shm
       emptyDir: { medium: Memory, sizeLimit: {{ $browser.sharedMemory }} }
-    {{- with or $ca.configMap $ca.secret }}
-    - name: extra-ca
-      projected:
-        sources:
-          - {{ empty $ca.secret | ternary "configMap" "secret" }}:
-              name: {{ quote . }}
-              items: [{ key: {{ quote $ca.key }}, path: ca.crt }]
-    {{- end }}
+    {{- include "wl.extraCaVolume" $ | nindent 4 }}
     {{- with $browser.extraVolumes }}
     {{- toYaml . | nindent 4 }}
     {{- end }}

@@ -1,0 +1,5 @@
+import type { Metadata } from 'next';
+
+export { SchedulesPage as default } from '../../../schedules/schedules-page.tsx';
+
+export const metadata: Metadata = { title: 'Schedules' };
