@@ -1,10 +1,12 @@
 import type { Parameter } from '@watch-and-learn/contracts';
 import type { ReactNode } from 'react';
+import { FileField } from '../files/file-field.tsx';
 import { Field, submitOnEnter } from '../ui/field.tsx';
 
 const kindHints: Record<string, string> = { list: 'One on each line.', position: 'A number from 1, or “last”.' };
 
-function hintFor({ secret, required, kind }: Parameter): string | undefined {
+function hintFor({ secret, required, kind, example }: Parameter): string | undefined {
+  if (kind === 'file') return required ? undefined : `Choose none to reuse the taught ${example}.`;
   if (secret) return 'For this run only. Leave it empty to use your saved secret, or to be asked.';
   return (
     [kind && kindHints[kind], !required && 'Leave it empty to reuse the taught value.'].filter(Boolean).join(' ') ||
@@ -13,8 +15,8 @@ function hintFor({ secret, required, kind }: Parameter): string | undefined {
 }
 
 /** What the API takes for the text in a parameter's field. */
-export function argumentOf({ kind }: Parameter, text: string): string | string[] {
-  return kind === 'list' ? text.split('\n').filter((line) => line.trim()) : text;
+export function argumentOf({ kind, multiple }: Parameter, text: string): string | string[] {
+  return kind === 'list' || multiple ? text.split('\n').filter((line) => line.trim()) : text;
 }
 
 interface ArgumentFieldProps {
@@ -25,6 +27,17 @@ interface ArgumentFieldProps {
 
 export function ArgumentField({ parameter, value, onChange }: ArgumentFieldProps): ReactNode {
   const { label, secret, required, example, kind, dateOrder } = parameter;
+  if (kind === 'file') {
+    return (
+      <FileField
+        label={label}
+        hint={hintFor(parameter)}
+        multiple={parameter.multiple ?? false}
+        values={value.split('\n').filter(Boolean)}
+        onChange={(values) => onChange(values.join('\n'))}
+      />
+    );
+  }
   const isList = kind === 'list';
   const input = {
     required: required && !secret,

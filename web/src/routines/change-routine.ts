@@ -1,4 +1,10 @@
-import { type EditRoutineRequest, type Routine, routineTag } from '@watch-and-learn/contracts';
+import {
+  type EditRoutineRequest,
+  type ReteachRequest,
+  type Routine,
+  type RoutineEdit,
+  routineTag,
+} from '@watch-and-learn/contracts';
 import { mutate } from 'swr';
 import { isRefusal, path, request } from '../api/client.ts';
 
@@ -17,6 +23,14 @@ async function unlessChanged(seen: Routine, method: 'PATCH' | 'POST', under: str
 
 export function changeRoutine(seen: Routine, change: EditRoutineRequest): Promise<Routine> {
   return unlessChanged(seen, 'PATCH', '', change);
+}
+
+export function editRoutine(seen: Routine, edits: RoutineEdit[]): Promise<Routine> {
+  return unlessChanged(seen, 'POST', '/edits', { edits });
+}
+
+export function saveRetaught(seen: Routine, place: ReteachRequest): Promise<Routine> {
+  return unlessChanged(seen, 'POST', '/reteaching/save', place);
 }
 
 export function restoreRoutine(seen: Routine, version: number): Promise<Routine> {

@@ -30,14 +30,16 @@ export function EditDialog({
   const [draft, setDraft] = useState(() => draftOf(routine));
   const save = useAction(async () => {
     const description = draft.description === seen.description ? undefined : draft.description;
-    onSaved(await changeRoutine(seen, { ...draft, description }));
+    // New tags alone make no new version.
+    const isSame = description === undefined && String(draft.required) === String(draftOf(seen).required);
+    onSaved(await changeRoutine(seen, isSame ? { tags: draft.tags } : { ...draft, description }));
     onClose();
   }, 'inline');
 
   return (
     <Dialog
       title="Edit routine"
-      description="When you save a new description, its parameters are found again."
+      description="When you save a new description, its parameters are found again. Your edits stay."
       onClose={onClose}
     >
       <Form onSubmit={() => save.start()}>

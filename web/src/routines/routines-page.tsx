@@ -2,35 +2,48 @@
 
 import type { Routine } from '@watch-and-learn/contracts';
 import { Search, SearchX, Workflow } from 'lucide-react';
+import { useRouter, useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { path } from '../api/client.ts';
 import { useList } from '../api/use-list.ts';
 import { NewSessionButton } from '../sessions/new-session.tsx';
+import { ImportButton } from '../transfer/import-button.tsx';
 import { Button } from '../ui/button.tsx';
 import { ListCard, Page, PageHeader } from '../ui/page.tsx';
 import { EmptyState } from '../ui/states.tsx';
 import { useDebounced } from '../ui/use-debounced.ts';
 import { useStored } from '../ui/use-stored.ts';
 import { RoutineRow } from './routine-row.tsx';
+import { TagFilter } from './tag-filter.tsx';
 
 export function RoutinesPage(): ReactNode {
   const [search, setSearch] = useStored('routine-search', '');
   const q = useDebounced(search.trim());
-  const routines = useList<Routine>('/routines', q ? { q } : {});
+  const router = useRouter();
+  const tag = useSearchParams().get('tag') ?? '';
+  const setTag = (next: string): void => router.replace(next ? path`/routines/?tag=${next}` : '/routines/');
+  const routines = useList<Routine>('/routines', { ...(q && { q }), ...(tag && { tag }) });
 
-  const empty = q ? (
-    <EmptyState icon={SearchX} title="No routine matches" text="Try other words from its description or its tags.">
-      <Button onClick={() => setSearch('')}>Clear the search</Button>
-    </EmptyState>
-  ) : (
-    <EmptyState
-      icon={Workflow}
-      tone="accent"
-      title="No routines yet"
-      text="Open a browser, press Teach and do a task once. It will be here, ready to run with new values."
-    >
-      <NewSessionButton />
-    </EmptyState>
-  );
+  function clear(): void {
+    setSearch('');
+    setTag('');
+  }
+
+  const empty =
+    q || tag ? (
+      <EmptyState icon={SearchX} title="No routine matches" text="Try other words from its description or its tags.">
+        <Button onClick={clear}>Clear the search</Button>
+      </EmptyState>
+    ) : (
+      <EmptyState
+        icon={Workflow}
+        tone="accent"
+        title="No routines yet"
+        text="Open a browser, press Teach and do a task once. It will be here, ready to run with new values."
+      >
+        <NewSessionButton />
+      </EmptyState>
+    );
 
   return (
     <Page>
@@ -49,7 +62,9 @@ export function RoutinesPage(): ReactNode {
             onChange={(event) => setSearch(event.target.value)}
           />
         </div>
+        <ImportButton onImported={routines.reload} />
       </PageHeader>
+      <TagFilter tag={tag} onChange={setTag} />
       <ListCard list={routines} empty={empty}>
         {(routine) => <RoutineRow routine={routine} />}
       </ListCard>

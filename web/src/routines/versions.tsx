@@ -1,4 +1,4 @@
-import type { List, Routine, RoutineVersion } from '@watch-and-learn/contracts';
+import type { ComparedVersion, List, Routine, RoutineVersion } from '@watch-and-learn/contracts';
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
 import useSWR from 'swr';
@@ -10,8 +10,16 @@ import { Dialog, DialogActions } from '../ui/dialog.tsx';
 import { moment } from '../ui/format.ts';
 import { ErrorNote, Loading } from '../ui/states.tsx';
 import { restoreRoutine } from './change-routine.ts';
+import { Differences } from './differences.tsx';
 
-const reasons: Record<string, string> = { taught: 'Taught', reworded: 'Reworded', repaired: 'Repaired in a run' };
+const reasons: Record<string, string> = {
+  taught: 'Taught',
+  reworded: 'Reworded',
+  repaired: 'Repaired in a run',
+  edited: 'Edited',
+  imported: 'Imported',
+};
+const firstShown = 4;
 
 function originOf({ revision }: RoutineVersion): string {
   return revision.reason === 'restored' ? `Version ${revision.from} restored` : (reasons[revision.reason] ?? 'Changed');
@@ -25,31 +33,40 @@ interface VersionsProps {
 export function Versions({ routine, onSaved }: VersionsProps): ReactNode {
   // The query only makes a new version load the list again.
   const route = `${path`/routines/${routine.id}/versions`}?version=${routine.version}`;
-  const { data, error } = useSWR<List<RoutineVersion>, Error>(route, { keepPreviousData: true });
+  const { data, error } = useSWR<List<ComparedVersion>, Error>(route, { keepPreviousData: true });
   const [shown, setShown] = useState<RoutineVersion>();
+  const [showsAll, setShowsAll] = useState(false);
   if (!data) return error ? <ErrorNote message={error.message} /> : <Loading label="Loading…" />;
 
   return (
     <>
-      <ul className="card max-h-80 divide-y overflow-y-auto">
-        {data.items.map((each) => (
-          <li key={each.version} className="flex items-center gap-3 px-4 py-3 text-[13px]">
-            <span className="min-w-0 flex-1">
-              <span className="block font-medium">Version {each.version}</span>
-              <span className="text-xs text-muted">
-                {originOf(each)} · {moment(each.revision.at)}
+      <ul className="card divide-y">
+        {data.items.slice(0, showsAll ? undefined : firstShown).map((each) => (
+          <li key={each.version} className="px-4 py-3 text-[13px]">
+            <div className="flex items-center gap-3">
+              <span className="min-w-0 flex-1">
+                <span className="block font-medium">Version {each.version}</span>
+                <span className="text-xs text-muted">
+                  {originOf(each)} · {moment(each.revision.at)}
+                </span>
               </span>
-            </span>
-            {each.version === routine.version ? (
-              <Badge tone="accent" label="In use" />
-            ) : (
-              <Button size="small" aria-label={`View version ${each.version}`} onClick={() => setShown(each)}>
-                View
-              </Button>
-            )}
+              {each.version === routine.version ? (
+                <Badge tone="accent" label="In use" />
+              ) : (
+                <Button size="small" aria-label={`View version ${each.version}`} onClick={() => setShown(each)}>
+                  View
+                </Button>
+              )}
+            </div>
+            <Differences label={`What version ${each.version} changed`} differences={each.differences} />
           </li>
         ))}
       </ul>
+      {!showsAll && data.items.length > firstShown && (
+        <Button className="mt-3" onClick={() => setShowsAll(true)}>
+          Show all {data.items.length} versions
+        </Button>
+      )}
       {shown && <VersionDialog routine={routine} old={shown} onSaved={onSaved} onClose={() => setShown(undefined)} />}
     </>
   );

@@ -4,6 +4,8 @@ import type { Session } from '@watch-and-learn/contracts';
 import { WifiOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ChatPane } from '../chat/chat-pane.tsx';
+import { PageChooser } from '../files/page-chooser.tsx';
+import { ReteachingBar } from '../routines/reteaching/bar.tsx';
 import { BrowserPane } from '../screen/browser-pane.tsx';
 import { useView } from '../screen/use-view.ts';
 import { EndSessionButton } from '../sessions/end-session.tsx';
@@ -42,6 +44,7 @@ function Workspace({ fetched }: { fetched: Session }): ReactNode {
         <SessionProfile session={session} />
         {!session.endedAt && <EndSessionButton session={session} />}
       </header>
+      {!filling && <ReteachingBar session={session} history={history} />}
       <div className="flex min-h-0 flex-1 flex-col lg:flex-row">
         <BrowserPane
           session={session}
@@ -53,6 +56,9 @@ function Workspace({ fetched }: { fetched: Session }): ReactNode {
         />
         <ChatPane session={session} history={history} covered={filling} />
       </div>
+      {session.fileChooser && view.tab === 'control' && session.controller === 'person' && (
+        <PageChooser key={session.fileChooser.id} sessionId={session.id} chooser={session.fileChooser} />
+      )}
     </>
   );
 }

@@ -19,7 +19,7 @@ const statuses: Record<string, StatusLook> = {
   unknown: { icon: CircleHelp, label: 'It is not known whether this happened', className: 'text-warn' },
 };
 
-function StepStatus({ status }: { status: string }): ReactNode {
+export function StepStatus({ status }: { status: string }): ReactNode {
   const {
     icon: Icon,
     label,
@@ -38,7 +38,7 @@ const skips: Record<string, string> = {
   unchecked: 'Left out, and not checked',
 };
 
-function remarkOn({ each, repairedBy, skippedBecause }: StepView): string | undefined {
+export function remarkOn({ each, repairedBy, skippedBecause }: StepView): string | undefined {
   if (each) return `Repeated for each item of “${each}”`;
   if (repairedBy) return repairedBy === 'model' ? 'Repaired by the model' : 'Repaired by hand';
   return skippedBecause && skips[skippedBecause];

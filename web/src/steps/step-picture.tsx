@@ -1,6 +1,6 @@
 import type { Bounds } from '@watch-and-learn/contracts';
 import { clsx } from 'clsx';
-import { Globe, ImageOff, Keyboard, type LucideIcon, MousePointerClick, Sparkles } from 'lucide-react';
+import { Globe, ImageOff, Keyboard, type LucideIcon, MousePointerClick, ShieldCheck, Sparkles } from 'lucide-react';
 import { type CSSProperties, type ReactNode, useState } from 'react';
 import { apiPrefix, path } from '../api/client.ts';
 import { screenSize } from '../screen/screen-size.ts';
@@ -12,6 +12,7 @@ const standIns: Record<string, LucideIcon> = {
   tab: Globe,
   type: Keyboard,
   press: Keyboard,
+  expect: ShieldCheck,
 };
 const closeUpZoom = 2.2;
 
@@ -44,10 +45,12 @@ function closeUpStyle({ x, y, width, height }: Bounds): CSSProperties {
 export function StepPicture({
   step,
   thumbnail,
+  alt = 'The screen just before this step',
   className,
 }: {
   step: StepView;
   thumbnail?: boolean;
+  alt?: string;
   className?: string;
 }): ReactNode {
   const [missingId, setMissingId] = useState<string>();
@@ -66,7 +69,7 @@ export function StepPicture({
         <span className="absolute inset-0" style={thumbnail && bounds ? closeUpStyle(bounds) : undefined}>
           <img
             src={apiPrefix + path`/frames/${frameId}`}
-            alt={thumbnail ? '' : 'The screen just before this step'}
+            alt={thumbnail ? '' : alt}
             loading="lazy"
             className="size-full"
             onError={() => setMissingId(frameId)}

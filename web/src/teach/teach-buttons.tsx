@@ -2,6 +2,8 @@ import { Check, CircleDot, ScanText } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { create, path, request } from '../api/client.ts';
 import { useAction } from '../api/use-action.ts';
+import { usePlace } from '../routines/reteaching/place.ts';
+import { SaveRetaughtDialog } from '../routines/reteaching/save-dialog.tsx';
 import type { OpenRecording } from '../session/history.ts';
 import { Button } from '../ui/button.tsx';
 import { ConfirmDialog } from '../ui/dialog.tsx';
@@ -44,6 +46,8 @@ export function TeachButtons({ sessionId, ready, recording, onStarted, ...marks 
 function RecordingButtons({ sessionId, recording, marking, onMarking }: RecordingButtonsProps): ReactNode {
   const [saving, setSaving] = useStored(`saving:${recording.id}`, false);
   const [discarding, setDiscarding] = useState(false);
+  const place = usePlace();
+  const dialog = { sessionId, recording, onClose: (): void => setSaving(false) };
 
   function open(setOpen: (open: boolean) => void): void {
     onMarking(false);
@@ -70,7 +74,7 @@ function RecordingButtons({ sessionId, recording, marking, onMarking }: Recordin
       <Button variant="primary" size="small" icon={Check} onClick={() => open(setSaving)}>
         Finish
       </Button>
-      {saving && <SaveDialog sessionId={sessionId} recording={recording} onClose={() => setSaving(false)} />}
+      {saving && (place ? <SaveRetaughtDialog {...dialog} place={place} /> : <SaveDialog {...dialog} />)}
       {discarding && (
         <ConfirmDialog
           title="Discard this recording?"
