@@ -32,7 +32,7 @@ COPY . .
 RUN node scripts/build.ts services && node scripts/build.ts cluster \
  && lay_out() { image=/files/$1; shift; mkdir -p "$image" && cp -r --parents LICENSE package.json "$@" "$image"; } \
  && lay_out browser services/browser/dist services/browser/assets \
- && lay_out agent services/agent/dist \
+ && lay_out agent services/agent/dist services/agent/assets \
  && lay_out operator operator/dist \
  && lay_out web web/dist \
  && lay_out all-in-one bin services/*/dist services/*/assets

@@ -87,7 +87,7 @@ export type StoredEvent = z.infer<typeof StoredEvent>;
 export const StoredRoutine = Routine.extend({
   /** The model of its current embedding; null while it has none. */
   embeddedWith: z.string().nullable(),
-  /** It was someone else's, and its owner has not edited it since. */
+  /** It was someone else's or came from a file, and its owner has not edited it since. */
   handedOver: z.boolean().optional(),
 });
 export type StoredRoutine = z.infer<typeof StoredRoutine>;

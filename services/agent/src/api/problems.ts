@@ -15,11 +15,11 @@ function asProblemError(error: FastifyError, request: FastifyRequest): ProblemEr
     return new ProblemError('invalid_request', complaints.slice(0, 10).join('; '));
   }
   const status = error.statusCode ?? 500;
-  if (status === 413)
-    return new ProblemError(
-      'too_large',
-      `A request body may have up to ${request.routeOptions.bodyLimit} bytes (WL_MAX_UPLOAD_BYTES).`,
-    );
+  if (status === 413) {
+    const { bodyLimit } = request.routeOptions;
+    const setting = bodyLimit === request.server.initialConfig.bodyLimit ? ' (WL_MAX_UPLOAD_BYTES)' : '';
+    return new ProblemError('too_large', `A request body may have up to ${bodyLimit} bytes${setting}.`);
+  }
   if (status === 415) return new ProblemError('unsupported_media_type', 'Send the body as application/json.');
   if (status < 500) return new ProblemError('invalid_request', error.message);
   return new ProblemError('internal', "Something went wrong. The service's log has the cause.");

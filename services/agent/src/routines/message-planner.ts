@@ -21,20 +21,21 @@ function askFirst(planned: Planned<Task> | undefined, routines: Routine[]): Plan
   const options = task?.kind === 'routine' ? [task] : task?.kind === 'choice' ? task.options : [];
   if (!planned || options.length === 0) return planned;
   const lines = options.map((option, index) => {
-    const owner = routines.find(({ id }) => id === option.use.id)?.ownerEmail;
-    const source = owner ? `shared by ${owner}` : 'handed over to you';
+    const { ownerEmail, revision } = routines.find(({ id }) => id === option.use.id) ?? {};
+    const arrival = revision?.reason === 'imported' ? 'imported from a file' : 'handed over to you';
+    const source = ownerEmail ? `shared by ${ownerEmail}` : arrival;
     const values = Object.entries(option.use.arguments).map(([name, value]) => `${name} “${value}”`);
     return `${index + 1}. “${option.use.description}”, ${source}, on ${startOrigin(option) ?? 'this page'} with ${values.join(', ') || 'no values'}`;
   });
   const opening =
-    'That fits a teammate’s routine that is new to you, or has changed. Answer with its number to run it, or “no”.';
+    'That fits a routine that you did not teach, and that is new to you or has changed. Answer with its number to run it, or “no”.';
   return { ...planned, task: { kind: 'choice', question: [opening, '', ...lines].join('\n'), options } };
 }
 
 /**
  * Anyone can share any wording, and a routine acts in the runner's signed-in browser. So a message goes to the user's
  * own routines first, then to shared ones that they have chosen to run before, then to commands, and to any other
- * shared routine only after a question. One that was handed over counts as shared until its new owner edits it.
+ * shared routine only after a question. One that was handed over or imported counts as shared until it is edited.
  */
 export function createMessagePlanner(library: Library, runs: Collection<StoredRun>): PlanMessage {
   async function hasChosen(ownerId: string, { id, version }: Routine): Promise<boolean> {

@@ -21,6 +21,7 @@ import { watchChanges } from './reading/changes.ts';
 import { beginErrand, endErrand, selectedSince } from './reading/copies.ts';
 import { findReading, offersAt, offersInSelection } from './reading/offers.ts';
 import { cookieWalls, holdsEntries, isInert, overlaysOver, readAsOverlay } from './overlays.ts';
+import { findRecorded } from './recorded.ts';
 import { scroll } from './scroll.ts';
 import { codeBoxes, secretValues } from './secret-fields.ts';
 import { insertSecret } from './secret-input.ts';
@@ -55,6 +56,7 @@ export const api = {
   cookieWalls,
   endGuard,
   findCandidates,
+  findRecorded,
   handleOf,
   hasCaptcha,
   heldBack,

@@ -97,11 +97,13 @@ function otherwiseSpelled(
   return another ? undefined : only;
 }
 
-export function selectOptions(element: Element, wanted: string[], detailed = false): Selection {
+/** A Chrome recording holds an option's value, so with `byValue` that comes before any label. */
+export function selectOptions(element: Element, wanted: string[], detailed = false, byValue = false): Selection {
   const options = element instanceof HTMLSelectElement ? [...element.options].filter((each) => !each.disabled) : [];
   const chosen: HTMLOptionElement[] = [];
   for (const text of wanted) {
     const option =
+      options.find((each) => byValue && each.value === text) ??
       options.find((each) => tidy(each.label) === text) ??
       options.find((each) => fold(each.label) === fold(text)) ??
       options.find((each) => each.value === text && !/^\d+$/.test(text)) ??

@@ -87,3 +87,14 @@ export function choose<Candidate extends { target: Target }>(
   if (rivals.length > 0) return { tied: [best, ...rivals].map((each) => each.candidate) };
   return { found: best.candidate, certain: best.agrees === 'same' && overall(best.score) >= beyondDoubt };
 }
+
+/** A Chrome recording gives nothing to score by, so only one element may fit, as deep in frames as it was. */
+export function chooseRecorded<Candidate extends { target: Target }>(
+  { target }: Sought,
+  candidates: Candidate[],
+): Choice<Candidate> {
+  const depth = target.recorded?.frame?.length ?? 0;
+  const fitting = candidates.filter((each) => (each.target.frames?.length ?? 0) === depth);
+  if (fitting.length > 1) return { tied: fitting };
+  return fitting[0] ? { found: fitting[0], certain: false } : { missing: true };
+}

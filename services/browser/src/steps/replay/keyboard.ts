@@ -133,6 +133,9 @@ export async function type(action: ActionOf<'type'>, attempt: Attempt): Promise<
   const field = await reach(action.target, attempt);
   const { world, handle } = field;
   const state = await world.call('stateOf', handle);
+  // A Chrome recording does not say that a field is a select.
+  if (state?.selected && action.target.recorded && !action.secret)
+    return select({ type: 'select', target: action.target, values: [action.value] }, attempt);
   if (state?.slider && !action.secret) return slide(field, action.value, name, attempt);
   if (state?.value === undefined) throw new ActionFailure('invalid_action', `Nothing can be typed into ${name}.`);
   const value = action.secret
@@ -175,7 +178,7 @@ export async function select({ target, values }: ActionOf<'select'>, attempt: At
   for (;;) {
     const { world, handle } = await reach(target, attempt);
     commit(attempt);
-    const selection = await world.call('selectOptions', handle, values, target.detailed);
+    const selection = await world.call('selectOptions', handle, values, target.detailed, Boolean(target.recorded));
     if (!selection) return;
     if ('chosen' in selection) {
       const { selected = selection.chosen } = (await world.call('stateOf', handle)) ?? {};

@@ -1,6 +1,6 @@
 import type { Target } from '@watch-and-learn/contracts';
 import { ActionFailure } from '../../action-failure.ts';
-import { type Choice, choose } from '../../page/matching/choose.ts';
+import { type Choice, choose, chooseRecorded } from '../../page/matching/choose.ts';
 import { captionOf, isWordingSlotted, rowConditions, type Sought, wordingsOf } from '../../page/matching/conditions.ts';
 import { fold, wordsOf } from '../../page/matching/words.ts';
 import { type Held, heldBy } from '../worlds/elements.ts';
@@ -47,7 +47,8 @@ export function nameOf(sought: Sought): string {
 }
 
 async function candidatesIn(world: World, sought: Sought, { layout, worlds }: Attempt): Promise<Located[]> {
-  const search = Promise.all([layout.place(world), world.call('findCandidates', sought)]);
+  const finder = sought.target.recorded ? 'findRecorded' : 'findCandidates';
+  const search = Promise.all([layout.place(world), world.call(finder, sought)]);
   const [placement, found] = (await (worlds.isTop(world) ? search : within(framePatience, search))) ?? [];
   if (!placement?.visible || !found) return [];
   return found.map(({ handle, target }) => ({ world, handle, target: placed(target, placement) }));
@@ -77,7 +78,7 @@ async function takeHandle(handle: string, { page, worlds, layout }: Attempt): Pr
 async function look(sought: Sought, attempt: Attempt): Promise<Choice<Located>> {
   const worlds = attempt.worlds.of(attempt.page);
   const candidates = await Promise.all(worlds.map((world) => candidatesIn(world, sought, attempt)));
-  return choose(sought, candidates.flat());
+  return (sought.target.recorded ? chooseRecorded : choose)(sought, candidates.flat());
 }
 
 /** An entry of a list that is not here, or is here only under other words, may be on another of its pages. */
