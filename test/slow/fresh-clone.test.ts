@@ -5,6 +5,9 @@ import { delimiter, join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { launch, root, run, temporaryFolder } from '../cli/command.ts';
 import { snapshotTree, startService } from '../cli/service.ts';
+import { Api } from '../support/product.ts';
+import { startSite } from '../support/site.ts';
+import { connectVnc } from '../support/vnc-client.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'wl-fresh-'));
 const clone = join(scratch, 'clone');
@@ -40,6 +43,25 @@ async function expectChat(command: string[], options: object) {
   });
 }
 
+/** By hand, over VNC. Returns the site, and the session that is still open on it. */
+async function teachGreeting(api: Api) {
+  const site = await startSite({
+    '/': '<form method="post" action="/greeted"><label>Name <input name="name"></label><button>Greet</button></form>',
+    '/greeted': '<h1>Greeted</h1>',
+  });
+  onTestFinished(site.stop);
+  const { id } = await api.startSession();
+  await api.say(id, `Go to ${site.url()}`);
+  await api.call('POST', `/sessions/${id}/recording`);
+  const vnc = await connectVnc(api.socketUrl(`/sessions/${id}/vnc`), api.headers);
+  await vnc.click(await site.pointOf('/', 'input'));
+  await vnc.type('Ada\n');
+  await site.pointOf('/greeted', 'h1');
+  await api.call('POST', `/sessions/${id}/recording/save`, { description: 'Greet Ada' });
+  await vnc.close();
+  return { site, sessionId: id };
+}
+
 test('npm start alone installs, builds and starts on Node 20; a second start skips what is done', async () => {
   const first = await startService(['npm', 'start'], { ...inClone, env: { PATH, NODE_ENV: 'production' } });
   expect(first.output()).toMatch(/Installing dependencies[^]*Building the UI/);
@@ -61,11 +83,19 @@ test('npm test runs tests on Node 20, and fails when it has none to run', async 
   expect((await run(['npm', 'test', '--', 'no-such-file'], inClone)).code).toBe(1);
 });
 
-test('the packed tarball starts with no checkout, on Node 20', async () => {
+test('the packed tarball learns and replays a routine with no checkout, on Node 20', async () => {
   const prefix = temporaryFolder();
   expect((await run(['npm', 'pack', '--pack-destination', prefix], inClone)).code).toBe(0);
   const { name, version } = JSON.parse(readFileSync(join(clone, 'package.json'), 'utf8'));
-  const install = ['npm', 'install', '--global', '--prefix', prefix, join(prefix, `${name}-${version}.tgz`)];
+  const install = [
+    'npm',
+    'install',
+    '--global',
+    '--prefer-offline',
+    '--prefix',
+    prefix,
+    join(prefix, `${name}-${version}.tgz`),
+  ];
   expect(await run(install, { env: { PATH } })).toMatchObject({ code: 0 });
 
   renameSync(clone, `${clone}-away`);
@@ -73,7 +103,15 @@ test('the packed tarball starts with no checkout, on Node 20', async () => {
   const command = join(prefix, 'bin/watch-and-learn');
   const service = await startService([command, 'start'], { env: { PATH } });
   await expectUi(service.url);
-  await expectChat([command, 'chat'], { env: { PATH, WL_DATA_DIR: service.data } });
+
+  const { site, sessionId } = await teachGreeting(new Api(service.url, service.token));
+  const beside = { cwd: temporaryFolder(), env: { PATH, WL_DATA_DIR: service.data } };
+  expect(await run([command, 'run', 'greet', 'name=Grace', '--session', sessionId], beside)).toEqual({
+    code: 0,
+    output: expect.stringContaining('[succeeded, routine, no model call]'),
+  });
+  expect(site.requestsTo('/greeted').map(({ body }) => body)).toEqual(['name=Ada', 'name=Grace']);
+  expect(await run([command, 'export', 'greet', '--out', 'greet.mjs'], beside)).toMatchObject({ code: 0 });
 });
 
 test('npm run dev serves the UI, reloads the service on an edit, and ends on Ctrl-C', async () => {

@@ -49,6 +49,11 @@ export class Api {
     }
   }
 
+  /** Before a first request that creates something, which can then be repeated if its reply is lost. */
+  async reach(): Promise<void> {
+    await this.call('GET', '/me');
+  }
+
   /** Every page of a list, up to `most` items. */
   async list<Item>(
     route: string,
@@ -72,7 +77,8 @@ export class Api {
   }
 
   /** Answers at once, so that the caller knows which session to end however early it is interrupted. */
-  createSession(profile?: string): Promise<Session> {
+  async createSession(profile?: string): Promise<Session> {
+    await this.reach();
     return this.call('POST', '/sessions?wait=0', { body: { profile } });
   }
 

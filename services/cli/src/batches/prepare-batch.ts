@@ -27,7 +27,11 @@ export interface SheetOptions extends HiddenSources {
 export function localFiles(names: string[], folder: string): Map<string, string> {
   const found = names.flatMap((name): [string, string][] => {
     const file = resolve(folder, name.trim().replaceAll('\\', '/'));
-    if (!existsSync(file)) return [];
+    if (!existsSync(file)) {
+      // The service would drop the folder, and might find an older upload of that name.
+      if (/[/\\]/.test(name)) throw new CommandError(`The file names "${name}", and there is no ${file}.`, 'usage');
+      return [];
+    }
     if (!relative(realpathSync(folder), realpathSync(file)).startsWith('../')) return [[name, file]];
     throw new CommandError(
       `The file names "${name}", which is outside ${resolve(folder)}. To allow that, name a folder that holds it with --files-from.`,
@@ -85,7 +89,12 @@ export async function prepareBatch(
     const message = [...other.map((problem) => plainLine(problem.message)), 'Nothing has run.'].join('\n');
     throw Object.assign(new CommandError(message, 'usage'), { code: 'invalid_arguments' });
   }
-  const files = await uploadAll(api, localFiles(preview.fileNames ?? [], options.filesFrom ?? dirname(file)));
-  body.set('files', JSON.stringify(files));
+  const local = localFiles(preview.fileNames, options.filesFrom ?? dirname(file));
+  const [absent, ...more] = preview.fileNames.filter((each) => !local.has(each));
+  if (absent !== undefined) {
+    const which = `"${absent}"${more.length > 0 ? ` and ${more.length} more` : ''}`;
+    output.note(plainLine(`Not in the folder, and so sought among your earlier uploads: ${which}.`));
+  }
+  body.set('files', JSON.stringify(await uploadAll(api, local)));
   return { query, body };
 }

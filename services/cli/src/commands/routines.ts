@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { text } from 'node:stream/consumers';
-import type { Routine } from '@watch-and-learn/contracts';
+import type { ImportedRoutine, Routine } from '@watch-and-learn/contracts';
 import { type Command, Option } from 'commander';
 import { path } from '../api/api.ts';
 import { CommandError } from '../command.ts';
@@ -56,9 +56,11 @@ async function exportRoutine(which: string, options: ClientOptions & { format?: 
 
 async function importRoutine(file: string, options: ClientOptions): Promise<void> {
   const body = await openLocal(file, 'application/json');
-  const routine = await apiFor(options).call<Routine & { warnings?: string[] }>('POST', '/routines/import', { body });
+  const api = apiFor(options);
+  await api.reach();
+  const routine = await api.call<ImportedRoutine>('POST', '/routines/import', { body });
   output.result(routine, describeRoutine(routine));
-  for (const warning of routine.warnings ?? []) output.note(`Warning: ${plainLine(warning)}`);
+  for (const warning of routine.warnings) output.note(`Warning: ${plainLine(warning)}`);
 }
 
 export function addRoutineCommands(program: Command): void {

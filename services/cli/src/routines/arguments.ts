@@ -29,7 +29,8 @@ export function splitPairs(words: string[], form: string): Pair[] {
 }
 
 export function parameterCalled(parameters: Parameter[], name: string): Parameter {
-  const parameter = parameters.find((each) => each.name === name);
+  const parameter =
+    parameters.find((each) => each.name === name) ?? parameters.find(({ formerNames }) => formerNames?.includes(name));
   if (parameter) return parameter;
   const names = parameters.map((each) => each.name).join(', ');
   throw new CommandError(`This routine has no parameter ${name}. It takes ${names || 'none'}.`, 'usage');
