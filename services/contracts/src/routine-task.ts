@@ -60,8 +60,10 @@ export const RoutineTask = z.object({
   read: z.record(z.string(), OutputValue).optional(),
   /** The runner's files that each file parameter stands for, once they have been found. */
   files: z.record(z.string(), z.array(FileRef)).optional(),
-  /** What its steps have downloaded so far, by output. */
-  downloads: z.record(z.string(), FileRef).optional(),
+  /** What its steps have downloaded so far. `inList`: the step is played for each item of a list. */
+  downloads: z
+    .array(z.object({ position: z.number().int(), output: z.string(), inList: z.boolean(), file: FileRef }))
+    .optional(),
   dates: DateContext.optional(),
   position: z.number().int(),
   /** How often the step at `position` has been tried and left the page alone. */

@@ -145,7 +145,7 @@ export const Settings = z.object({
   WL_MAX_SESSIONS_PER_USER: limit(20, 1, 100_000, 'How many live sessions one user may have.'),
   WL_MODEL_TOKENS_PER_DAY: limit(50_000_000, 0, 1e12, 'Model tokens, in and out, for one user in a UTC day; 0 is any.'),
   WL_MAX_MESSAGE_CHARACTERS: limit(20_000, 1, limits.messageCharacters, 'The longest message or answer.'),
-  WL_MAX_UPLOAD_BYTES: limit(2 ** 20, 1024, limits.requestBytes, 'The largest request body.'),
+  WL_MAX_UPLOAD_BYTES: limit(2 ** 20, 1024, limits.requestBytes, 'The largest request body, but for files.'),
   WL_MAX_FILE_BYTES: limit(100 * 2 ** 20, 1024, 2 ** 31, 'The largest file that can be uploaded or downloaded.'),
   WL_MAX_FILE_BYTES_PER_USER: limit(10 * 2 ** 30, 1024, 2 ** 50, "What one user's files may take in all."),
   WL_MAX_SOCKET_FRAME_BYTES: limit(2 ** 20, 1024, limits.requestBytes, 'The largest WebSocket message from a client.'),

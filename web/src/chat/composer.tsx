@@ -1,9 +1,12 @@
-import { ArrowUp } from 'lucide-react';
-import type { ReactNode, RefObject } from 'react';
+import type { FileRef } from '@watch-and-learn/contracts';
+import { ArrowUp, Paperclip } from 'lucide-react';
+import { type ReactNode, type RefObject, useState } from 'react';
 import { create, path } from '../api/client.ts';
 import { useAction } from '../api/use-action.ts';
+import { FileChip } from '../files/file-chip.tsx';
+import { FilePicker } from '../files/file-picker.tsx';
 import type { RunState } from '../session/history.ts';
-import { Button } from '../ui/button.tsx';
+import { Button, IconButton } from '../ui/button.tsx';
 import { submitOnEnter } from '../ui/field.tsx';
 import { Form } from '../ui/form.tsx';
 import { ErrorNote } from '../ui/states.tsx';
@@ -23,8 +26,11 @@ function placeholderFor(run: RunState | undefined): string {
 }
 
 export function Composer({ sessionId, run, draft, onDraft, onSent, fieldRef }: ComposerProps): ReactNode {
+  const [files, setFiles] = useState<FileRef[]>([]);
+  const [picking, setPicking] = useState(false);
   const send = useAction(async () => {
-    await create(path`/sessions/${sessionId}/messages`, { text: draft });
+    await create(path`/sessions/${sessionId}/messages`, { text: draft, fileIds: files.map(({ id }) => id) });
+    setFiles((now) => now.filter((file) => !files.includes(file)));
     // What was typed while the message was on its way stays.
     const now = fieldRef.current?.value ?? draft;
     onDraft(now.startsWith(draft) ? now.slice(draft.length) : now);
@@ -35,6 +41,28 @@ export function Composer({ sessionId, run, draft, onDraft, onSent, fieldRef }: C
   return (
     <Form className="space-y-2" onSubmit={() => sendable && send.start()}>
       <ErrorNote message={send.error?.message} />
+      {files.length > 0 && (
+        <div role="group" aria-label="Files to attach" className="flex flex-wrap gap-1.5">
+          {files.map((file) => (
+            <FileChip
+              key={file.id}
+              name={file.name}
+              onRemove={() => setFiles(files.filter((other) => other !== file))}
+            />
+          ))}
+        </div>
+      )}
+      {picking && (
+        <FilePicker
+          description="The agent and your routines may upload what you attach to pages in this session."
+          multiple
+          onChoose={(chosen) => {
+            setFiles([...files.filter(({ id }) => !chosen.some((file) => file.id === id)), ...chosen]);
+            setPicking(false);
+          }}
+          onClose={() => setPicking(false)}
+        />
+      )}
       <div className="field flex items-end gap-1 rounded-xl p-1.5 shadow-xs outline-accent-ink has-[textarea:focus]:outline-2">
         <textarea
           ref={fieldRef}
@@ -45,6 +73,7 @@ export function Composer({ sessionId, run, draft, onDraft, onSent, fieldRef }: C
           onChange={(event) => onDraft(event.target.value)}
           onKeyDown={submitOnEnter}
         />
+        <IconButton icon={Paperclip} label="Attach files" onClick={() => setPicking(true)} />
         <Button
           type="submit"
           variant="primary"

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import type { RunState } from '../session/history.ts';
 import { Spinner } from '../ui/button.tsx';
 import { RunButtons } from './run-buttons.tsx';
-import { Confirmation, SecretAnswer } from './run-questions.tsx';
+import { Confirmation, FileAnswer, SecretAnswer } from './run-questions.tsx';
 
 const doing: Record<string, string> = { routine: 'Replaying a routine…', agent: 'The agent is working…' };
 
@@ -32,6 +32,7 @@ export function RunBar({ run }: { run: RunState }): ReactNode {
       {waiting && run.waitingFor?.secret && (
         <SecretAnswer key={run.waitingFor.parameter} runId={run.id} waitingFor={run.waitingFor} />
       )}
+      {waiting && run.waitingFor?.file && <FileAnswer runId={run.id} multiple={run.waitingFor.file.multiple} />}
       {waiting && run.waitingFor?.reason === 'confirmation' && <Confirmation runId={run.id} />}
     </div>
   );

@@ -1,4 +1,6 @@
+import { isFileRef } from '@watch-and-learn/contracts';
 import type { ReactNode } from 'react';
+import { FileLink } from '../files/file-link.tsx';
 import { count } from '../ui/format.ts';
 
 type Row = Record<string, unknown>;
@@ -14,11 +16,22 @@ function textOf(value: unknown): string {
 /** Such as “3 rows”. A single value has none. */
 export function sizeOf(value: unknown, length?: number): string | undefined {
   if (!Array.isArray(value) || value.length === 0) return undefined;
+  if (value.every(isFileRef)) return count(value.length, 'file');
   return count(length ?? value.length, value.every(isRow) ? 'row' : 'item');
 }
 
-/** One output, as a value, a list or a table. What is long scrolls. */
+/** One output, as a value, a list, a table or files. What is long scrolls. */
 export function OutputView({ name, value }: { name: string; value: unknown }): ReactNode {
+  const items: unknown[] = [value].flat();
+  if (items.length > 0 && items.every(isFileRef)) {
+    return (
+      <div className="flex flex-wrap gap-1.5">
+        {items.map((file) => (
+          <FileLink key={file.id} file={file} />
+        ))}
+      </div>
+    );
+  }
   if (!Array.isArray(value)) {
     return (
       <p className="max-h-32 overflow-y-auto text-sm font-medium wrap-anywhere whitespace-pre-line">{textOf(value)}</p>

@@ -1,7 +1,9 @@
 import type { WaitingFor } from '@watch-and-learn/contracts';
+import { FolderOpen } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { path, request } from '../api/client.ts';
 import { useAction } from '../api/use-action.ts';
+import { FilePicker } from '../files/file-picker.tsx';
 import { Button } from '../ui/button.tsx';
 import { CheckField } from '../ui/field.tsx';
 import { Form } from '../ui/form.tsx';
@@ -40,6 +42,34 @@ export function SecretAnswer({ runId, waitingFor }: { runId: string; waitingFor:
       )}
       <ErrorNote message={answer.error?.message} />
     </Form>
+  );
+}
+
+export function FileAnswer({ runId, multiple }: { runId: string; multiple: boolean }): ReactNode {
+  const [picking, setPicking] = useState(false);
+  return (
+    <>
+      <Button
+        size="small"
+        variant="primary"
+        icon={FolderOpen}
+        className="mt-1.5 w-full"
+        onClick={() => setPicking(true)}
+      >
+        {multiple ? 'Choose files' : 'Choose a file'}
+      </Button>
+      {picking && (
+        <FilePicker
+          description="The routine goes on with what you choose."
+          multiple={multiple}
+          onChoose={async (files) => {
+            await request('POST', path`/runs/${runId}/resume`, { text: files.map(({ id }) => id).join(', ') });
+            setPicking(false);
+          }}
+          onClose={() => setPicking(false)}
+        />
+      )}
+    </>
   );
 }
 

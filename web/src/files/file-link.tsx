@@ -13,7 +13,7 @@ export function FileLink({ file }: { file: FileRef }): ReactNode {
     <a
       href={contentAddress(file)}
       download={file.name}
-      className="inline-flex max-w-full items-center gap-1.5 rounded-lg border bg-surface px-2 py-1 text-[13px] text-ink transition-colors hover:bg-sunken"
+      className="inline-flex max-w-full min-w-0 items-center gap-1.5 rounded-lg border bg-surface px-2 py-1 text-[13px] text-ink transition-colors hover:bg-sunken"
     >
       <FileDown className="text-muted" />
       <span className="truncate font-medium">{file.name}</span>

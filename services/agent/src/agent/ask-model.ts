@@ -24,13 +24,14 @@ export async function askModel(
     return { status: 'failed', error: { code: 'too_many_iterations', message } };
   }
 
-  const [history, browserTools, observation, savedSecrets] = await Promise.all([
+  const [history, browserTools, observation, savedSecrets, files] = await Promise.all([
     context.history(),
     context.tools(),
     context.observe(),
     context.savedSecrets(),
+    context.files.inSession().then((found) => context.conceal(found)),
   ]);
-  const request = buildRequest(task, { ...examples, history, browserTools, observation, savedSecrets });
+  const request = buildRequest(task, { ...examples, history, browserTools, observation, savedSecrets, files });
   try {
     const reply = await model.reply(request, { signal: context.signal, onUsage: (usage) => context.addUsage(usage) });
     if (reply.calls.length === 0) return judgeText(addTurn(task, { ...reply, calls: [] }), reply.text);
@@ -38,7 +39,7 @@ export async function askModel(
     // They only word the summaries, so the reply is not given up for them.
     const elements =
       reply.calls.some(typesText) && !observation.dialog ? await context.elements().catch(() => undefined) : undefined;
-    const page = { snapshot: observation.snapshot, elements };
+    const page = { snapshot: observation.snapshot, elements, files };
     const calls = reply.calls.map((call) => ({ ...call, summary: summarizeCall(call, page) }));
     return { status: 'continue', task: addTurn(task, { ...reply, calls }) };
   } catch (error) {

@@ -1,4 +1,4 @@
-import type { PageElement, ToolCall } from '@watch-and-learn/contracts';
+import type { FileRef, PageElement, ToolCall } from '@watch-and-learn/contracts';
 import { z } from 'zod';
 import { quote } from '../routines/step-summary.ts';
 
@@ -6,6 +6,7 @@ import { quote } from '../routines/step-summary.ts';
 export interface SeenPage {
   snapshot: string;
   elements?: PageElement[];
+  files?: FileRef[];
 }
 
 type Arguments = ToolCall['arguments'];
@@ -98,6 +99,11 @@ export function summarizeCall({ name, arguments: given }: ToolCall, page: SeenPa
       return `Look for ${quote(text(given.text))}`;
     case 'browser_click':
       return `${given.doubleClick ? 'Double-click' : 'Click'} ${target()}`;
+    case 'browser_upload_file': {
+      const names = Labels.parse(given.fileIds).map((id) => page.files?.find((file) => file.id === id)?.name);
+      const listed = new Intl.ListFormat('en-GB').format(names.map((each) => (each ? quote(each) : 'a file')));
+      return `Upload ${listed || 'nothing'} to ${target()}`;
+    }
     case 'browser_hover':
       return `Hover over ${target()}`;
     case 'browser_type':

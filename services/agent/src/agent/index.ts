@@ -7,6 +7,7 @@ import type { ModelUsage } from '../usage/usage.ts';
 import { askModel } from './ask-model.ts';
 import { nextCall } from './conversation.ts';
 import type { DemoImage } from './demo-images.ts';
+import { downloadOutputs } from './files.ts';
 import { makeCall } from './make-call.ts';
 import { createRoutineFrames, type FrameSource } from './pictures.ts';
 import { rememberWording, type WordingKeeper } from './remember.ts';
@@ -39,7 +40,7 @@ function withoutModel(nearest: Routine[]): Progress<AgentTask> {
   const message =
     `That fits no routine and no plain command, and I have no model to work it out with. ${offer} ` +
     'To turn the agent on, set GEMINI_API_KEY in .env or the environment and start again; ' +
-    'keys are at https://aistudio.google.com/apikey.';
+    'keys are at https://aistudio.google.com/apikey. For a model of your own, set OPENAI_BASE_URL and OPENAI_MODEL.';
   return {
     status: 'failed',
     error: { code: 'no_model', message },
@@ -85,10 +86,9 @@ export function createAgent({ model, retrieval, routines, frames, demoImages, us
   return {
     async advance(task, context): Promise<Progress<AgentTask>> {
       const progress = await advance(task, context);
-      if (progress.status === 'succeeded') {
-        await rememberWording(task, context.ownerId, routines, await preferences.of(context.ownerId));
-      }
-      return progress;
+      if (progress.status !== 'succeeded') return progress;
+      await rememberWording(task, context.ownerId, routines, await preferences.of(context.ownerId));
+      return { ...progress, outputs: { ...downloadOutputs(await context.files.inSession()), ...progress.outputs } };
     },
   };
 }

@@ -7,6 +7,8 @@ import {
   type RoutineTask,
 } from '@watch-and-learn/contracts';
 import { z } from 'zod';
+import { filesUploadedBy } from '../files/run-files.ts';
+import { withFiles } from '../routines/replay/file-arguments.ts';
 import { advanceRoutine, comingStep, planRoutine } from '../routines/replay/index.ts';
 import type { Locale } from '../routines/replay/plan.ts';
 import type { Progress, RunContext } from '../runs/context.ts';
@@ -14,6 +16,7 @@ import { describeResult } from './browser-tools.ts';
 import { clip } from './clip.ts';
 import { answerCall, callKey, skipCalls } from './conversation.ts';
 import { judgeFinish, settleCall } from './endings.ts';
+import { notAllowed, onlyInSession } from './files.ts';
 import { AskPerson, Finish, TakeNote, UseSecret } from './own-tools.ts';
 import { holdBack } from './risks/confirmation.ts';
 import { mayBeRisky, splitDeclaration } from './risks/declaration.ts';
@@ -52,7 +55,7 @@ function withArguments<Given>(
 
 function askPerson(task: AgentTask, question: string): Progress<AgentTask> {
   const text =
-    'The person is back. Their answer is the message in person tags just before this result. ' +
+    'The person is back. Their answer is the message in person tags next to this result. ' +
     'If there is none, they only resumed the run: see what they did by hand, and the page.';
   const asked = answerCall(task, { status: 'done', text });
   return {
@@ -69,11 +72,13 @@ function startRoutine(
   routine: Routine | undefined,
   judged: boolean,
   locale: Locale,
+  { files }: RunContext,
 ): Outcome {
   if (!routine) return settleCall(task, failed('Not done: that routine has been deleted.'));
-  return withArguments(task, call, routineArguments(routine), (given) => {
+  return withArguments(task, call, routineArguments(routine), async (given) => {
     try {
-      const planned = planRoutine(routine, givenArguments(given), undefined, locale).task;
+      const plan = planRoutine(routine, givenArguments(given), undefined, locale);
+      const planned = await withFiles(plan.task, onlyInSession(files));
       if (isSpent(task, planned)) return settleCall(task, failed(calledAlready));
       const started = {
         ...task,
@@ -132,6 +137,9 @@ async function useBrowser(
 
   const { declared, given } = splitDeclaration(call);
   const action = { kind: 'tool', name: call.name, arguments: given } as const;
+  const uploads = filesUploadedBy(action);
+  const allowed = uploads.length > 0 ? (await context.files.inSession()).map(({ id }) => id) : [];
+  if (uploads.some((id) => !allowed.includes(id))) return settleCall(task, failed(`Not done. ${notAllowed}`));
   let handles = task.confirmation?.handles;
   if (judged && mayBeRisky(call)) {
     const intents = await context.intents(action);
@@ -156,7 +164,8 @@ export async function makeCall(
   const judged = asksFirst && task.confirmation?.stage !== 'checked';
   if (task.routine) return continueRoutine(task, task.routine, context, judged);
   const similar = task.similar?.find(({ tool }) => tool === call.name);
-  if (similar) return startRoutine(task, call, await routines.get(context.ownerId, similar.routineId), judged, locale);
+  if (similar)
+    return startRoutine(task, call, await routines.get(context.ownerId, similar.routineId), judged, locale, context);
 
   switch (call.name) {
     case 'finish':

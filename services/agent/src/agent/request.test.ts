@@ -16,6 +16,7 @@ function surroundings(snapshot: string, history: Surroundings['history'] = []): 
     similar: [],
     browserTools: [],
     savedSecrets: [],
+    files: [],
     observation: { page, tabs: [], snapshot },
   };
 }

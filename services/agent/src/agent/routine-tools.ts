@@ -9,7 +9,9 @@ export function routineToolName({ description }: Routine, position: number): str
   return ['routine', position + 1, ...words.slice(0, 5)].join('_').slice(0, 64);
 }
 
-function argumentSchema({ kind, dateOrder }: Parameter): z.ZodType<string | string[]> {
+export function argumentSchema({ kind, dateOrder, multiple }: Parameter): z.ZodType<string | string[]> {
+  const file = z.string().describe('A file, by its id or name.');
+  if (kind === 'file') return multiple ? z.array(file).min(1).max(limits.listValues) : file;
   if (kind === 'list') return z.array(z.string()).min(1).max(limits.listValues);
   if (kind === 'position') return z.string().describe('A place in a list: a number from 1, or "last".');
   if (kind !== 'date' || dateOrder === 'unknown') return z.string();

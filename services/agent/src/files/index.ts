@@ -24,5 +24,9 @@ interface FileParts {
 export function createFiles({ store, settings, events, secrets, pod }: FileParts): FileServices {
   const files = new UserFiles(store, settings);
   const sessionFiles = new SessionFiles({ files, events, secrets, pod });
-  return { files, sessionFiles, filesOfRun: (run, client) => new RunFiles({ files, sessionFiles, events }, run, client) };
+  return {
+    files,
+    sessionFiles,
+    filesOfRun: (run, client) => new RunFiles({ files, sessionFiles, events }, run, client),
+  };
 }

@@ -6,12 +6,12 @@ import type { EventLog } from '../sessions/event-log.ts';
 import { isRefusedFile, type SessionFiles } from './session-files.ts';
 import type { UserFiles } from './user-files.ts';
 
-export const uploadTool = 'browser_upload_file';
+const uploadTool = 'browser_upload_file';
 const mostEvents = 100;
 
 export interface SessionFile extends FileRef {
   how: 'attached' | 'downloaded';
-  /** It came with one of this run's messages, or this run downloaded it and has not returned it. */
+  /** It came with one of this run's messages, or was downloaded during this run and is not among its outputs yet. */
   isNew: boolean;
 }
 
@@ -19,6 +19,8 @@ export interface SessionFile extends FileRef {
 export interface FileSource {
   /** Oldest first. */
   inSession(): Promise<SessionFile[]>;
+  /** The runner's, by id. */
+  find(id: string): Promise<FileRef | undefined>;
   /** Among all of the runner's files. Throws `invalid_arguments`. */
   resolve(idOrName: string): Promise<FileRef>;
 }
@@ -27,6 +29,15 @@ export interface RunFilesParts {
   files: UserFiles;
   sessionFiles: SessionFiles;
   events: EventLog;
+}
+
+/** For a run that has no session yet. */
+export function filesOfUser(files: Pick<UserFiles, 'find' | 'resolve'>, ownerId: string): FileSource {
+  return {
+    inSession: () => Promise.resolve([]),
+    find: (id) => files.find(ownerId, id),
+    resolve: (idOrName) => files.resolve(ownerId, idOrName),
+  };
 }
 
 /** The ids of the files that an action hands to a page. */
@@ -58,10 +69,13 @@ export class RunFiles implements FileSource {
     const lastAsked = messages.findLast(
       (event) => event.type === 'message' && event.role === 'user' && event.seq <= startSeq,
     );
-    const returned = Object.values(outputs).map((value) => FileRef.safeParse(value).data?.id);
+    const returned = Object.values(outputs)
+      .flat()
+      .map((value) => FileRef.safeParse(value).data?.id);
     const all = news.flatMap((event): SessionFile[] => {
       if (event.type === 'download.finished') {
-        return [{ ...event.file, how: 'downloaded', isNew: event.runId === id && !returned.includes(event.file.id) }];
+        const isOwn = event.runId ? event.runId === id : event.seq > startSeq;
+        return [{ ...event.file, how: 'downloaded', isNew: isOwn && !returned.includes(event.file.id) }];
       }
       const isNew = event.seq > (lastAsked?.seq ?? 0);
       return event.type === 'files.attached' ? event.files.map((file) => ({ ...file, how: 'attached', isNew })) : [];
@@ -69,6 +83,10 @@ export class RunFiles implements FileSource {
     const distinct = [...new Map(all.map((file) => [file.id, file])).values()];
     const stored = await Promise.all(distinct.map((file) => files.find(ownerId, file.id)));
     return distinct.filter((_, index) => stored[index]);
+  }
+
+  find(id: string): Promise<FileRef | undefined> {
+    return this.#parts.files.find(this.#run.ownerId, id);
   }
 
   resolve(idOrName: string): Promise<FileRef> {

@@ -25,7 +25,9 @@ interface SessionFilesOptions {
 
 /** Trying again would not help. */
 export function isRefusedFile(error: unknown): error is ProblemError {
-  return error instanceof ProblemError && ['too_large', 'no_room_for_file', 'storage_full', 'forbidden'].includes(error.code);
+  return (
+    error instanceof ProblemError && ['too_large', 'no_room_for_file', 'storage_full', 'forbidden'].includes(error.code)
+  );
 }
 
 function ignoreNotFound(error: unknown): undefined {

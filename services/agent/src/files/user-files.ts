@@ -159,6 +159,13 @@ export class UserFiles {
     );
   }
 
+  /** The text as people are to see it, with the names of files in place of their ids. */
+  async withNames(ownerId: string, text: string): Promise<string> {
+    const parts = text.split(/\b([\da-f]{8}-[\da-f-]{27})\b/);
+    const named = parts.map(async (part, index) => (index % 2 && (await this.find(ownerId, part))?.name) || part);
+    return (await Promise.all(named)).join('');
+  }
+
   remove({ id }: Pick<StoredFile, 'id'>): Promise<void> {
     return eraseFile(this.#store, id);
   }

@@ -66,8 +66,15 @@ export function summarizeStep(action: Action, savedAs?: string): string {
   }
 }
 
-/** As `summarizeStep`. Where a place in a list picks the target, the taught entry's words are left out. */
-export function summarizeRoutineStep({ action, slots = [] }: Step, savedAs?: string): string {
+/** As `summarizeStep`, with the outputs that the step downloads. */
+export function summarizeRoutineStep(step: Step, savedAs?: string): string {
+  const outputs = step.effects.flatMap((effect) => (effect.type === 'download' && effect.output) || []);
+  const kept = new Intl.ListFormat('en-GB').format(outputs.map(quote));
+  return summarizePlaced(step, savedAs) + (kept && `, and keep the download as ${kept}`);
+}
+
+/** Where a place in a list picks the target, the taught entry's words are left out. */
+function summarizePlaced({ action, slots = [] }: Step, savedAs?: string): string {
   const isPlaced = slots.some(({ path }) => path === 'action.target.item.position');
   if (!isPlaced || !('target' in action) || !action.target?.item) return summarizeStep(action, savedAs);
   const { tag, role, attributes, position, item } = action.target;

@@ -16,8 +16,11 @@ import {
 import { v7 as uuid } from 'uuid';
 import { newAgentTask } from '../agent/index.ts';
 import type { Sites } from '../commands/index.ts';
+import { filesOfUser } from '../files/run-files.ts';
+import type { UserFiles } from '../files/user-files.ts';
 import type { UserPreferences } from '../preferences/user-preferences.ts';
 import type { PlanMessage } from '../routines/message-planner.ts';
+import { withFiles } from '../routines/replay/file-arguments.ts';
 import { planRoutine } from '../routines/replay/index.ts';
 import type { Arguments } from '../routines/replay/plan.ts';
 import type { SavedSecrets } from '../secrets/saved-secrets.ts';
@@ -57,6 +60,7 @@ export interface RunsOptions {
   events: EventLog;
   sites: Sites;
   secrets: SavedSecrets;
+  files: UserFiles;
   planMessage: PlanMessage;
   preferences: Pick<UserPreferences, 'of'>;
   execute: (runId: string) => void;
@@ -97,6 +101,8 @@ export class Runs {
     const repeated = await earlier();
     if (repeated) return repeated;
     const planned = planRoutine(routine, values, undefined, await this.#options.preferences.of(user.id));
+    planned.task = await withFiles(planned.task, filesOfUser(this.#options.files, user.id));
+    if (planned.task.files) planned.shownText = await this.#options.files.withNames(user.id, planned.shownText);
     const open = Object.values(planned.task.use.arguments);
     await refuseSecretValues(open, await this.#concealer(user.id));
     const named = sessionId ? await sessionRecords.owned(user.id, sessionId) : await sessions.create(user, profile);
@@ -196,7 +202,8 @@ export class Runs {
   async #asValue(session: StoredSession, { waitingFor }: StoredRun, text: string): Promise<Said> {
     if (!waitingFor?.secret) {
       await refuseSecretValues([text], await this.#concealer(session.ownerId, session));
-      return { shownText: text };
+      if (!waitingFor?.file) return { shownText: text };
+      return { shownText: await this.#options.files.withNames(session.ownerId, text), answer: text };
     }
     const name = randomUUID();
     const { parameter, saveAs } = waitingFor;

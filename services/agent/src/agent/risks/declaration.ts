@@ -8,7 +8,7 @@ const Declaration = z.object({
 });
 export type Declaration = z.infer<typeof Declaration>;
 
-const declaring = ['click', 'type', 'press_key', 'select_option', 'drag', 'handle_dialog', 'navigate'];
+const declaring = ['click', 'type', 'press_key', 'select_option', 'drag', 'handle_dialog', 'navigate', 'upload_file'];
 const declaringTools = new Set(declaring.map((name) => `browser_${name}`));
 
 export function mayBeRisky({ name, arguments: given }: ToolCall): boolean {

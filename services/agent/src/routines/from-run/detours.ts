@@ -27,7 +27,7 @@ function is(taken: TrailStep | undefined, ...types: Action['type'][]): boolean {
 }
 
 function fills(taken: TrailStep): boolean {
-  return is(taken, 'type', 'select', 'check') && !taken.wrote;
+  return is(taken, 'type', 'select', 'check', 'upload') && !taken.wrote;
 }
 
 /** An error message above a field moves it, so a field with a name is known by that. */
@@ -54,8 +54,8 @@ function after(steps: TrailStep[], index: number, fit: (taken: TrailStep) => boo
 
 /** It left nothing behind that a new page would not wipe out. */
 function isPassing(taken: TrailStep): boolean {
-  const opensTab = taken.step.effects.some(({ type }) => type === 'popup');
-  return !taken.wrote && !opensTab && !is(taken, 'tab', 'read');
+  const lasts = taken.step.effects.some(({ type }) => type === 'popup' || type === 'download');
+  return !taken.wrote && !lasts && !is(taken, 'tab', 'read');
 }
 
 /** Replay scrolls to its targets by itself, and a hover matters only to a click that follows. */
@@ -139,7 +139,7 @@ const filledTwice: Rule = (steps, index) => {
   const stretch = steps.slice(index + 1, after(steps, index, fills) + 1);
   const again = stretch.findIndex((each) => repeats(taken, each));
   const action = actionOf(stretch[again]);
-  if (!action || (action.type === 'type' && action.placement)) return undefined;
+  if (!action || action.type === 'upload' || (action.type === 'type' && action.placement)) return undefined;
   // A choice may have brought the fields that come after it.
   return again === 0 || is(taken, 'type') ? without(steps, index) : undefined;
 };

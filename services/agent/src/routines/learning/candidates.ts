@@ -140,7 +140,7 @@ function targetTexts(action: Action, root: string, target: Target, leadsToForm: 
   if (!field) return [...cells, ...headings];
 
   const caption = { text, path: `${root}.${field}`, mayHoldName: true };
-  if (action.type === 'type' || action.type === 'select') {
+  if (['type', 'select', 'upload'].includes(action.type)) {
     // “Quantity of Apples” is one field among its like; “Title” is not.
     const isMeant = (mention: Mention): boolean =>
       /\b(?:for|of) $/i.test(text.slice(0, findPhrase(text, mention.text)[0]?.start)) && looksLikeName(mention);

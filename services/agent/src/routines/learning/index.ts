@@ -13,6 +13,7 @@ import { summarizeRoutineStep } from '../step-summary.ts';
 import { parametersIn } from '../wording/template.ts';
 import { likelyToday } from './dates.ts';
 import { Description } from './description.ts';
+import { withDownloads } from './downloads.ts';
 import { withLists } from './lists.ts';
 import { withDropAsDescribed } from './drops.ts';
 import { fieldNames, labelFor, uniqueName } from './names.ts';
@@ -21,6 +22,7 @@ import { findValues, keptValues } from './parameters.ts';
 import { learnWithReads } from './reads.ts';
 import { type NamedValue, placeSlots } from './slots.ts';
 import { withoutFalseSuggestion } from './suggestions.ts';
+import { withoutEchoesOfSeveral } from './uploads.ts';
 
 export function learnRoutine(demonstration: Demonstration, required: string[] = []): Lesson {
   const opening: Step = {
@@ -33,7 +35,9 @@ export function learnRoutine(demonstration: Demonstration, required: string[] = 
     demonstration.steps.map(({ step }) => withDropAsDescribed(step, demonstration.description)),
     demonstration.description.filter((part) => typeof part === 'string').join(' '),
   );
-  const taught = recorded.map(withoutFalseSuggestion).map((step) => withSecretSlot(step, recorded, secrets));
+  const taught = withoutEchoesOfSeveral(recorded)
+    .map(withoutFalseSuggestion)
+    .map((step) => withSecretSlot(step, recorded, secrets));
   // Teaching that begins while its page is still loading records that load too.
   const steps = isDeepStrictEqual(taught[0]?.action, opening.action) ? taught : [opening, ...taught];
   // A secret whose step was taken back still must not show, and nothing is left to fill.
@@ -42,7 +46,9 @@ export function learnRoutine(demonstration: Demonstration, required: string[] = 
     const secret = secrets.get(part.parameter);
     return secret ? { parameter: secret.name } : '{secret}';
   });
-  return learnWithReads(steps, template, (open) => buildLesson(open, template, [], [...secrets.values()], required));
+  return withDownloads(
+    learnWithReads(steps, template, (open) => buildLesson(open, template, [], [...secrets.values()], required)),
+  );
 }
 
 /** Parameters keep their names, and `{name}` in the description stands for one. */
@@ -65,7 +71,7 @@ export function redescribeRoutine(lesson: Lesson, change: { description?: string
   );
   const isKept = (name: string): boolean => learned.parameters.some((parameter) => parameter.name === name);
   return {
-    ...learned,
+    ...withDownloads(learned),
     wordings: [...learned.wordings, ...otherWordings.filter((each) => parametersIn(each).every(isKept))],
   };
 }
@@ -96,7 +102,7 @@ function buildLesson(
 
   const order = steps.flatMap(({ slots = [] }) => slots.flatMap((slot) => parametersIn(slot.template)));
   const parameters = values
-    .map(({ name, label, example, kind, dateOrder }): Parameter => ({
+    .map(({ name, label, example, kind, dateOrder, multiple }): Parameter => ({
       name,
       label: labelFor(name, label),
       secret: false,
@@ -104,6 +110,7 @@ function buildLesson(
       example,
       ...(kind && { kind }),
       ...(dateOrder && { dateOrder }),
+      ...(multiple && { multiple }),
     }))
     .concat(secrets)
     .sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name));

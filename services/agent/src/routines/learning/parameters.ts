@@ -13,6 +13,7 @@ import type { NamedValue } from './slots.ts';
 import { withDescribedSpellings } from './spellings.ts';
 import { withSuggestions } from './suggestions.ts';
 import { withTypedLists } from './typed-lists.ts';
+import { uploadedValues, uploadPath } from './uploads.ts';
 import {
   bestMentions,
   enteredValues,
@@ -35,7 +36,10 @@ export function findValues(steps: Step[], description: Description, kept: NamedV
   const values: (Value & { name?: string })[] = [...entered];
   for (const pick of pickedValues(steps, description)) {
     if (pick.origins.some((origin) => entered.some((value) => hasChosen(value, origin)))) continue;
-    const same = values.findLast((value) => value.kind === pick.kind && fold(value.example) === fold(pick.example));
+    const same = values.findLast(
+      ({ kind, example }) =>
+        (kind === 'file' ? !pick.kind : kind === pick.kind) && fold(example) === fold(pick.example),
+    );
     // In “Set item 12 to 12”, each is named.
     const isApart =
       same && entered.includes(same) && isCommonplace(pick.example) && description.mentions(pick.example).length > 1;
@@ -100,7 +104,7 @@ function unitOf({ text, after = '' }: Mention): string[] {
 function typedAndChosen(steps: Step[], description: Description): Value[] {
   const refinements = [withSuggestions, withDates, withTypedLists, withDescribedSpellings];
   const values = refinements.reduce((so, refine) => refine(so, steps, description), enteredValues(steps));
-  return mergeRepeats(values, description);
+  return [...mergeRepeats(values, description), ...uploadedValues(steps)];
 }
 
 function hasChosen({ origins }: Value, { step, path }: Origin): boolean {
@@ -142,19 +146,19 @@ function namesAnother(pick: Value, values: Value[], steps: Step[], { text }: Des
 
 /** A saved routine's parameters as values again, found by their slots. */
 export function keptValues(parameters: Parameter[], steps: Step[]): NamedValue[] {
-  return parameters.flatMap(({ name, label, example, kind, dateOrder }): NamedValue[] => {
+  return parameters.flatMap(({ name, label, example, kind, dateOrder, multiple }): NamedValue[] => {
     if (example === undefined) return [];
     const origins = steps.flatMap(({ slots = [] }, step) =>
       slots
         .filter(({ path, template }) => path.startsWith('action.') && parametersIn(template).includes(name))
         .map(({ path, template }): Origin => {
           const { format } = template.find((part) => typeof part !== 'string') ?? {};
-          if (path.startsWith('action.value')) return { step, path, how: 'entered', format };
+          if (path.startsWith('action.value') || path === uploadPath) return { step, path, how: 'entered', format };
           const isChosen = /\.(?:date|item\.position)$/.test(path) || targetAt(steps, { step, path })?.suggestion;
           return { step, path, how: isChosen ? 'chosen' : 'picked', format };
         }),
     );
-    return [{ name, label, example, kind, dateOrder, hints: [], origins, mentions: [] }];
+    return [{ name, label, example, kind, dateOrder, multiple, hints: [], origins, mentions: [] }];
   });
 }
 

@@ -129,12 +129,12 @@ function hidden(step: Step, flow: Flow | undefined, description: string): Step {
   return copy.action.type === 'read' ? { ...copy, action: withoutLabelRow(copy.action, description) } : copy;
 }
 
-function withSlot<Some extends Step>(step: Some, path: string, template: Template): Some {
+export function withSlot<Some extends Step>(step: Some, path: string, template: Template): Some {
   return { ...step, slots: [...(step.slots ?? []).filter((slot) => slot.path !== path), { path, template }] };
 }
 
 /** Adds a slot wherever the fixed text at `path` has `example`. */
-function withPhrase<Some extends Step>(step: Some, path: string, example: string, slot: TemplateSlot): Some {
+export function withPhrase<Some extends Step>(step: Some, path: string, example: string, slot: TemplateSlot): Some {
   const text = readPath(step, path);
   if (!text) return step;
   const before = step.slots?.find((each) => each.path === path)?.template ?? [text];

@@ -49,8 +49,7 @@ export function placeSlots(taught: Step, index: number, values: NamedValue[], st
     if (detailed.length > 0 && [undefined, captionOf(target)].includes(target.row?.identity)) continue;
     slots.push(...rowSlots(step, root, target, choosing, picking), ...sectionSlots(step, root, picking, index));
     // A field's text is what was typed into it, which does not pick it.
-    const isField =
-      action.type === 'type' || action.type === 'select' || action.type === 'press' || target.role === 'textbox';
+    const isField = ['type', 'select', 'upload', 'press'].includes(action.type) || target.role === 'textbox';
     for (const field of isField ? ['name', 'label'] : captionFields) {
       const path = `${root}.${field}`;
       const caption = readPath(step, path) ?? '';
@@ -121,7 +120,7 @@ function sectionSlots(step: Step, root: string, picking: NamedValue[], index: nu
 
 /** Where the text holds the value: a date in any spelling. A position or a list is not looked for. */
 function findValue(text: string, { kind, example, dateOrder }: Value): (Span & { format?: string })[] {
-  if (!kind || dateOrder === 'unknown') return findPhrase(text, example);
+  if (!kind || kind === 'file' || dateOrder === 'unknown') return findPhrase(text, example);
   if (kind !== 'date') return [];
   return findDates(text).flatMap((date) => {
     const readings = readingsFor(date, example);
@@ -131,7 +130,7 @@ function findValue(text: string, { kind, example, dateOrder }: Value): (Span & {
 }
 
 function findInAddress(url: string, value: Value): (Span & Omit<TemplateSlot, 'parameter'>)[] {
-  if (!value.kind) return findInUrl(url, value.example);
+  if (!value.kind || value.kind === 'file') return findInUrl(url, value.example);
   // The slashes of /2027/03/14 are the address's own.
   return searchUrl(url, (text) => findValue(text, value)).map(({ encoding, ...found }) =>
     /[%+]/.test(url.slice(found.start, found.end)) ? { ...found, encoding } : found,

@@ -10,7 +10,7 @@ import { captionFields } from './paths.ts';
 import { findPhrase } from './phrases.ts';
 
 /** Something in the demonstration that could have been otherwise. */
-export interface Value extends Pick<Parameter, 'kind' | 'dateOrder'> {
+export interface Value extends Pick<Parameter, 'kind' | 'dateOrder' | 'multiple'> {
   example: string;
   label: string;
   /** What its parameter might be named, best first. */
@@ -76,10 +76,10 @@ export function mergeRepeats(values: Value[], description: Description): Value[]
 
 /** Where the description may hold the value, however it spells it. */
 export function mentionsOf(
-  { kind, example, dateOrder }: Pick<Value, 'kind' | 'example' | 'dateOrder'>,
+  { kind, example, dateOrder, multiple }: Pick<Value, 'kind' | 'example' | 'dateOrder' | 'multiple'>,
   description: Description,
 ): Mention[] {
-  if (kind === 'list') return description.listMentions(readList(example) ?? []);
+  if (kind === 'list' || multiple) return description.listMentions(readList(example) ?? []);
   if (kind !== 'date') {
     const mentions = description.mentions(example);
     const count = mentions.length === 0 && /^\d+$/.test(example) && numberWords[Number(example)];

@@ -1,11 +1,18 @@
-import type { RoutineTask, Step } from '@watch-and-learn/contracts';
+import type { FileRef, RoutineTask, Step } from '@watch-and-learn/contracts';
 import { writePath } from '../learning/paths.ts';
+import { uploadPath } from '../learning/uploads.ts';
 import { readList } from '../wording/lists.ts';
 import { fillTemplate, parametersIn } from '../wording/template.ts';
-import { readValues } from './reads.ts';
+import { fileNames } from './file-arguments.ts';
+import { readValues, slotName } from './reads.ts';
 
 export function itemsOf(list: string, { use }: RoutineTask): string[] {
   return readList(use.arguments[list] ?? use.reused[list] ?? '') ?? [];
+}
+
+function filesIn(parameter: string, { files, downloads }: RoutineTask): FileRef[] | undefined {
+  const downloaded = downloads?.findLast(({ output }) => slotName(output) === parameter);
+  return downloaded ? [downloaded.file] : files?.[parameter];
 }
 
 /**
@@ -14,7 +21,13 @@ export function itemsOf(list: string, { use }: RoutineTask): string[] {
  */
 export function fillStep(step: Step, task: RoutineTask, item?: string): Step {
   const values = new Map(
-    Object.entries({ ...task.use.reused, ...task.use.arguments, ...task.secretNames, ...readValues(task) }),
+    Object.entries({
+      ...task.use.reused,
+      ...task.use.arguments,
+      ...fileNames(task),
+      ...task.secretNames,
+      ...readValues(task),
+    }),
   );
   const taught = new Map(task.parameters.map(({ name, example }) => [name, example]));
   if (step.each !== undefined && item !== undefined) {
@@ -23,6 +36,12 @@ export function fillStep(step: Step, task: RoutineTask, item?: string): Step {
   }
   const filled = structuredClone(step);
   for (const { path, template } of step.slots ?? []) {
+    if (path === uploadPath && filled.action.type === 'upload') {
+      const files = filesIn(parametersIn(template)[0] ?? '', task);
+      // Until the run's own are known, the taught ones only lend their names.
+      filled.action.files = (files ?? filled.action.files).map(({ id, name }) => ({ id: files ? id : '', name }));
+      continue;
+    }
     // The page may spell a taught value its own way, and the step already holds that spelling.
     if (parametersIn(template).every((name) => values.get(name) === taught.get(name))) continue;
     const list = task.parameters.find(({ name, kind }) => kind === 'list' && parametersIn(template).includes(name));

@@ -2,7 +2,8 @@
 import type { RoutineTask, RunStep, Step } from '@watch-and-learn/contracts';
 import type { Progress, RunContext } from '../../runs/context.ts';
 import { keepRepairs } from '../repair/amendments.ts';
-import { summarizeRoutineStep } from '../step-summary.ts';
+import { quote, summarizeRoutineStep } from '../step-summary.ts';
+import { fileOutputs, missingDownload } from './downloads.ts';
 import { playedSteps } from './fill.ts';
 import { fillsForm } from './going-back.ts';
 import { outputsOf } from './reads.ts';
@@ -17,7 +18,8 @@ export function skipReason(steps: Step[], { position, why }: LeftOut): RunStep['
   if (why === 'absent') return 'absent';
   if (why === 'done') return 'done_by_hand';
   const step = steps[position] as Step;
-  const matters = fillsForm(step) || setsOff(step) || leadsElsewhere(step) || ['read', 'expect'].includes(step.action.type);
+  const matters =
+    fillsForm(step) || setsOff(step) || leadsElsewhere(step) || ['read', 'expect'].includes(step.action.type);
   const isBorneOut = stretchAt(steps, position) && stretchAt(steps, steps.length - 1)?.kind !== 'sign-in';
   return matters && !isBorneOut ? 'unchecked' : undefined;
 }
@@ -44,6 +46,11 @@ export async function finishRoutine(task: RoutineTask, context: RunContext): Pro
     task.leftOut.filter((each) => reasons.includes(skipReason(steps, each)));
   const reply = successReply({ ...task, leftOut: skipped('done_by_hand', 'unchecked') });
   if (skipped('unchecked').length > 0) return { status: 'failed', error: { code: 'not_checked', message: reply } };
+  const missing = missingDownload(task, steps);
+  if (missing) {
+    const message = `All steps were done, but I have no file for ${quote(missing)}. Any download is under Files.`;
+    return { status: 'failed', error: { code: 'download_not_kept', message } };
+  }
 
   const version = await keepRepairs(task, context.ownerId, context.repairParts.library);
   if (version) await context.noteNewVersion({ routineId: task.use.id, version });
@@ -51,7 +58,7 @@ export async function finishRoutine(task: RoutineTask, context: RunContext): Pro
   const remarks = absent.length > 0 ? [`The site did not ask for these this time: ${absent.join('; ')}.`] : [];
   return {
     status: 'succeeded',
-    outputs: outputsOf(task),
+    outputs: { ...outputsOf(task), ...fileOutputs(task) },
     message: [reply, ...remarks, ...repairSentences(task, version)].join(' '),
   };
 }

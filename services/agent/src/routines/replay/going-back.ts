@@ -11,7 +11,7 @@ export interface Way {
 }
 
 export function fillsForm({ action }: Step): boolean {
-  return action.type === 'type' || action.type === 'select' || action.type === 'check';
+  return ['type', 'select', 'check', 'upload'].includes(action.type);
 }
 
 /** Signing in again does no harm. */

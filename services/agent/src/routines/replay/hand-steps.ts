@@ -50,7 +50,7 @@ export function isSameAction(planned: Action, hand: Action): boolean {
 }
 
 function movesOn({ action, effects }: Step): boolean {
-  if (['type', 'select', 'check', 'hover', 'scroll', 'expect'].includes(action.type)) return false;
+  if (['type', 'select', 'check', 'upload', 'hover', 'scroll', 'expect'].includes(action.type)) return false;
   if (action.type === 'click') return effects.length > 0 || action.target.role !== 'textbox';
   return action.type !== 'press' || effects.length > 0 || !action.key.endsWith('Tab');
 }
@@ -97,6 +97,8 @@ export function gist(action: Action): string | undefined {
       return String(action.accept);
     case 'tab':
       return action.operation;
+    case 'upload':
+      return JSON.stringify(action.files.map(({ name }) => name));
     case 'read':
       return action.name;
     case 'expect':

@@ -5,6 +5,8 @@ import { reviewHandWork } from '../repair/by-hand.ts';
 import { consultModel, isRepairing, makeMove } from '../repair/by-model.ts';
 import { summarizeRoutineStep } from '../step-summary.ts';
 import { isRefusal, saysDone, saysNeverMind, saysOnly, saysSkip, saysStop } from '../wording/english.ts';
+import { withHandDownloads } from './downloads.ts';
+import { lacksFiles, settleFiles } from './file-arguments.ts';
 import { playedSteps } from './fill.ts';
 import { finishRoutine, skipReason } from './finish.ts';
 import { writesAt } from './going-back.ts';
@@ -66,6 +68,7 @@ function detour(task: RoutineTask): Advance | undefined {
       error: { code: 'cancelled', message: 'I left the routine unfinished, as you asked.' },
     });
   }
+  if (lacksFiles(task)) return (context) => settleFiles(task, context.files);
   const [lacking] = lackingValues(task);
   if (lacking) {
     const message = questionAbout(lacking, task);
@@ -73,7 +76,7 @@ function detour(task: RoutineTask): Advance | undefined {
   }
   const steps = playedSteps(task);
   const step = steps[position];
-  if (!step) return (context) => finishRoutine(task, context);
+  if (!step) return async (context) => finishRoutine(await withHandDownloads(task, steps, context.files), context);
   if (task.resumed) return (context) => reviewHandWork(task, context);
   const entry = task.leftOut.find((each) => each.position === position);
   if (entry) return (context) => leaveOut(task, entry, context);

@@ -5,6 +5,7 @@ import { playedInPlace, withRepair } from '../repair/amendments.ts';
 import { isForModel, isRepairing, withNote } from '../repair/by-model.ts';
 import { lessonOf } from '../repair/stand-ins.ts';
 import { summarizeRoutineStep } from '../step-summary.ts';
+import { withDownloaded } from './downloads.ts';
 import { playedSteps } from './fill.ts';
 import { writesAt } from './going-back.ts';
 import { diagnose, interrupts, nameStep, waitAtHalt } from './halts.ts';
@@ -38,7 +39,7 @@ function afterSuccess(task: RoutineTask, step: Step, result: ActionResult): Rout
   const urlAfterWrite = sendsWrite(step) ? url : undefined;
   const wrote = writesAt(playedSteps(task), task.position);
   return {
-    ...withRead(task, step, result),
+    ...withDownloaded(withRead(task, step, result), step, result.downloads),
     started: true,
     handSteps: [],
     pageUrl: url,

@@ -19,10 +19,11 @@ export function isReadSlot(parameter: string): boolean {
   return parameter.startsWith('@');
 }
 
-/** The values that the run has read so far, as its slots call them. */
-export function readValues({ read = {} }: RoutineTask): Record<string, string> {
+/** The values that the run has read so far, and the names of its downloads, as its slots call them. */
+export function readValues({ read = {}, downloads = [] }: RoutineTask): Record<string, string> {
+  const all = [...Object.entries(read), ...downloads.map(({ output, file }) => [output, file.name] as const)];
   return Object.fromEntries(
-    Object.entries(read).flatMap(([name, value]) => (typeof value === 'string' ? [[slotName(name), value]] : [])),
+    all.flatMap(([name, value]) => (typeof value === 'string' ? [[slotName(name), value]] : [])),
   );
 }
 

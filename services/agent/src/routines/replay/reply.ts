@@ -26,10 +26,9 @@ export function successReply(task: RoutineTask): string {
   const unused = missed
     .flatMap(({ position }) => steps[position]?.slots ?? [])
     .flatMap(({ path, template }) => (path.startsWith('action.') ? parametersIn(template) : []));
-  const given = listValues({ ...use.arguments, ...fileNames(task) }, [
-    ...unused,
-    ...Object.keys(use.reused).filter((name) => !Object.hasOwn(use.arguments, name)),
-  ]);
+  const names = new Map(Object.entries(fileNames(task)));
+  const shown = Object.entries(use.arguments).map(([name, value]) => [name, names.get(name) ?? value] as const);
+  const given = listValues(Object.fromEntries(shown), unused);
   const reused = listValues(use.reused, unused);
   const opening = missed.length > 0 ? 'I ran only part of' : ranWhole;
   const sentences = [`${opening} the routine taught as ${quote(use.description)}${given && `, with ${given}`}.`];

@@ -94,12 +94,14 @@ function fitsSlot(value: Value, slots: Slots, pattern: Pattern, index: number): 
   const { kind, example = '', label } = slots[index] ?? {};
   if (kind === 'date') return looksLikeDate(value.text);
   if (kind === 'position') return readPosition(value.text) !== undefined;
-  if (kind === 'list' && !value.quoted) {
+  if ((kind === 'list' || slots[index]?.multiple) && !value.quoted) {
     const bare = outsideQuotes(value.text);
     const goesOn = bare.matchAll(/(?:,|\band) (\w+) (?:it|them)\b/g).some(([, verb = '']) => actionVerbs.has(verb));
     if (goesOn || /\s(?:then|but not|except|or)\s|(?:,|\band) (?:but|not) /.test(bare)) return false;
     return isPlausible({ ...value, text: bare, outrunsQuotation: false }, example, pattern, index);
   }
+  // “Report.dwg” is no address, whatever few words stand before it.
+  if (kind === 'file' && /^[^\s/:]+\.\w+$/.test(value.text)) return pattern.tellingWords > 0;
   // With no word before it, only its digits show where a number begins.
   const followsSlot = index > 0 && pattern.literals[index]?.keys.length === 0;
   const isWordy = !value.quoted && !/^\p{N}/u.test(value.text) && !numberWords.includes(fold(value.text));
