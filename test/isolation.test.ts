@@ -127,7 +127,11 @@ const bodies: Record<string, (ann: Ann) => object> = {
   'POST /routines/:id/runs': () => ({ arguments: { name: 'Grace' } }),
   'POST /routines/:id/batches': () => ({ rows: [{ name: 'Grace' }] }),
   'POST /routines/:id/edits': () => ({ edits: [{ type: 'add_check', condition: 'text', value: 'Fed' }] }),
-  'POST /routines/:id/reteaching/approach': (ann) => ({ sessionId: ann.session.name, stepId: 'open' }),
+  'POST /routines/:id/reteaching/approach': (ann) => ({
+    sessionId: ann.session.name,
+    stepId: 'open',
+    placement: 'after',
+  }),
   'POST /routines/:id/reteaching/save': (ann) => ({ sessionId: ann.session.name, stepId: 'open' }),
   'POST /routines/import': () => ({ title: 'Look', steps: [{ type: 'navigate', url: 'https://example.com/' }] }),
   'POST /routines/:id/restore': () => ({ version: 1 }),

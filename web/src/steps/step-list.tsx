@@ -1,4 +1,3 @@
-import { clsx } from 'clsx';
 import { Check, CircleHelp, CircleMinus, CircleX, LoaderCircle, type LucideIcon } from 'lucide-react';
 import { memo, type ReactNode, useState } from 'react';
 import { StepPicture } from './step-picture.tsx';
@@ -44,34 +43,22 @@ export function remarkOn({ each, repairedBy, skippedBecause }: StepView): string
   return skippedBecause && skips[skippedBecause];
 }
 
-export const StepList = memo(function StepList({
-  label,
-  steps,
-  roomy,
-}: {
-  label: string;
-  steps: StepView[];
-  roomy?: boolean;
-}): ReactNode {
+export const StepList = memo(function StepList({ label, steps }: { label: string; steps: StepView[] }): ReactNode {
   const [openId, setOpenId] = useState<string>();
   const openIndex = steps.findIndex(({ id }) => id === openId);
 
   return (
     <>
-      <ol aria-label={label} className={roomy ? 'divide-y' : 'p-1'}>
-        {steps.map((step, index) => (
+      <ol aria-label={label} className="p-1">
+        {steps.map((step) => (
           <li key={step.id}>
             <button
               type="button"
               aria-haspopup="dialog"
               onClick={() => setOpenId(step.id)}
-              className={clsx(
-                'flex w-full items-center text-left -outline-offset-2 transition-colors hover:bg-sunken/60',
-                roomy ? 'gap-4 px-4 py-3' : 'gap-2.5 rounded-lg p-1.5 pr-2 text-[13px]',
-              )}
+              className="flex w-full items-center gap-2.5 rounded-lg p-1.5 pr-2 text-left text-[13px] -outline-offset-2 transition-colors hover:bg-sunken/60"
             >
-              {roomy && <span className="min-w-4 text-xs text-muted tabular-nums">{index + 1}</span>}
-              <StepPicture step={step} thumbnail className={roomy ? 'w-24 sm:w-36' : 'w-16'} />
+              <StepPicture step={step} thumbnail className="w-16" />
               <span className="min-w-0 flex-1 leading-snug wrap-anywhere">
                 <span className="line-clamp-3">{step.summary}</span>
                 {remarkOn(step) && <span className="mt-0.5 block text-xs text-muted">{remarkOn(step)}</span>}

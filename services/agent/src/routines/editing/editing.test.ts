@@ -263,6 +263,43 @@ describe('re-teaching', () => {
   });
 });
 
+describe('files', () => {
+  const upload = (id: string, name: string): Action => ({
+    type: 'upload',
+    target: target('button', 'Contract'),
+    files: [{ id, name }],
+  });
+  const filing = learn('File the papers', [
+    upload('f1', 'terms.pdf'),
+    [click('link', 'Receipt'), { type: 'download', name: 'r-1.pdf' }],
+    upload('f2', 'r-1.pdf'),
+  ]);
+
+  it('fixes another file, keeps it fixed, and makes it variable again', () => {
+    const other = { id: 'f9', name: 'lease.pdf' };
+    const fixed = applyEdits(
+      filing,
+      [{ type: 'make_fixed', parameter: 'contract', value: 'f9' }],
+      new Map([['f9', other]]),
+    );
+    for (const lesson of [fixed, redescribe(fixed, { description: 'Send in the papers' })])
+      expect([names(lesson), played(lesson, {})[1]!.action]).toMatchObject([[], { files: [other] }]);
+    const again = edit(fixed, { type: 'make_variable', stepId: 's1', path: 'action.files.0.id', name: 'paper' });
+    expect(again.parameters).toMatchObject([{ name: 'paper', kind: 'file', example: 'lease.pdf' }]);
+  });
+
+  it('follows a download that is passed on', () => {
+    const renamed = edit(filing, { type: 'rename_output', output: 'receipt', name: 'proof' });
+    expect(renamed.outputs).toEqual([{ name: 'proof', kind: 'file' }]);
+    expect(renamed.steps[3]!.slots).toEqual([{ path: 'action.files.0.id', template: [{ parameter: '@proof' }] }]);
+    expect(() => edit(renamed, { type: 'delete_step', stepId: 's2' })).toThrow('uses “proof”');
+    const taught = demonstration('', [upload('f3', 'r-2.pdf')], 'n');
+    expect(reteach(renamed, { stepId: 's3', placement: 'instead' }, taught).steps[3]!.slots).toEqual(
+      renamed.steps[3]!.slots,
+    );
+  });
+});
+
 it('tells versions apart', () => {
   const later = edit(
     contact,

@@ -8,8 +8,8 @@ import {
   type User,
 } from '@watch-and-learn/contracts';
 import type { Services } from '../../api/services.ts';
-import type { Arguments } from '../replay/plan.ts';
 import { readList } from '../wording/lists.ts';
+import { parametersIn } from '../wording/template.ts';
 import { applyEdits } from './index.ts';
 import { currentName } from './names.ts';
 import { rangeOf, reteach, roundAt } from './reteach.ts';
@@ -60,12 +60,17 @@ export function playUpTo(user: User, routine: Routine, request: ReteachRequest, 
   const range = rangeOf(routine, request);
   if (range.start === 0) throw new ProblemError('invalid_request', 'No step comes before the first.');
   const { each } = roundAt(routine, range);
-  const values: Arguments = Object.fromEntries(
-    routine.parameters.flatMap(({ name, example }) =>
-      example === undefined ? [] : [[name, name === each ? (readList(example) ?? []).slice(0, 1) : example]],
-    ),
-  );
-  const opening = { ...routine, steps: routine.steps.slice(0, range.start), partial: true };
+  const steps = routine.steps.slice(0, range.start);
+  const used = steps.flatMap(({ slots = [], each = '' }) => [
+    each,
+    ...slots.flatMap(({ template }) => parametersIn(template)),
+  ]);
+  const parameters = routine.parameters
+    .filter(({ name }) => used.includes(name))
+    .map((parameter) => ({ ...parameter, required: parameter.secret }));
+  const list = parameters.find(({ name }) => name === each);
+  const values = list ? { [list.name]: (readList(list.example ?? '') ?? []).slice(0, 1) } : {};
+  const opening = { ...routine, wordings: [[routine.description]], parameters, steps, partial: true };
   return runs.runRoutine(user, opening, values, { sessionId: request.sessionId });
 }
 

@@ -5,7 +5,7 @@ import { readArgument } from '../wording/arguments.ts';
 import { readList, writeList } from '../wording/lists.ts';
 import { parametersIn } from '../wording/template.ts';
 import { type Examples, examplesOf, fixedAs, handedTo, rewriteStep, rewriteWordings, summarized } from './pieces.ts';
-import { refusal } from './soundness.ts';
+import { outputsOfStep, refusal } from './soundness.ts';
 import { type NamedFile, namesOf, withFixedFiles } from './uploads.ts';
 
 /** The owner's files, by the id or name that an edit gives. */
@@ -74,6 +74,16 @@ export function setRequired(lesson: Lesson, { parameter: name, required }: EditO
   };
 }
 
+/** After the first turn, the step and any file that it downloads need names of their own. */
+function inTurn(step: ShownStep, turn: number, examples: Examples): ShownStep {
+  const plain = { ...step, each: undefined, round: undefined };
+  if (turn === 0) return plain;
+  const effects = step.effects.map((effect) =>
+    effect.type === 'download' && effect.output ? { ...effect, output: `${effect.output}_${turn + 1}` } : effect,
+  );
+  return summarized({ ...plain, id: `${step.id}.${turn}`, effects }, examples);
+}
+
 /** A list's round becomes plain steps, one set for each item. */
 function unrolled(steps: ShownStep[], list: string, items: string[], examples: Examples): ShownStep[] {
   return steps.flatMap((step, index) => {
@@ -84,10 +94,7 @@ function unrolled(steps: ShownStep[], list: string, items: string[], examples: E
       steps
         .slice(index, end < 0 ? undefined : end)
         .filter(({ round }) => round !== (turn === 0 ? 'later' : 'first'))
-        .map((own) => ({
-          ...rewriteStep(own, fixedAs(list, item), examples),
-          ...{ id: turn === 0 ? own.id : `${own.id}.${turn}`, each: undefined, round: undefined },
-        })),
+        .map((own) => inTurn(rewriteStep(own, fixedAs(list, item), examples), turn, examples)),
     );
   });
 }
@@ -149,9 +156,11 @@ export function withResultRenamed(steps: ShownStep[], from: string, to: string):
   return steps.map((step) => {
     const renamed = stepHandedTo(step, slotName(from), slotName(to), examples);
     const { action, effects } = renamed;
+    const fetches =
+      outputsOfStep(step).some(({ name }) => name === from) || (action.type === 'read' && action.name === from);
     for (const effect of effects) if (effect.type === 'download' && effect.output === from) effect.output = to;
-    if (action.type !== 'read' || action.name !== from) return renamed;
-    return summarized({ ...renamed, action: { ...action, name: to } }, examples);
+    if (action.type === 'read' && action.name === from) action.name = to;
+    return fetches ? summarized(renamed, examples) : renamed;
   });
 }
 

@@ -46,7 +46,7 @@ export function textOf(pieces: Piece[]): string {
   return pieces.map(({ text }) => text).join('');
 }
 
-export function templateOf(pieces: Piece[]): Template {
+function templateOf(pieces: Piece[]): Template {
   const template: Template = [];
   for (const { text, slot } of pieces) {
     const last = template.at(-1);

@@ -21,6 +21,15 @@ function fixedTexts(step: ShownStep): string[] {
   );
 }
 
+function wasFixed(name: string, example: string, learned: Lesson, before: Lesson): boolean {
+  const users = learned.steps.filter((step) => namesUsedBy(step).includes(name)).map(({ id }) => id);
+  return before.steps.some((step) =>
+    [...fixedTexts(step), namesOf(fixedFilesOf(step))].some((text) =>
+      users.includes(step.id) ? findPhrase(text, example).length > 0 : text === example,
+    ),
+  );
+}
+
 /** Learning knows nothing of checks, and would drop their slots or add to them. */
 function withOwnChecks(learned: Lesson, before: Lesson): Lesson {
   const checks = new Map(before.steps.flatMap((step) => (step.action.type === 'expect' ? [[step.id, step]] : [])));
@@ -44,10 +53,9 @@ export function redescribe(before: Lesson, change: Parameters<typeof redescribeR
   if (change.description === undefined || change.description === before.description) return lesson;
 
   const old = new Map(before.parameters.map((parameter) => [parameter.name, parameter]));
-  const fixed = before.steps.flatMap((step) => [...fixedTexts(step), namesOf(fixedFilesOf(step))]);
   const formerNames = before.parameters.flatMap((parameter) => parameter.formerNames ?? []);
-  for (const { name, example = '' } of lesson.parameters.filter((parameter) => !old.has(parameter.name))) {
-    if (fixed.some((text) => findPhrase(text, example).length > 0))
+  for (const { name, example } of lesson.parameters.filter((parameter) => !old.has(parameter.name))) {
+    if (wasFixed(name, example ?? '', lesson, before))
       lesson = makeFixed(lesson, { type: 'make_fixed', parameter: name });
     else if (formerNames.includes(name)) {
       const taken = new Set([...formerNames, ...lesson.parameters.map((each) => each.name)]);

@@ -3,6 +3,7 @@ import type { Demonstration, Lesson, Parameter, ShownStep, StepPlace } from '@wa
 import { learnRoutine } from '../learning/index.ts';
 import { uniqueName } from '../learning/names.ts';
 import { keptValues } from '../learning/parameters.ts';
+import { isCommonplace } from '../learning/values.ts';
 import { slotName } from '../replay/reads.ts';
 import { quote } from '../step-summary.ts';
 import { readList } from '../wording/lists.ts';
@@ -14,7 +15,7 @@ import { outputsOfStep, refusal, settled, tabsOpenedBy } from './soundness.ts';
 import { indexOfStep, type Range, unitAround } from './steps.ts';
 import { withSlotsFor } from './variables.ts';
 
-/** A parameter, or something that an earlier step reads. */
+/** A parameter, or something that an earlier step reads or downloads. */
 type Known = Pick<Parameter, 'name' | 'example' | 'kind' | 'origin'> & { secret?: boolean };
 
 /** The steps that give way. For an insertion there are none, and `start` is its place. */
@@ -58,7 +59,8 @@ function holdsSame(known: Known, found: Parameter, list: string | undefined): bo
 /** For each parameter of the new steps, the routine's own that it is: by its value, or as the only one left. */
 function matchParameters(part: Lesson, known: Known[], replaced: ShownStep[], list?: string): Map<string, Known> {
   const theirs = known.filter(({ name }) => replaced.flatMap(namesUsedBy).includes(name));
-  const others = known.filter(({ secret }) => !secret);
+  // A 1 or a “yes” is in many places by chance.
+  const others = known.filter(({ example }) => example !== undefined && !isCommonplace(example));
   const matches = new Map<string, Known>();
   const unclaimed = (): Known[] => theirs.filter((each) => ![...matches.values()].includes(each));
   for (const found of part.parameters) {
@@ -97,16 +99,21 @@ function freeName(name: string, taken: string[]): string {
   return `${name}_${number}`;
 }
 
+function fetchedBy({ action, effects }: ShownStep): Known[] {
+  if (action.type === 'read') return [{ name: slotName(action.name), example: action.example }];
+  return effects.flatMap((effect) =>
+    effect.type === 'download' && effect.output
+      ? [{ name: slotName(effect.output), example: effect.name, kind: 'file' }]
+      : [],
+  );
+}
+
 /** The new steps in the routine's own terms, and the parameters that they bring. */
 function adopt(lesson: Lesson, learned: Lesson, range: Range): Pick<Lesson, 'steps' | 'parameters'> {
   const replaced = lesson.steps.slice(range.start, range.end);
   const { each: list } = roundAt(lesson, range);
-  const read = lesson.steps
-    .slice(0, range.start)
-    .flatMap(({ action }) =>
-      action.type === 'read' ? [{ name: slotName(action.name), example: action.example }] : [],
-    );
-  const matches = matchParameters(learned, [...lesson.parameters, ...read], replaced, list);
+  const fetched = lesson.steps.slice(0, range.start).flatMap(fetchedBy);
+  const matches = matchParameters(learned, [...lesson.parameters, ...fetched], replaced, list);
   // What the old step had as fixed text, and what only the description made a value of, are no parameters.
   const fixed = replaced.flatMap(({ slots = [] }) => slots.flatMap(({ template }) => template));
   const part = learned.parameters

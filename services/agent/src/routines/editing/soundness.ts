@@ -91,7 +91,7 @@ function faultsOfStep(step: ShownStep, index: number, { steps }: Lesson): string
   return faults.flatMap((fault) => (fault ? `The step [${summary}] ${fault}.` : []));
 }
 
-export function faultsOf(lesson: Lesson): string[] {
+function faultsOf(lesson: Lesson): string[] {
   const { steps, outputs = [], description } = lesson;
   if (steps.length === 0) return ['A routine needs at least one step. Delete the routine itself instead.'];
   const repeated = outputs.find(({ name }, index) => outputs.findIndex((other) => other.name === name) < index);

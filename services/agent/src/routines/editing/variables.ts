@@ -5,6 +5,7 @@ import { labelFor } from '../learning/names.ts';
 import { captionFields, readPath, targetsOf, writePath } from '../learning/paths.ts';
 import { findInUrl, findPhrase, type PlacedSlot, toTemplate } from '../learning/phrases.ts';
 import { type NamedValue, placeSlots } from '../learning/slots.ts';
+import { uploadPath } from '../learning/uploads.ts';
 import { bestMentions, mentionsOf, type Origin } from '../learning/values.ts';
 import { quote } from '../step-summary.ts';
 import { dayOf, wholeDate } from '../wording/dates.ts';
@@ -14,7 +15,7 @@ import { refuseTaken, stepHandedTo } from './parameters.ts';
 import { type Examples, examplesOf, namesUsedBy, piecesOf, textOf } from './pieces.ts';
 import { refusal } from './soundness.ts';
 import { indexOfStep } from './steps.ts';
-import { fileKindOf, filesPath, fixedFilesOf, namesOf } from './uploads.ts';
+import { fileKindOf, fixedFilesOf, namesOf } from './uploads.ts';
 
 type Place = [path: string, label: string];
 
@@ -46,7 +47,7 @@ function pickingPlaces(step: Step): Place[] {
 /** The step's texts that are not wholly variable yet. */
 export function fixedValuesOf(step: Step): StepDetails['values'] {
   const files = fixedFilesOf(step);
-  if (files.length > 0) return [{ path: filesPath, label: 'File', text: namesOf(files) }];
+  if (files.length > 0) return [{ path: uploadPath, label: 'File', text: namesOf(files) }];
   return [...enteredPlaces(step), ...pickingPlaces(step)].flatMap(([path, label]) => {
     const text = readPath(step, path);
     const template = step.slots?.find((slot) => slot.path === path)?.template ?? [];
@@ -136,7 +137,7 @@ function withFileVariable(
 ): Lesson {
   refuseTaken(name, lesson.parameters);
   const parameter = { name, label, secret: false, required, example: namesOf(fixedFilesOf(step)), ...fileKindOf(step) };
-  const slots = [...(step.slots ?? []), { path: filesPath, template: [{ parameter: name }] }];
+  const slots = [...(step.slots ?? []), { path: uploadPath, template: [{ parameter: name }] }];
   const steps = lesson.steps.map((each) => (each === step ? { ...step, slots } : each));
   return { ...lesson, parameters: [...lesson.parameters, parameter], steps };
 }
@@ -147,7 +148,7 @@ export function makeVariable(lesson: Lesson, edit: EditOf<'make_variable'>): Les
   const step = lesson.steps[index] as ShownStep;
   const whole = fixedValuesOf(step).find((each) => each.path === path)?.text;
   if (whole === undefined) throw refusal(`The step [${step.summary}] has no fixed value at ${path}.`);
-  if (path === filesPath) return withFileVariable(lesson, step, edit);
+  if (path === uploadPath) return withFileVariable(lesson, step, edit);
   const text = (path.endsWith('.date') ? undefined : edit.text) ?? whole;
   if (!text.trim()) throw refusal('Choose a part that is more than white space.');
 
