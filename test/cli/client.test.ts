@@ -97,7 +97,10 @@ test('bad input exits with 2, and nothing has run', async () => {
 });
 
 test('an export is imported once, though the first reply is lost', async () => {
-  const { ask, api, options } = await newUser('Greet {name}');
+  const { ask, api, options } = await newUser();
+  const recording = { title: 'Greet Ada', steps: [{ type: 'navigate', url: 'https://wiki.example.com/' }] };
+  writeFileSync(join(options.cwd, 'recording.json'), JSON.stringify(recording));
+  expect(await ask('import', 'recording.json')).toMatchObject({ code: 0 });
   expect(await ask('export', 'greet', '--out', 'a/greet.mjs')).toMatchObject({
     code: 0,
     json: { format: 'playwright' },

@@ -39,7 +39,8 @@ async function* examine(agentEntry: string, sources: Sources): AsyncIterable<Che
     settings = loadSettings();
   } catch (error) {
     const remedy = 'Correct that in the environment or in .env. The other checks need the settings.';
-    return yield { name: 'settings', status: 'fault', detail: (error as SettingsError).message, remedy };
+    yield { name: 'settings', status: 'fault', detail: (error as SettingsError).message, remedy };
+    return;
   }
   yield { name: 'settings', status: 'ok', detail: 'All are well formed.' };
   yield { name: 'programs', ...(await finding(() => checkPrograms(settings))) };
