@@ -113,7 +113,7 @@ export class Crew {
     try {
       Object.assign(lane, { session: await workshop.openSession(batch), rowsRun: 0, helped: false });
     } catch (error) {
-      if (!(error instanceof ProblemError) || error.code !== 'too_many_sessions') throw error;
+      if (!(error instanceof ProblemError) || !['too_many_sessions', 'unavailable'].includes(error.code)) throw error;
       const working = [...this.#lanes].filter(({ session }) => session).length;
       await shift.say(
         working > 0

@@ -1,5 +1,6 @@
 /** Which version of its routine a batch runs. */
 import { type Batch, ProblemError, type Routine, type StoredBatch } from '@watch-and-learn/contracts';
+import { currentName } from '../routines/editing/names.ts';
 import { versionId } from '../routines/versions.ts';
 import type { Store } from '../store/store.ts';
 
@@ -22,8 +23,9 @@ export async function versionToRun(
 /** Resume and Retry take the latest version, since people mend the routine first. */
 export function requireFit({ parameters, version }: Routine, { fed, routine }: StoredBatch): void {
   if (version === routine.version) return;
-  const gone = fed.filter((name) => !parameters.some((parameter) => parameter.name === name));
-  const unfed = parameters.filter(({ name, required, secret }) => required && !secret && !fed.includes(name));
+  const given = fed.map((name) => currentName(parameters, name));
+  const gone = given.filter((name) => !parameters.some((parameter) => parameter.name === name));
+  const unfed = parameters.filter(({ name, required, secret }) => required && !secret && !given.includes(name));
   const faults = [
     ...(gone.length > 0 ? [`no longer takes ${gone.join(', ')}`] : []),
     ...(unfed.length > 0 ? [`now needs ${unfed.map(({ name }) => name).join(', ')}`] : []),

@@ -11,6 +11,7 @@ import {
 import { type Arguments, dateContext, type Locale, settledArguments } from '../routines/replay/plan.ts';
 import { quote } from '../routines/step-summary.ts';
 import { rowsFor, type RowValues, sheetOfOutput } from '../sheets/index.ts';
+import { fileNamesIn } from '../sheets/values.ts';
 
 const rowsPerTurn = 500;
 
@@ -38,7 +39,7 @@ export async function rowsOfJson(routine: Routine, given: RunArguments[], readin
   for (const values of given) {
     try {
       const settled = settledArguments(routine, asTexts({ ...reading.arguments, ...values }), dates);
-      for (const file of fileParameters.flatMap(({ name }) => settled[name] ?? [])) {
+      for (const file of fileParameters.flatMap((parameter) => fileNamesIn(settled[parameter.name] ?? '', parameter))) {
         if (!knownFiles.has(file)) await reading.resolveFile(file);
         knownFiles.add(file);
       }

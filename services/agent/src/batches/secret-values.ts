@@ -1,4 +1,5 @@
 import type { Parameter } from '@watch-and-learn/contracts';
+import { currentName } from '../routines/editing/names.ts';
 import type { Arguments } from '../routines/replay/plan.ts';
 import type { Keyring } from '../secrets/keyring.ts';
 
@@ -6,7 +7,8 @@ export function splitSecrets<Value>(
   values: Record<string, Value>,
   parameters: Parameter[],
 ): Record<'open' | 'secret', Record<string, Value>> {
-  const isSecret = ([name]: [string, Value]): boolean => parameters.some((each) => each.secret && each.name === name);
+  const isSecret = ([name]: [string, Value]): boolean =>
+    parameters.some((each) => each.secret && each.name === currentName(parameters, name));
   const entries = Object.entries(values);
   return {
     open: Object.fromEntries(entries.filter((entry) => !isSecret(entry))),

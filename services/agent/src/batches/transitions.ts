@@ -66,7 +66,7 @@ export function atRest(batch: StoredBatch, counts: Counts, next: number | undefi
   const rest = coming ?? (next !== undefined && bound && next > bound.row ? bound.rest : undefined);
   if (!rest) return undefined;
   // A first row that has yet to be tried is still tried alone.
-  const kept = counts.queued === total ? bound : undefined;
+  const kept = counts.queued === total && bound?.rest.pausedBecause === 'tried' ? bound : undefined;
   return { message: undefined, ...rest, counts, coming: undefined, bound: kept, restedAt: new Date().toISOString() };
 }
 

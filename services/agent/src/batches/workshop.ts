@@ -107,7 +107,7 @@ export function createWorkshop(parts: WorkshopParts, records: BatchRecords): Wor
     async dropPictures({ id }): Promise<void> {
       await store.runs.update(id, (run) => ({
         ...run,
-        steps: run.steps.map((step) => ({ ...step, frameId: undefined })),
+        steps: run.steps.map((step) => ({ ...step, frameId: undefined, after: undefined })),
       }));
       await store.frames.removeOf(id);
     },
