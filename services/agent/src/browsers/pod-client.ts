@@ -151,7 +151,8 @@ export class PodClient {
   }
 
   async putFile({ id, name, mediaType }: FileRef, bytes: Readable): Promise<void> {
-    await this.#request('PUT', `/files/${encodeURIComponent(id)}?${new URLSearchParams({ name, mediaType })}`, bytes);
+    const query = new URLSearchParams({ name, mediaType }).toString();
+    await this.#request('PUT', `/files/${encodeURIComponent(id)}?${query}`, bytes);
   }
 
   async chooseFiles(request: ChooseFilesRequest): Promise<void> {

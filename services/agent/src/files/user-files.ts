@@ -155,7 +155,7 @@ export class UserFiles {
       'invalid_arguments',
       newest
         ? `You have ${named.length} files called ${quote(idOrName)}, and they differ. Choose one, or give its id: the newest is ${newest.id}.`
-        : `You have no file called ${quote(idOrName)}. Upload it first.`,
+        : `You have no file called ${quote(idOrName)}.`,
     );
   }
 

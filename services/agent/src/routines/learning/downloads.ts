@@ -20,7 +20,7 @@ function downloadsOf({ effects }: Pick<Step, 'effects'>): Download[] {
   return effects.filter((effect) => effect.type === 'download');
 }
 
-export function fileOutputsOf(steps: Step[]): Output[] {
+function fileOutputsOf(steps: Step[]): Output[] {
   const names = steps.flatMap(downloadsOf).flatMap(({ output }) => output ?? []);
   return [...new Set(names)].map((name) => ({ name, kind: 'file' }));
 }

@@ -23,9 +23,9 @@ async function fill(store: Store) {
   const auth = await createTestAuth(store, { emailAndPassword: { enabled: true, autoSignIn: false } });
   const { user } = await auth.api.signUpEmail({ body: ann });
   const ownerId = user.id;
-  await Promise.all(
-    collectionNames.map((name) => store[name].insert({ id: name, ownerId, text, kind: 'api' } as never)),
-  );
+  // A restore leaves these as they are: an API token, a paused schedule and a whole file.
+  const kept = { kind: 'api', paused: true, occurrences: [], unreported: [], state: 'whole', chunks: 0 };
+  await Promise.all(collectionNames.map((name) => store[name].insert({ id: name, ownerId, text, ...kept } as never)));
   const jpeg = (index: number) => Uint8Array.from({ length: index === 29 ? 70_000 : 10 }, (_, at) => at * index);
   await Promise.all(
     Array.from({ length: 30 }, (_, index) =>
