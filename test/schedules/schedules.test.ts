@@ -167,6 +167,8 @@ test('a routine that is unshared pauses it', async () => {
 
 test('changed parameters are shown ahead, and stop it until it is edited', async () => {
   const { api, path, changeRoutine, times, read } = await setUp();
+  await changeRoutine({ parameters: [{ ...parameters[0], name: 'person', formerNames: ['name'] }] });
+  expect(await read()).not.toHaveProperty('problem');
   await changeRoutine({ parameters: [{ ...parameters[0], name: 'person' }] });
   expect((await read()).problem).toContain('Missing arguments: person');
   await tendAt(times[0]!);

@@ -195,3 +195,7 @@ test('its secret moves to a new encryption key, and is locked without its key', 
   expect((await api.call('GET', path)).locked).toBe(true);
   expect((await api.call('POST', `${path}/test`)).error).toContain('WL_ENCRYPTION_KEYS');
 });
+
+test('the API reference describes what is posted', async () => {
+  expect((await site.admin.call('GET', '/openapi.json')).components.schemas).toHaveProperty('WebhookEvent');
+});

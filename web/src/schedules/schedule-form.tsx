@@ -94,6 +94,7 @@ export function ScheduleForm({ routines, schedule, onSaved, onClose, ...first }:
               />
             </fieldset>
           )}
+          <p className="mb-1.5 font-medium">Then, for each row, take each value from a column</p>
           <ColumnMatch
             key={`${routine.id} ${source.key}`}
             // A date is typed as text, so that it can be “yesterday”.
