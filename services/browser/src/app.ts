@@ -70,6 +70,7 @@ export async function startApp({ settings, programs, assets, onLost }: AppOption
   const controls: Controls = new Controls({
     desktop,
     page: pageInput(tabs, (page) => steps.watching(page)),
+    redact: (text) => steps.redact(text),
     actionsIdle: () => actions.idle(),
     beforeTakingBack: () => tabs.refresh().then(() => steps.flush()),
     onChange: (controller) => events.add({ type: 'control', controller }),

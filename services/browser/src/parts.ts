@@ -69,6 +69,8 @@ export interface Hands {
   readonly hand: Controller;
   /** When the person last pressed a key or button, anywhere on the screen. */
   readonly pressedAt: number;
+  /** What the clipboard holds came from the person's computer, so no step copied it. */
+  readonly broughtClipboard: boolean;
 }
 
 export interface StepsOptions {

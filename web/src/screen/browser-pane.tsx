@@ -1,4 +1,4 @@
-import type { Session, ShownStep } from '@watch-and-learn/contracts';
+import type { Session } from '@watch-and-learn/contracts';
 import { clsx } from 'clsx';
 import { Eye, Maximize2, Minimize2, MousePointer2 } from 'lucide-react';
 import { Tabs } from 'radix-ui';
@@ -26,10 +26,6 @@ const tab = clsx(
   'flex h-7 items-center gap-1.5 rounded-md px-2.5 text-[13px] font-medium text-muted transition-colors',
   'disabled:opacity-45 aria-selected:bg-raised aria-selected:text-ink aria-selected:shadow-xs',
 );
-
-function isCopy({ action }: ShownStep): boolean {
-  return action.type === 'click' ? action.copies === true : action.type === 'read' && !action.output;
-}
 
 export function BrowserPane({ session, run, recording, view, filling, onFill }: BrowserPaneProps): ReactNode {
   const controlTabRef = useRef<HTMLButtonElement>(null);
@@ -93,12 +89,7 @@ export function BrowserPane({ session, run, recording, view, filling, onFill }: 
                   {filling && run && <RunButtons run={run} />}
                 </ControlBar>
                 <div className="relative aspect-8/5 bg-sunken">
-                  <LiveScreen
-                    sessionId={session.id}
-                    view={view}
-                    lastCopy={recording?.steps.findLast(isCopy)?.id}
-                    onLeave={() => controlTabRef.current?.focus()}
-                  />
+                  <LiveScreen sessionId={session.id} view={view} onLeave={() => controlTabRef.current?.focus()} />
                   {marking && <OutputPicker sessionId={session.id} onClose={() => setMarkingIn(undefined)} />}
                 </div>
               </>

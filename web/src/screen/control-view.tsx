@@ -5,6 +5,7 @@ import { get, path } from '../api/client.ts';
 import { type Connection, keepSocket } from '../api/lasting-socket.ts';
 import { wireKeyboard } from './keyboard-input.ts';
 import { RemoteKeyboard } from './remote-keyboard.ts';
+import { SharedClipboard } from './shared-clipboard.ts';
 
 export const keyboardHintId = 'keyboard-hint';
 
@@ -12,18 +13,15 @@ interface ControlViewProps {
   sessionId: string;
   /** False after a reload, when it may only carry on with controls that the person still has. */
   mayTakeControls: boolean;
-  /** The latest step that copied something in the remote browser, such as a click on a page's Copy button. */
-  lastCopy: string | undefined;
   onChange: (connection: Connection, closeCode?: number) => void;
   onLoadFailure: () => void;
   onLeave: () => void;
 }
 
 /** The remote screen over VNC. Showing it takes the controls. */
-export function ControlView({ sessionId, mayTakeControls, lastCopy, ...handlers }: ControlViewProps): ReactNode {
+export function ControlView({ sessionId, mayTakeControls, ...handlers }: ControlViewProps): ReactNode {
   const screenRef = useRef<HTMLDivElement>(null);
   const fieldRef = useRef<HTMLTextAreaElement>(null);
-  const keyboardRef = useRef<RemoteKeyboard>(null);
   const onChange = useEffectEvent(handlers.onChange);
   const onLoadFailure = useEffectEvent(handlers.onLoadFailure);
   const onLeave = useEffectEvent(handlers.onLeave);
@@ -41,13 +39,16 @@ export function ControlView({ sessionId, mayTakeControls, lastCopy, ...handlers 
       (keysym, down) => rfb?.sendKey(keysym, null, down),
       /Mac|iPad/.test(navigator.userAgent),
     );
-    keyboardRef.current = keyboard;
-    wireKeyboard({ keyboard, screen, field, onLeave: () => onLeave() }, signal);
+    const clipboard = new SharedClipboard(keyboard, (text) => rfb?.clipboardPasteFrom(text));
+    const onCopied = (event: Event): void =>
+      void clipboard.receive((event as CustomEvent<{ text: string }>).detail.text);
+    wireKeyboard({ keyboard, clipboard, screen, field, onLeave: () => onLeave() }, signal);
 
     const onConnect = (): void => {
       // Coming back after a drop must not pull the focus out of the chat or a dialog.
       if (mayTake || document.activeElement === document.body) field.focus({ preventScroll: true });
       mayTake = false;
+      clipboard.reset();
       onChange('open');
     };
 
@@ -67,6 +68,7 @@ export function ControlView({ sessionId, mayTakeControls, lastCopy, ...handlers 
               rfb.scaleViewport = true;
               rfb.showDotCursor = true;
               rfb.addEventListener('connect', onConnect, { signal });
+              rfb.addEventListener('clipboard', onCopied, { signal });
             },
             // An open socket is not usable until the RFB handshake is done.
             onChange: (connection, closeCode) => connection === 'open' || onChange(connection, closeCode),
@@ -77,10 +79,6 @@ export function ControlView({ sessionId, mayTakeControls, lastCopy, ...handlers 
     );
     return (): void => stop.abort();
   }, [sessionId, mayTakeControls]);
-
-  useEffect(() => {
-    if (lastCopy) keyboardRef.current?.preferRemoteClipboard();
-  }, [lastCopy]);
 
   return (
     <div className="absolute inset-0">

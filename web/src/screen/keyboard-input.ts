@@ -1,8 +1,10 @@
 import { isComposing } from '../ui/field.tsx';
 import type { RemoteKeyboard } from './remote-keyboard.ts';
+import type { SharedClipboard } from './shared-clipboard.ts';
 
 interface KeyboardWiring {
   keyboard: RemoteKeyboard;
+  clipboard: SharedClipboard;
   /** The element that noVNC draws in. */
   screen: HTMLElement;
   /** Holds the focus in place of the canvas, on which input methods, dead keys and pasting do not work. */
@@ -10,7 +12,10 @@ interface KeyboardWiring {
   onLeave: () => void;
 }
 
-export function wireKeyboard({ keyboard, screen, field, onLeave }: KeyboardWiring, signal: AbortSignal): void {
+export function wireKeyboard(
+  { keyboard, clipboard, screen, field, onLeave }: KeyboardWiring,
+  signal: AbortSignal,
+): void {
   const options = { signal, capture: true };
 
   function sendText(): void {
@@ -36,9 +41,16 @@ export function wireKeyboard({ keyboard, screen, field, onLeave }: KeyboardWirin
     field.style.top = `min(${event.clientY - top + 16}px, 100% - 2.5rem)`;
     field.focus({ preventScroll: true });
     keyboard.holdModifiers(event);
+    if (event.button === 2) void clipboard.offerForMenu();
+  }
+
+  function onPaste(event: ClipboardEvent): void {
+    event.preventDefault();
+    if (clipboard.offer(event.clipboardData?.getData('text/plain') ?? '')) keyboard.paste();
   }
 
   field.addEventListener('keydown', onKeyDown, options);
+  field.addEventListener('paste', onPaste, options);
   field.addEventListener('keyup', () => keyboard.releaseModifiers(), options);
   field.addEventListener('blur', () => keyboard.releaseModifiers(), options);
   field.addEventListener('input', (event) => event.isComposing || sendText(), options);

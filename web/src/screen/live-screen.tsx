@@ -12,12 +12,10 @@ const pill = 'flex items-center gap-2 rounded-full bg-neutral-900/90 px-4 py-2 f
 export function LiveScreen({
   sessionId,
   view,
-  lastCopy,
   onLeave,
 }: {
   sessionId: string;
   view: View;
-  lastCopy: string | undefined;
   onLeave: () => void;
 }): ReactNode {
   const [stream, setStream] = useState<Connection>('connecting');
@@ -31,7 +29,6 @@ export function LiveScreen({
         <ControlView
           sessionId={sessionId}
           mayTakeControls={view.choseControl}
-          lastCopy={lastCopy}
           onChange={view.onVncChange}
           onLeave={onLeave}
           onLoadFailure={() => {

@@ -6,6 +6,7 @@ declare module '@novnc/novnc' {
     qualityLevel: number;
     scaleViewport: boolean;
     showDotCursor: boolean;
+    clipboardPasteFrom(text: string): void;
     sendKey(keysym: number, code: null, down: boolean): void;
   }
 }

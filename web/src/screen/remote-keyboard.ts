@@ -44,6 +44,7 @@ export class RemoteKeyboard {
   readonly #onMac: boolean;
   #held: number[] = [];
   #copiedInPage = false;
+  #pastesPlainly = false;
 
   constructor(send: (keysym: number, down: boolean) => void, onMac: boolean) {
     this.#send = send;
@@ -52,6 +53,9 @@ export class RemoteKeyboard {
 
   /** False when the key is left to the local browser, which makes text or a paste of it. */
   press(event: KeyPress): boolean {
+    const pastes = this.#isPaste(event);
+    this.#pastesPlainly = pastes && event.shiftKey && event.key !== 'Insert';
+    if (pastes && !this.#copiedInPage) return false;
     const keysym = namedKeysyms[event.key] ?? this.#shortcutKeysym(event);
     if (keysym === undefined) return false;
     this.holdModifiers(event);
@@ -64,12 +68,23 @@ export class RemoteKeyboard {
     for (const character of text.replaceAll('\r\n', '\n')) this.#tap(keysymOf(character));
   }
 
+  /** Pastes what the remote clipboard holds, as the key that was last left to the local browser asked. */
+  paste(): void {
+    this.#hold([modifierKeysyms.control, ...(this.#pastesPlainly ? [modifierKeysyms.shift] : [])]);
+    this.#tap(keysymOf(this.#pastesPlainly ? 'V' : 'v'));
+    this.releaseModifiers();
+  }
+
+  /** What was last copied there has not reached this computer. */
+  get prefersRemoteClipboard(): boolean {
+    return this.#copiedInPage;
+  }
+
   /** From now on, a paste means the local clipboard. */
   preferLocalClipboard(): void {
     this.#copiedInPage = false;
   }
 
-  /** Something was copied there without a key. */
   preferRemoteClipboard(): void {
     this.#copiedInPage = true;
   }
@@ -87,13 +102,21 @@ export class RemoteKeyboard {
     this.#hold([]);
   }
 
+  #isCommand(event: KeyPress): boolean {
+    return event.ctrlKey || (this.#onMac && event.metaKey);
+  }
+
+  #isPaste(event: KeyPress): boolean {
+    if (event.key === 'Insert') return event.shiftKey;
+    return this.#isCommand(event) && event.key.length === 1 && /v/i.test(shortcutCharacter(event));
+  }
+
   #shortcutKeysym(event: KeyPress): number | undefined {
-    const command = event.ctrlKey || (this.#onMac && event.metaKey);
+    const command = this.#isCommand(event);
     const isShortcut = (command || (event.altKey && !this.#onMac)) && !event.getModifierState('AltGraph');
     if (!isShortcut || event.key.length !== 1) return undefined;
     const character = shortcutCharacter(event);
     if (command && /[cx]/.test(character)) this.#copiedInPage = true;
-    if (command && /v/i.test(character) && !this.#copiedInPage) return undefined;
     return keysymOf(character);
   }
 

@@ -37,6 +37,10 @@ export class Controls {
     return this.#link?.pressedAt ?? 0;
   }
 
+  get broughtClipboard(): boolean {
+    return this.#options.desktop.clipboard.isOurs;
+  }
+
   giveTo(socket: WebSocket): void {
     const previous = this.#link;
     previous?.close(closeCodes.controlsTakenElsewhere, 'The controls were taken in another window.');

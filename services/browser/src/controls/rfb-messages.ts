@@ -1,8 +1,11 @@
 import type { Readable } from 'node:stream';
+import { constants, deflateSync, inflateSync } from 'node:zlib';
 import { readBytes } from '../read-bytes.ts';
 
 export const rfbVersion = 'RFB 003.008\n';
 const maxClipboardBytes = 1024 * 1024;
+const pseudoEncodings = { fence: -312, extendedClipboard: 0xc0a1e5ce | 0 };
+const clipboardFlags = { text: 1, caps: 1 << 24, request: 1 << 25, notify: 1 << 27, provide: 1 << 28 };
 
 export interface KeyEvent {
   down: boolean;
@@ -15,11 +18,18 @@ export interface PointerEvent {
   y: number;
 }
 
+/** With no `text`, the client has some, and waits to be asked for it. */
+export interface ClipboardMessage {
+  type: 'clipboard';
+  text?: string;
+}
+
 export type ClientMessage =
+  | ClipboardMessage
   | ({ type: 'key' } & KeyEvent)
   | ({ type: 'pointer' } & PointerEvent)
   /** About how the screen is sent; passed on as it is. */
-  | { type: 'display'; bytes: Buffer }
+  | { type: 'display'; bytes: Buffer; encodings?: number[] }
   | { type: 'dropped' };
 
 export class RfbError extends Error {}
@@ -32,6 +42,51 @@ export function keyMessage({ down, keysym }: KeyEvent): Buffer {
 
 export function pointerMessage({ buttons, x, y }: PointerEvent): Buffer {
   return Buffer.from([5, buttons, x >> 8, x, y >> 8, y]);
+}
+
+/** The same both ways. The other side echoes a request. */
+export function fenceMessage(payload: Buffer, isRequest: boolean): Buffer {
+  return Buffer.concat([Buffer.from([248, 0, 0, 0, isRequest ? 0x80 : 0, 0, 0, 0, payload.length]), payload]);
+}
+
+/** Text beyond Latin-1 needs the extended clipboard, and getting a word in needs fences. */
+export function takesClipboard(encodings: number[]): boolean {
+  return Object.values(pseudoEncodings).every((each) => encodings.includes(each));
+}
+
+function extendedCutText(action: number, payload: Buffer = Buffer.alloc(0)): Buffer {
+  const header = Buffer.alloc(12);
+  header.writeUInt8(3);
+  header.writeInt32BE(-4 - payload.length, 4);
+  header.writeUInt32BE(action | clipboardFlags.text, 8);
+  return Buffer.concat([header, payload]);
+}
+
+export function clipboardRequest(): Buffer {
+  return extendedCutText(clipboardFlags.request);
+}
+
+export function clipboardText(text: string): Buffer {
+  const [length, bytes] = [Buffer.alloc(4), Buffer.from(`${text.replaceAll(/\r?\n/g, '\r\n')}\0`)];
+  length.writeUInt32BE(bytes.length);
+  return extendedCutText(clipboardFlags.provide, deflateSync(Buffer.concat([length, bytes])));
+}
+
+function readExtendedCutText(body: Buffer): ClientMessage {
+  try {
+    const has = (flag: number): boolean => (body.readUInt32BE() & flag) !== 0;
+    if (has(clipboardFlags.caps) || !has(clipboardFlags.text)) return { type: 'dropped' };
+    if (!has(clipboardFlags.provide)) return { type: has(clipboardFlags.notify) ? 'clipboard' : 'dropped' };
+    // Clients flush the stream without ending it.
+    const data = inflateSync(body.subarray(4), {
+      finishFlush: constants.Z_SYNC_FLUSH,
+      maxOutputLength: maxClipboardBytes,
+    });
+    const text = data.toString('utf8', 4, 4 + data.readUInt32BE());
+    return { type: 'clipboard', text: text.replace(/\0$/, '').replaceAll('\r\n', '\n') };
+  } catch {
+    throw new RfbError(`The clipboard text is damaged, or longer than ${maxClipboardBytes} bytes.`);
+  }
 }
 
 /** The client's three turns of the handshake: its version, its security type, and ClientInit. */
@@ -54,7 +109,9 @@ export async function readClientMessage(client: Readable): Promise<ClientMessage
     case 2: {
       // SetEncodings
       const header = await read(3);
-      return display(header, await read(header.readUInt16BE(1) * 4));
+      const list = await read(header.readUInt16BE(1) * 4);
+      const encodings = Array.from({ length: list.length / 4 }, (_, index) => list.readInt32BE(index * 4));
+      return { type: 'display', bytes: Buffer.concat([type, header, list]), encodings };
     }
     case 3: // FramebufferUpdateRequest
     case 150: // EnableContinuousUpdates
@@ -79,11 +136,12 @@ export async function readClientMessage(client: Readable): Promise<ClientMessage
       return { type: 'pointer', buttons: body.readUInt8(0), x: body.readUInt16BE(1), y: body.readUInt16BE(3) };
     }
     case 6: {
-      // ClientCutText: the VNC server has no clipboard. The extended form has a negative length.
-      const length = Math.abs((await read(7)).readInt32BE(3));
-      if (length > maxClipboardBytes) throw new RfbError(`Clipboard text is limited to ${maxClipboardBytes} bytes.`);
-      await read(length);
-      return { type: 'dropped' };
+      // ClientCutText. The extended form has a negative length.
+      const length = (await read(7)).readInt32BE(3);
+      if (Math.abs(length) > maxClipboardBytes)
+        throw new RfbError(`Clipboard text is limited to ${maxClipboardBytes} bytes.`);
+      const body = await read(Math.abs(length));
+      return length < 0 ? readExtendedCutText(body) : { type: 'clipboard', text: body.toString('latin1') };
     }
     case 251: // SetDesktopSize: frames and recorded positions rely on the one size.
       await read((await read(7)).readUInt8(5) * 16);

@@ -7,6 +7,7 @@ import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { pollUntil } from '../waiting.ts';
 import type { Programs } from './programs.ts';
+import { XClipboard } from './x-clipboard.ts';
 import { authorityFile, XConnection } from './x-connection.ts';
 
 export const screenSize = { width: 1280, height: 800 } as const;
@@ -18,6 +19,7 @@ export interface Desktop {
   env: Record<string, string>;
   vncSocketPath: string;
   x: XConnection;
+  clipboard: XClipboard;
 }
 
 /** An X server, with a window manager and a VNC server on it. */
@@ -63,5 +65,5 @@ export async function startDesktop(programs: Programs, assets: string): Promise<
       ready: (_, ended) => pollUntil(() => ended.aborted || existsSync(vncSocketPath), Infinity),
     }),
   ]);
-  return { env, vncSocketPath, x };
+  return { env, vncSocketPath, x, clipboard: await XClipboard.open(x) };
 }

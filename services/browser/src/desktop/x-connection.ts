@@ -35,27 +35,31 @@ export function authorityFile(cookie: Buffer): Buffer {
   ]);
 }
 
-function padded(bytes: Buffer): Buffer {
+export function padded(bytes: Buffer): Buffer {
   return Buffer.concat([bytes], Math.ceil(bytes.length / 4) * 4);
 }
 
-function words(...values: number[]): Buffer {
+export function words(...values: number[]): Buffer {
   const bytes = Buffer.alloc(values.length * 4);
   values.forEach((value, index) => bytes.writeUInt32LE(value, index * 4));
   return bytes;
 }
 
-/** The few requests of the X11 core protocol that typing needs. */
+/** The few requests of the X11 core protocol that typing needs, and the means to make others. */
 export class XConnection {
+  readonly events = new EventEmitter<{ packet: [type: number, packet: Buffer] }>();
+  readonly root: number;
+  /** The first id that this connection may give to something that it makes. */
+  readonly ownId: number;
   readonly #socket: Socket;
-  readonly #root: number;
   readonly #awaited = new Map<number, PromiseWithResolvers<Buffer>>();
   readonly #clientMessages = new EventEmitter();
   #sequence = 0;
 
-  private constructor(socket: Socket, root: number) {
+  private constructor(socket: Socket, root: number, ownId: number) {
     this.#socket = socket;
-    this.#root = root;
+    this.root = root;
+    this.ownId = ownId;
     this.#readPackets().catch((error: unknown) => this.#awaited.forEach(({ reject }) => reject(error)));
   }
 
@@ -68,75 +72,71 @@ export class XConnection {
     const setup = await readBytes(socket, header.readUInt16LE(6) * 4);
     if (header[0] !== 1) throw new Error(`The X server refused the connection: ${setup.toString()}`);
     const firstScreen = 32 + Math.ceil(setup.readUInt16LE(16) / 4) * 4 + setup.readUInt8(21) * 8;
-    return new XConnection(socket, setup.readUInt32LE(firstScreen));
+    return new XConnection(socket, setup.readUInt32LE(firstScreen), setup.readUInt32LE(4));
   }
 
   /** Makes a key type `keysym`, with or without Shift. */
   async bindKey(keycode: number, keysym: number): Promise<void> {
-    this.#send(opcodes.changeKeyboardMapping, 1, words(keycode | (2 << 8), keysym, keysym));
-    await this.#ask(opcodes.getInputFocus);
+    this.send(opcodes.changeKeyboardMapping, 1, words(keycode | (2 << 8), keysym, keysym));
+    await this.ask(opcodes.getInputFocus);
   }
 
   /** The X server does not tell Chromium when single keys change, so this does. */
   announceKeys(): void {
     const [focusedWindow, keyboard, firstKeycode, keycodes] = [1, 1, 8, 248];
     const event = words(packetTypes.mappingNotify, keyboard | (firstKeycode << 8) | (keycodes << 16), 0, 0, 0, 0, 0, 0);
-    this.#send(opcodes.sendEvent, 0, Buffer.concat([words(focusedWindow, 0), event]));
+    this.send(opcodes.sendEvent, 0, Buffer.concat([words(focusedWindow, 0), event]));
   }
 
   /** Keeps a key's events from every window, whatever modifiers are held. */
   grabKey(keycode: number): void {
     const [anyModifier, asynchronous] = [0x8000, 1];
-    this.#send(
-      opcodes.grabKey,
-      0,
-      words(this.#root, anyModifier | (keycode << 16) | (asynchronous << 24), asynchronous),
-    );
+    this.send(opcodes.grabKey, 0, words(this.root, anyModifier | (keycode << 16) | (asynchronous << 24), asynchronous));
   }
 
   async isLeftButtonDown(): Promise<boolean> {
-    const reply = await this.#ask(opcodes.queryPointer, words(this.#root));
+    const reply = await this.ask(opcodes.queryPointer, words(this.root));
     return (reply.readUInt16LE(24) & 0x100) !== 0;
   }
 
   async isKeyDown(keycode: number): Promise<boolean> {
-    const reply = await this.#ask(opcodes.queryKeymap);
+    const reply = await this.ask(opcodes.queryKeymap);
     return (reply.readUInt8(8 + (keycode >> 3)) & (1 << (keycode & 7))) !== 0;
   }
 
   /** Resolves when the program with the active window has read all the input sent to it so far. */
   async pingActiveWindow(signal: AbortSignal): Promise<void> {
     const [active, protocols, ping] = await Promise.all([
-      this.#atom('_NET_ACTIVE_WINDOW'),
-      this.#atom('WM_PROTOCOLS'),
-      this.#atom('_NET_WM_PING'),
+      this.atom('_NET_ACTIVE_WINDOW'),
+      this.atom('WM_PROTOCOLS'),
+      this.atom('_NET_WM_PING'),
     ]);
-    const property = await this.#ask(opcodes.getProperty, words(this.#root, active, 0, 0, 1));
+    const property = await this.ask(opcodes.getProperty, words(this.root, active, 0, 0, 1));
     const window = property.length > 32 ? property.readUInt32LE(32) : 0;
     if (window === 0) return;
 
     // The answer goes to whoever listens on the root window.
     const eventMaskAttribute = 0x800;
-    this.#send(opcodes.changeWindowAttributes, 0, words(this.#root, eventMaskAttribute, substructureNotify));
+    this.send(opcodes.changeWindowAttributes, 0, words(this.root, eventMaskAttribute, substructureNotify));
     const mark = this.#sequence;
     const message = words(packetTypes.clientMessage | (32 << 8), window, protocols, ping, mark, window, 0, 0);
-    this.#send(opcodes.sendEvent, 0, Buffer.concat([words(window, 0), message]));
+    this.send(opcodes.sendEvent, 0, Buffer.concat([words(window, 0), message]));
     await once(this.#clientMessages, `${ping} ${mark}`, { signal });
   }
 
-  async #atom(name: string): Promise<number> {
-    const reply = await this.#ask(opcodes.internAtom, Buffer.concat([words(name.length), padded(Buffer.from(name))]));
+  async atom(name: string): Promise<number> {
+    const reply = await this.ask(opcodes.internAtom, Buffer.concat([words(name.length), padded(Buffer.from(name))]));
     return reply.readUInt32LE(8);
   }
 
-  #send(opcode: number, detail: number, body: Buffer): void {
+  send(opcode: number, detail: number, body: Buffer): void {
     this.#sequence = (this.#sequence + 1) & 0xffff;
     this.#socket.write(Buffer.concat([words(opcode | (detail << 8) | ((body.length / 4 + 1) << 16)), body]));
   }
 
-  #ask(opcode: number, body: Buffer = Buffer.alloc(0)): Promise<Buffer> {
+  ask(opcode: number, body: Buffer = Buffer.alloc(0), detail = 0): Promise<Buffer> {
     const reply = Promise.withResolvers<Buffer>();
-    this.#send(opcode, 0, body);
+    this.send(opcode, detail, body);
     this.#awaited.set(this.#sequence, reply);
     return reply.promise;
   }
@@ -156,6 +156,8 @@ export class XConnection {
           const rest = await readBytes(this.#socket, packet.readUInt32LE(4) * 4);
           awaited?.resolve(Buffer.concat([packet, rest]));
         }
+      } else {
+        this.events.emit('packet', type, packet);
       }
     }
   }

@@ -6,7 +6,7 @@ import { buffer } from 'node:stream/consumers';
 import type { FileRef, HeldDownload, PodEventBody } from '@watch-and-learn/contracts';
 import type { CDPSession } from 'playwright-core';
 import { v7 as uuid } from 'uuid';
-import { headBytes, mediaTypeOf, safeName } from './kinds.ts';
+import { headBytes, mediaTypeOf, nameFor, safeName } from './kinds.ts';
 import type { Room } from './uploads.ts';
 
 const stallSeconds = 60;
@@ -84,6 +84,10 @@ export class Downloads {
     if (this.#lastBeganAt < askedAt) this.#expected = { since: askedAt, until: Date.now() + milliseconds };
   }
 
+  expectNone(): void {
+    this.#expected.until = 0;
+  }
+
   /** Whether one that was asked for since then has yet to arrive. */
   isBusy(since: number): boolean {
     if (this.#expected.since >= since && Date.now() < this.#expected.until) return true;
@@ -119,7 +123,7 @@ export class Downloads {
       prepared: Promise.allSettled([redact(name).then((open) => (download.name = open)), closeIfBlank(frameId)]),
     });
     this.#lastBeganAt = download.beganAt;
-    this.#expected.until = 0;
+    this.expectNone();
     this.events.emit('began', download);
     if (this.#unasked.count > mostUnasked) {
       void this.#fail(guid, `the page began more than ${mostUnasked} downloads with nobody asking`);
@@ -146,8 +150,10 @@ export class Downloads {
     // Chromium may say twice that it is complete.
     if (!this.#transfers.delete(guid)) return;
     clearTimeout(stall);
-    const { name, runId } = download;
-    const file = (download.file = { id: uuid(), name, mediaType: mediaTypeOf(name, head), bytes });
+    const { runId } = download;
+    const mediaType = mediaTypeOf(download.name, head);
+    download.name = nameFor(download.name, mediaType);
+    const file = (download.file = { id: uuid(), name: download.name, mediaType, bytes });
     this.#complete.set(file.id, { file, runId, path });
     this.#options.emit({ type: 'download', file, runId });
   }

@@ -22,6 +22,12 @@ export function safeName(given: string): string {
   return (stem.join('') + extension).replace(/[\s.]+$/, '') || 'download';
 }
 
+/** Chromium names a PDF after the script that made it, and such a name would open nowhere. */
+export function nameFor(given: string, mediaType: string): string {
+  const stem = given.replace(/\.(php\d?|as[hp]x?|jsp|jsf|cgi|cfm|pl|do|action|html?)$/i, '');
+  return mediaType === pdfType && (stem !== given || extname(given) === '') ? `${stem}.pdf` : given;
+}
+
 export function typeByName(name: string): string {
   return lookup(extname(name)) || unknownType;
 }

@@ -54,7 +54,7 @@ export async function createSteps({ tabs, screen, hands, files, emit }: StepsOpt
       return mapTexts(await intentsOf(action, senses, player), vault.redactor(await secretsInFields()));
     },
     survey: (request) => survey(request, senses, player.replay(), log.entries()),
-    outputs: new Reads(senses, recorder, recordings, log),
+    outputs: new Reads(senses, recorder, recordings, log, hands),
     flush: () => recorder.flush(),
     recording: () => recordings.current(),
     async startRecording(maxSteps): Promise<PodRecording> {

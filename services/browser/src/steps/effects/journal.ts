@@ -142,6 +142,8 @@ export class Journal {
     const sameSite =
       !page || (document && request.frame() === page.mainFrame()) || isSameSite(url, request.frame().url());
     if (document && page) this.#askedAt = 0;
+    // A link to download that leads to another site is followed as any link is.
+    if (document) this.#downloads.expectNone();
     this.#exchanges.set(request, this.#note({ method, url, body, document, sameSite }, page));
   }
 

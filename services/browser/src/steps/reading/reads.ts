@@ -12,6 +12,7 @@ import {
 import { essence } from '../../page/matching/words.ts';
 import type { PageMessage, Point } from '../../page/protocol.ts';
 import type { Offer, Read } from '../../page/reading/finding.ts';
+import type { Hands } from '../../parts.ts';
 import { within } from '../../waiting.ts';
 import type { Recorder } from '../recording/recorder.ts';
 import type { Recordings } from '../recording/recordings.ts';
@@ -67,12 +68,14 @@ export class Reads {
   readonly #recorder: Recorder;
   readonly #recordings: Recordings;
   readonly #log: StepLog;
+  readonly #hands: Hands;
 
-  constructor(senses: Senses, recorder: Recorder, recordings: Recordings, log: StepLog) {
+  constructor(senses: Senses, recorder: Recorder, recordings: Recordings, log: StepLog, hands: Hands) {
     this.#senses = senses;
     this.#recorder = recorder;
     this.#recordings = recordings;
     this.#log = log;
+    this.#hands = hands;
     senses.worlds.events.on('message', (world, message) => recordings.current() && this.#hear(world, message));
   }
 
@@ -152,6 +155,7 @@ export class Reads {
       if (isOpen && !excessOf(offer.value))
         this.#record({ name: this.#copyName(time) }, world, offer, time, selectedSince);
     }
+    if (this.#hands.broughtClipboard) return;
     if (message.kind === 'script-copied') this.#recorder.inTurn(() => this.#noteCopier(world, message.time));
     if (message.kind === 'pasted') this.#recorder.inTurn(() => this.#tracePaste(message.text));
   }
