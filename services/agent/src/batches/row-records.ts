@@ -3,7 +3,7 @@ import { v7 as uuid } from 'uuid';
 import type { Collection } from '../store/store.ts';
 import { allQueued, mayTake } from './transitions.ts';
 
-const rowsPerRead = 500;
+const rowsPerCall = 500;
 /** MongoDB journals writes that arrive together in one go. */
 const writesAtOnce = 50;
 
@@ -46,12 +46,15 @@ export class RowRecords {
 
   /** One that is there already stays as it is. */
   async add(rows: StoredBatchRow[]): Promise<void> {
-    await inGroups(rows, (row) => this.#rows.insert(row));
+    for (let start = 0; start < rows.length; start += rowsPerCall) {
+      await this.#rows.insertAll(rows.slice(start, start + rowsPerCall));
+      await new Promise(setImmediate);
+    }
   }
 
   async *all(batchId: string, status?: RowStatus): AsyncGenerator<StoredBatchRow> {
     for (let cursor: string | null = ''; cursor !== null;) {
-      const page = await this.page(batchId, { cursor, status, limit: rowsPerRead });
+      const page = await this.page(batchId, { cursor, status, limit: rowsPerCall });
       yield* page.items;
       cursor = page.next;
       await new Promise(setImmediate);

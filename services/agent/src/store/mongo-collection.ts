@@ -1,7 +1,7 @@
 import { hash, randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { ProblemError } from '@watch-and-learn/contracts';
-import type { Collection as DriverCollection, Document } from 'mongodb';
+import type { Collection as DriverCollection, Document, MongoBulkWriteError } from 'mongodb';
 import { type AnyDocument, type Format, lastChangeOf, upgraded } from './formats.ts';
 import { hasCode, mongoCodes, type MongoConnection } from './mongo-connection.ts';
 import { type Collection, type CollectionName, indexes, type Match, type Query, type Where } from './store.ts';
@@ -77,6 +77,16 @@ export class MongoCollection<Doc extends { id: string }> implements Collection<D
     } catch (error) {
       if (hasCode(error, mongoCodes.duplicateKey)) return false;
       throw error;
+    }
+  }
+
+  async insertAll(docs: Doc[]): Promise<void> {
+    const rows = docs.map((doc) => ({ _id: doc.id, ...this.#write(doc) }));
+    try {
+      await this.#rows.insertMany(rows, { ordered: false });
+    } catch (error) {
+      const faults = [(error as Partial<MongoBulkWriteError>).writeErrors ?? []].flat();
+      if (faults.length === 0 || faults.some(({ code }) => code !== mongoCodes.duplicateKey)) throw error;
     }
   }
 

@@ -56,6 +56,13 @@ export class SqliteCollection<Doc extends { id: string }> implements Collection<
     return insert.run(doc.id, this.#format.version, JSON.stringify(doc)).changes > 0;
   }
 
+  async insertAll(docs: Doc[]): Promise<void> {
+    const places = docs.map(() => '(?, ?, ?)').join();
+    this.#db
+      .prepare(`INSERT INTO ${this.#table} VALUES ${places} ON CONFLICT (id) DO NOTHING`)
+      .run(...docs.flatMap((doc) => [doc.id, this.#format.version, JSON.stringify(doc)]));
+  }
+
   async get(id: string): Promise<Doc | undefined> {
     return this.#read(id);
   }

@@ -19,6 +19,8 @@ export interface Query<Doc> {
 export interface Collection<Doc extends { id: string }> {
   /** False if the id is taken. */
   insert(doc: Doc): Promise<boolean>;
+  /** From one to a thousand, but for those whose id is taken. A failure may leave some stored. */
+  insertAll(docs: Doc[]): Promise<void>;
   get(id: string): Promise<Doc | undefined>;
   find(query: Query<Doc>): Promise<Doc[]>;
   count(where: Where<Doc>): Promise<number>;
