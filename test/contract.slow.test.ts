@@ -99,7 +99,7 @@ describe('/api/v1', () => {
 
   test('a run that halts says what it expected and what it saw, and can be resumed and stopped', async () => {
     const refused = { arguments: { company_name: 'Bolt', supplier_code: 'B1' }, sessionId };
-    site.route('/', '<title>Closed</title><h1>Closed for stocktaking</h1>');
+    site.state.closed = true;
     model.script([]);
     const run = await api.settled(await answer(202, api.fetch('POST', `/routines/${routine.id}/runs`, refused)));
     expect(run).toMatchObject({ status: 'waiting', via: 'routine', waitingFor: { reason: 'help' } });
@@ -108,7 +108,7 @@ describe('/api/v1', () => {
     expect(halted.after).toEqual({ url: site.url(), title: 'Closed', frameId: text });
     expect((await api.fetch('GET', `/frames/${encodeURIComponent(halted.after!.frameId!)}`)).status).toBe(200);
 
-    site.route('/', '<a href="/new" id="new">New supplier</a>');
+    site.state.closed = false;
     await api.call('POST', `/runs/${run.id}/resume`, {});
     expect(await api.call('POST', `/runs/${run.id}/stop`)).toMatchObject({ status: 'stopped' });
     expect((await api.call('GET', '/runs?status=stopped')).items).toMatchObject([{ id: run.id }]);

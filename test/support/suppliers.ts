@@ -26,8 +26,12 @@ const form = (complaint = '') =>
 /** An old application, with no labels, which takes the same record twice and opens invoices in a tab. */
 export async function startSupplierSite() {
   const records: Supplier[] = [];
+  const state = { closed: false };
   const site = await startSite({
-    '/': page('Suppliers', '<p>Choose a task above.</p>'),
+    '/': () =>
+      state.closed
+        ? '<title>Closed</title><h1>Closed for stocktaking</h1>'
+        : page('Suppliers', '<p>Choose a task above.</p>'),
     '/new': form(),
     '/save': ({ body }, response) => {
       const { f1: name = '', f2: code = '' } = Object.fromEntries(new URLSearchParams(body));
@@ -47,7 +51,7 @@ export async function startSupplierSite() {
       response.end(invoiceOf(record));
     },
   });
-  return { ...site, records };
+  return { ...site, records, state };
 }
 
 export type SupplierSite = Awaited<ReturnType<typeof startSupplierSite>>;

@@ -88,7 +88,12 @@ export function RoutineSteps({ routine, onSaved }: Editable): ReactNode {
   }
 
   const addCheck = isEditable && last && (
-    <Button size="small" icon={ShieldCheck} onClick={() => setOpened({ step: last, Dialog: CheckDialog })}>
+    <Button
+      size="small"
+      className="-my-1.5"
+      icon={ShieldCheck}
+      onClick={() => setOpened({ step: last, Dialog: CheckDialog })}
+    >
       Add a check
     </Button>
   );

@@ -9,7 +9,7 @@ export const timeout = Number(process.env.TIMEOUT_MS ?? 30_000);
 
 /** Gives the first truthy result of `look`. */
 export async function until(what, look) {
-  for (const deadline = Date.now() + timeout; Date.now() < deadline; await pause(50)) {
+  for (const deadline = Date.now() + timeout; Date.now() < deadline; await pause(50, undefined, { ref: false })) {
     const found = await look();
     if (found) return found;
   }

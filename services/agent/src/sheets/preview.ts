@@ -27,10 +27,14 @@ function repeatedLines(rows: RowValues[]): number[] {
 function warningsAbout({ headers, rows }: Sheet, checked: RowValues[]): string[] {
   const status = headers.indexOf(resultHeaders.status);
   const done = rows.filter(({ cells }) => /^(?:succeeded|unknown|running|waiting)$/.test(cells[status] ?? ''));
+  const totals = rows
+    .slice(-1)
+    .filter(({ cells }) => /^(?:(?:grand )?totals?|sum):?$/i.test(cells.find(Boolean) ?? ''));
   const linesOf = (some: Sheet['rows']): number[] => some.map(({ line }) => line);
   return [
     ...warning('Done or begun in an earlier batch, and would run again', linesOf(done)),
     ...warning('Hidden in Excel, and would run all the same', linesOf(rows.filter(({ hidden }) => hidden))),
+    ...warning('Looks like a total, and would run as a row', linesOf(totals)),
     ...warning('The same as an earlier row, and would run too', repeatedLines(checked)),
   ];
 }

@@ -45,6 +45,7 @@ describe('CSV', () => {
       'empty rows': '\n\nname;postal_code\n\n;\nAcme;007\n  \nBø, Ltd;0150\n;;\n',
       'a title': 'Suppliers, week 3, 2027\nBy:;Ann\n\nname;postal_code\nAcme;007\nBø, Ltd;0150\n',
       'extra columns': 'x;postal_code;x;name;\n1;007;"a\nb";Acme;\n2;0150;5" disk;Bø, Ltd;\n',
+      'a code fence': '```csv\nname;postal_code\nAcme;007\nBø, Ltd;0150\n```\n',
       'a header that comes again': 'name;postal_code\nAcme;007\nname;postal_code\nBø, Ltd;0150\n',
     }),
   )('reads a file with %s', async (_form, file) => expect(await values(file)).toEqual(clean));
@@ -82,6 +83,7 @@ describe('CSV', () => {
     ['"name;zip\nA;1', /Line 1 has a quotation mark/],
     ['name,zip\nA,1\nSmith, Jo,2', /Line 3: It has 3 cells/],
     ['name,zip,note\nA,1,\nSmith, Jo,2,', /Line 3: It has 4 cells/],
+    [`name,zip\nA,1${','.repeat(2 ** 21)}`, /Line 2 is too long/],
     ['name,zip\nA,1\n\n,2', /Line 4, “name”: It is empty/],
     [`name,zip\n${'A,1\n'.repeat(limits.batchRows + 1)}`, /more than 50,000 rows/],
   ])('names what is wrong %#', (file, cause) => expect(rows(file)).rejects.toThrow(cause));

@@ -120,6 +120,7 @@ export function runRoutes(api: Api, services: Services): void {
     },
     async (request, reply) => {
       const run = await runRecords.owned(request.user.id, request.params.id);
+      await services.batches.requireSettled(run);
       await runs.erase(run);
       await audit.record(request, 'run.deleted', run.id);
       return reply.code(204).send();

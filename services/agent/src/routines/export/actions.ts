@@ -36,7 +36,7 @@ function type(scene: Scene, action: ActionOf<'type'>, locator: string, next: Ste
   if (target.recorded) return call('enter', locator, value);
   const isNative = ['input', 'textarea'].includes(target.tag);
   if (target.role === 'slider' && !isNative) {
-    scene.limits.add('A slider must state its value in aria-valuenow, and take the arrow keys.');
+    scene.limits.add('It fails on a slider that has no aria-valuenow, or does not take the arrow keys.');
     return call('slide', locator, value);
   }
   if (!isNative) return call('replaceText', locator, value);

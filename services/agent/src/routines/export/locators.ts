@@ -95,6 +95,13 @@ function rowNames(aim: Aim): string[] {
     : [];
 }
 
+/** Which cell of a table's row has this one of its texts, from 1. A row that is read from lacks the target's own. */
+function cellOf({ row, path = '' }: Target, index: number): number | undefined {
+  if (row?.places) return Number(/^cell (\d+) of/.exec(row.places[index] ?? '')?.[1]) || undefined;
+  const own = /\btd(?::nth-of-type\((\d+)\))?(?!.*\btd\b)/.exec(path);
+  return own && row?.columns && index >= 0 ? index + (index + 1 < Number(own[1] ?? 1) ? 1 : 2) : undefined;
+}
+
 /** The row that the target is in, if it is told by one. */
 export function rowOf(aim: Aim): string | undefined {
   const { row } = aim.target;
@@ -102,11 +109,10 @@ export function rowOf(aim: Aim): string | undefined {
   if (!row || !path || row.places?.[0] === 'heading') return undefined;
   const [first, ...others] = rowNames(aim).map((field) => {
     const index = field === 'row.identity' ? row.texts.indexOf(row.identity ?? '') : Number(field.split('.').at(-1));
-    const cell = /^cell (\d+) of/.exec(row.places?.[index] ?? '')?.[1];
     const selector = quoted(outlineOf(path));
-    return call('row', scopeOf(aim.target), selector, fieldOf(aim, field), cell && Number(cell));
+    return call('row', scopeOf(aim.target), selector, fieldOf(aim, field), cellOf(aim.target, index));
   });
-  if (first) aim.scene.limits.add('A row must be on show: the script does not page or scroll through a list for it.');
+  if (first) aim.scene.limits.add('It fails on a row that is not on show, and does not page or scroll through a list for it.');
   return first && [first, ...others.map((other) => `.and(${other})`)].join('');
 }
 
@@ -137,7 +143,7 @@ function within(aim: Aim, outer: string, inner: string | undefined, byWords: boo
 function byPosition(aim: Aim, scope: string): string {
   const { target, scene } = aim;
   const { entry, all } = entriesAround(target);
-  scene.limits.add('A position counts the entries on show: the script does not go on to later pages.');
+  scene.limits.add('It counts a position among the entries on show, and fails if that is on a later page.');
   const outer = `(await ${call('entry', scope, quoted(all), fieldOf(aim, 'item.position'))})`;
   return within(aim, outer, pathWithin(entry, target.path), (target.position?.count ?? 1) > 1);
 }
@@ -185,7 +191,7 @@ export function locatorOf(aim: Aim): string {
   if (target.recorded) return byRecording(aim, scope);
   if (isSlotted(aim, 'item.position')) return byPosition(aim, scope);
   if (target.date) {
-    scene.limits.add('A calendar must state its days’ dates in its markup, and be the only one that shows the day.');
+    scene.limits.add('It fails on a calendar whose markup does not state its dates, or if two show the day.');
     return `(await calendarDay(${scope}, ${fieldOf(aim, 'date')}))`;
   }
   if (target.suggestion && isCaptionSlotted(aim)) return bySuggestion(aim, scope);

@@ -142,8 +142,9 @@ export function playwrightScript(lesson: Lesson, fileName: string, helpers: Help
   const header = [
     ...[title, '', 'Exported from Watch and Learn. To run it:', ''],
     ...['  npm install playwright && npx playwright install chromium', `  node ${fileName} --help`, ''],
-    'Where the routine would adapt, this script fails:',
+    'Unlike the routine:',
     '- It does not repair itself when the site changes, close notices that it was not taught, or wait for a person.',
+    '- It checks for what each step caused when it was taught, but not for error notices beside that.',
     '- It begins with no sign-in, unless STORAGE_STATE gives one.',
     ...Array.from(script.limits, (limit) => `- ${limit}`),
   ];

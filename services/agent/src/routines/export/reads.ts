@@ -62,7 +62,7 @@ export function readingOf(scene: Scene, action: ActionOf<'read'>): string | unde
       clues.cut?.[name] ? textAt(scene, `action.clues.cut.${name}`) : undefined;
     return place && `await ${call('readValue', place, objectOf({ before: side('before'), after: side('after') }))}`;
   }
-  scene.limits.add('A list or table is read as far as the page shows it.');
+  scene.limits.add('It reads a list or table only as far as the page shows it.');
   if (clues.card) {
     const cards = readCards(action, scope, clues);
     return cards && `await ${cards}`;

@@ -40,7 +40,7 @@ function waitsFor(scene: Scene, effect: Effect, index: number): Wait[] {
   switch (effect.type) {
     case 'request': {
       if (effect.method === 'SOCKET' && !effect.optional)
-        scene.limits.add('The site saves over a WebSocket, whose answer the script does not check.');
+        scene.limits.add('It does not check the site’s answer to what is sent over a WebSocket.');
       if (!isAwaited(effect) || !address) return [];
       const redirects = Math.floor((effect.status ?? 0) / 100) === 3 && effect.status !== 304 && 'true';
       const options = objectOf({ operation: effect.operation && quoted(effect.operation), redirects });

@@ -69,6 +69,13 @@ export function targetOf(step: RecorderStep): Target | undefined {
   };
 }
 
+/** It has no name, text or attribute of its own. */
+export function isOnlyPlaced(step: RecorderStep): boolean {
+  const { name, text, recorded } = targetOf(step) ?? {};
+  const isNamed = (chain: string[]): boolean => /(?:#[\w-]+|\[[^\]]+=[^\]]+\])$/.test(chain.at(-1) ?? '');
+  return recorded !== undefined && !name && !text && !recorded.selectors.some(isNamed);
+}
+
 export function isSameElement(one: RecorderStep, other: RecorderStep): boolean {
   const keysOf = (step: RecorderStep): string[] => {
     const chains = chainsOf(step);

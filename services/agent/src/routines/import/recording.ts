@@ -12,7 +12,7 @@ import {
 import { learnRoutine } from '../learning/index.ts';
 import { type Intent, intentsOf } from './intents.ts';
 import { unusable } from './recognize.ts';
-import { shownText, takesSecret, targetOf } from './recorded-targets.ts';
+import { isOnlyPlaced, shownText, takesSecret, targetOf } from './recorded-targets.ts';
 import type { Imported } from './routine-file.ts';
 
 const leftOut = new Map([
@@ -112,19 +112,27 @@ function stepsOf(intents: Intent[], secrets: Map<string, string>): { steps: Step
   return { steps, omitted };
 }
 
+function stepNumbers(intents: Intent[]): string {
+  return `step${intents.length > 1 ? 's' : ''} ${intents.map(({ number }) => number).join(', ')}`;
+}
+
 function warningsAbout(intents: Intent[], omitted: Intent[], secrets: Map<string, string>): string[] {
-  const omissions = [...Map.groupBy(omitted, ({ type }) => type)].map(([type, all]) => {
-    const numbers = `step${all.length > 1 ? 's' : ''} ${all.map(({ number }) => number).join(', ')}`;
-    return `Left out ${numbers} of the recording (${type}): ${leftOut.get(type)}.`;
-  });
+  const omissions = [...Map.groupBy(omitted, ({ type }) => type)].map(
+    ([type, all]) => `Left out ${stepNumbers(all)} of the recording (${type}): ${leftOut.get(type)}.`,
+  );
   const framed = intents.filter(({ value = '', frame = [] }) => secrets.has(value) && frame.length > 0);
   const inFrames = framed.map(
     ({ number }) =>
       `Step ${number} of the recording types a secret in a frame, whose origin the file does not give. If that is not the page’s own, teach the step again.`,
   );
+  const placed = intents.filter((intent) => !omitted.includes(intent) && isOnlyPlaced(intent));
+  const byPlace =
+    placed.length > 0
+      ? `In ${stepNumbers(placed)} of the recording, an element is known only by its place in the page. If the page or its list changes, a run takes whatever stands there.`
+      : [];
   const confirmation =
     'A recording holds no dialogs, and does not say how the site confirms its work. Add a check at the end, so that a run notices a refusal.';
-  return [...omissions, ...inFrames, confirmation];
+  return [...omissions, ...inFrames, byPlace, confirmation].flat();
 }
 
 export function readRecording(file: RecorderFile, description = file.title.trim()): Imported {

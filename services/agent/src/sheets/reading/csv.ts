@@ -11,7 +11,10 @@ interface CsvLine extends SheetRow {
 /** No text file holds it, so each line is one cell. */
 const noSeparator = '\0';
 const separators = [';', '\t', ',', '|', noSeparator];
+/** It comes along with a table that is copied from a chat. */
+const codeFence = /^```\w*\s*$/;
 const bytesPerTurn = 16 * 1024;
+const mostLineBytes = 2 ** 20;
 const mostEmptyLines = 2 ** 20;
 
 function decode(bytes: Uint8Array): string {
@@ -33,6 +36,7 @@ function quoteFault(line: number): Error {
 /** Adds to `lines` as it goes, so that those before a fault are there to be judged. */
 async function parseInto(lines: CsvLine[], text: Buffer, delimiter: string, most: number): Promise<void> {
   let line = 0;
+  let lineBytes = 0;
   const parser = parse({
     delimiter,
     record_delimiter: '\n',
@@ -40,11 +44,11 @@ async function parseInto(lines: CsvLine[], text: Buffer, delimiter: string, most
     relax_quotes: true,
     trim: true,
     raw: true,
-    max_record_size: limits.argumentCharacters * 10,
     on_record: (found: unknown): undefined => {
       const { record: cells, raw } = found as { record: string[]; raw: string };
+      lineBytes = 0;
       if (++line > mostEmptyLines) throw tooManyRows();
-      if (lines.length >= most || !isFilled({ cells })) return;
+      if (lines.length >= most || !isFilled({ cells }) || codeFence.test(raw)) return;
       checkWidth(cells.findLastIndex(Boolean) + 1, line);
       // The parser, lenient for the sake of 5" disks, would let the next row's opening mark close this row's.
       const swallowsRows = (cell: string): boolean =>
@@ -60,13 +64,15 @@ async function parseInto(lines: CsvLine[], text: Buffer, delimiter: string, most
     for (let start = 0; start < text.length; start += bytesPerTurn) {
       await settle((done) => parser.write(text.subarray(start, start + bytesPerTurn), done));
       if (lines.length >= most) return;
+      lineBytes += bytesPerTurn;
+      if (lineBytes > mostLineBytes) {
+        throw refusal(`Line ${line + 1} is too long. A quotation mark (") on it may never be closed.`);
+      }
       await nextTurn();
     }
     await settle((done) => parser.end(done));
   } catch (error) {
-    if (!(error instanceof CsvError)) throw error;
-    if (error.code !== 'CSV_MAX_RECORD_SIZE') throw quoteFault(line + 1);
-    throw refusal(`Line ${line + 1} is too long. A quotation mark (") on it may never be closed.`);
+    throw error instanceof CsvError ? quoteFault(line + 1) : error;
   } finally {
     parser.destroy();
   }
