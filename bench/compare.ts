@@ -1,74 +1,79 @@
-import { execFileSync } from 'node:child_process';
-import { EventEmitter } from 'node:events';
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { availableParallelism, cpus, loadavg } from 'node:os';
-import { join } from 'node:path';
-import { build } from '../scripts/build/build.ts';
-import { root } from '../scripts/root.js';
-import { ensureInstalled } from '../services/cli/src/system/install.ts';
-import { browserPackages } from '../services/cli/src/system/packages.ts';
-import { idleCpu } from './measures/idle-cpu.ts';
-import { localStart } from './measures/local-start.ts';
-import type { Effort, Turn } from './measures/measure.ts';
-import { memory } from './measures/memory.ts';
-import { streamLatency } from './measures/stream-latency.ts';
-import { startSite } from './site.ts';
-import { startOurs } from './stacks/ours.ts';
-import { referencePackages, startReference } from './stacks/reference.ts';
-import { describe, summarize } from './summary.ts';
+import { CommandError } from '../services/cli/src/command.ts';
+import type { Arena, Contest, Effort, Goal, Side } from './contest.ts';
+import { prepare } from './prepare.ts';
+import { describeMachine, writeResults } from './results.ts';
+import { describe, summarize, type Summary } from './summary.ts';
 
-const stacks = { ours: startOurs, peer: startReference };
-type Side = keyof typeof stacks;
-
-/** In this order: each takes the session as the one before left it. */
-const measures = [localStart, idleCpu, memory, streamLatency].map((measure) => ({
-  ...measure,
-  samples: { ours: new Array<number>(), peer: new Array<number>() },
-}));
-
-async function takeTurn(side: Side, effort: Effort): Promise<void> {
-  await using site = await startSite();
-  await using stack = await stacks[side]();
-  const turn: Turn = { stack, site, effort, viewer: new EventEmitter() };
-  for (const measure of measures) measure.samples[side].push(...(await measure.take(turn)));
+interface Options extends Effort {
+  rounds: number;
+  only?: string[];
 }
 
-function report(conditions: object): void {
-  const rows = measures.map(({ name, unit, samples }) => {
-    const [ours, peer] = [summarize(samples.ours), summarize(samples.peer)];
-    return { name, unit, ours, peer, ratio: Number((ours.median / peer.median).toPrecision(3)) };
-  });
-  const results = {
-    ratios: Object.fromEntries(rows.map(({ name, ratio }) => [name, ratio])),
-    measures: Object.fromEntries(rows.map(({ name, unit, ours, peer }) => [name, { unit, ours, peer }])),
-    conditions,
-  };
-  mkdirSync(join(root, 'bench/out'), { recursive: true });
-  writeFileSync(join(root, 'bench/out/results.json'), `${JSON.stringify(results, null, 2)}\n`);
-  console.table(rows.map((row) => ({ ...row, ours: describe(row.ours), peer: describe(row.peer) })));
-}
+type Samples = Record<Side, Record<string, number[]>>;
+type Measured = Goal & Record<Side, Summary> & { ratio: number };
 
-export async function compare({ rounds, ...effort }: Effort & { rounds: number }): Promise<void> {
-  await ensureInstalled([...browserPackages(process.env.WL_CHROMIUM_PATH), ...referencePackages]);
-  await build();
-  const conditions = {
-    rounds,
-    ...effort,
-    cpu: cpus()[0]?.model,
-    cores: availableParallelism(),
-    loadBefore: loadavg()[0],
-    node: process.version,
-    chromium: execFileSync(process.env.WL_CHROMIUM_PATH || 'chromium', ['--version'], { stdio: 'pipe' })
-      .toString()
-      .trim(),
-  };
-
+/** Each round starts with the side that ended the last, so that a drift in the machine's speed favours neither. */
+async function playRounds(arena: Arena, title: string, rounds: number, samples: Samples): Promise<void> {
+  await using held = arena;
   for (let round = 1; round <= rounds; round += 1) {
     const order: Side[] = round % 2 === 1 ? ['ours', 'peer'] : ['peer', 'ours'];
     for (const side of order) {
-      console.log(`Round ${round} of ${rounds}: ${side}`);
-      await takeTurn(side, effort);
+      console.log(`${title}: round ${round} of ${rounds}, ${side}`);
+      for (const [name, taken] of Object.entries(await held.takeTurn(side))) {
+        (samples[side][name] ??= []).push(...taken);
+      }
     }
   }
-  report(conditions);
+}
+
+function judge(name: string, goal: Goal, samples: Samples): Measured {
+  const [ours, peer] = [summarize(samples.ours[name] ?? []), summarize(samples.peer[name] ?? [])];
+  return { ...goal, ours, peer, ratio: Number((ours.median / peer.median).toPrecision(3)) };
+}
+
+function report(goals: Record<string, Goal>, samples: Samples, notes: object): void {
+  const measured = Object.entries(goals).map(([name, goal]) => [name, judge(name, goal, samples)] as const);
+  const others = Object.entries(samples).flatMap(([side, taken]) =>
+    Object.entries(taken)
+      .filter(([name]) => !(name in goals))
+      .map(([name, values]) => ({ name, side, ...summarize(values) })),
+  );
+  writeResults('results.json', {
+    ratios: Object.fromEntries(measured.map(([name, { ratio }]) => [name, ratio])),
+    measures: Object.fromEntries(measured),
+    others,
+    ...notes,
+  });
+  console.table(
+    measured.map(([name, { unit, ours, peer, ratio, atMost }]) => ({
+      ...{ name, unit, ours: describe(ours), peer: describe(peer) },
+      ...{ ratio, atMost, holds: ratio <= atMost },
+    })),
+  );
+  if (others.length > 0) console.table(others.map((row) => ({ name: row.name, side: row.side, value: describe(row) })));
+}
+
+export async function compare({ rounds, only, ...effort }: Options): Promise<void> {
+  const contests = (await prepare<{ contest: Contest }>('contests')).map(({ contest }) => contest);
+  const known = contests.flatMap(({ goals }) => Object.keys(goals));
+  const unknown = only?.find((name) => !known.includes(name));
+  if (unknown) throw new CommandError(`No measure is called "${unknown}". There are: ${known.join(', ')}.`);
+
+  const conditions = { rounds, ...effort, ...describeMachine() };
+  const samples: Samples = { ours: {}, peer: {} };
+  const goals: Record<string, Goal> = {};
+  const leftOut: Record<string, string> = {};
+  for (const contest of contests) {
+    const names = Object.keys(contest.goals);
+    if (only && !names.some((name) => only.includes(name))) continue;
+    const arena = await contest.open(effort);
+    if ('leftOut' in arena) {
+      for (const name of names) leftOut[name] = arena.leftOut;
+      console.log(`Left out: ${names.join(', ')}. ${arena.leftOut}`);
+      continue;
+    }
+    await playRounds(arena, names.join(', '), rounds, samples);
+    Object.assign(goals, contest.goals);
+  }
+  report(goals, samples, { leftOut, conditions });
 }

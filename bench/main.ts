@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { runCommand } from '../services/cli/src/command.ts';
 import { compare } from './compare.ts';
+import { grow } from './grow.ts';
 import { routines } from './routines/index.ts';
 import { soak } from './soak/soak.ts';
 
@@ -13,15 +14,25 @@ function counts(text: string): number[] {
   return text.split(',').filter(Boolean).map(count);
 }
 
+function names(text: string): string[] {
+  return text.split(',');
+}
+
 const program = new Command('npm run bench --');
 program
   .command('compare', { isDefault: true })
-  .description('Measures a session beside the usual stack, and writes bench/out/results.json.')
-  .option('--rounds <n>', 'turns for each stack', count, 3)
+  .description('Measures the product beside its peers, and writes bench/out/results.json.')
+  .option('--only <names>', 'these measures, and any that share their set-up', names)
+  .option('--rounds <n>', 'turns for each side', count, 3)
   .option('--settle-seconds <n>', 'wait before CPU and memory are read', count, 40)
   .option('--window-seconds <n>', 'time over which CPU is counted', count, 15)
-  .option('--changes <n>', 'screen changes timed in each turn', count, 20)
+  .option('--changes <n>', 'screen changes, clicks or replays timed in each turn', count, 20)
   .action(compare);
+program
+  .command('growth')
+  .description('Measures costs at a usual size and at ten times it, and writes bench/out/growth.json.')
+  .option('--only <names>', 'these sizes', names)
+  .action(grow);
 program
   .command('routines')
   .description(

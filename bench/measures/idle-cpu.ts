@@ -7,6 +7,7 @@ import type { Measure } from './measure.ts';
 export const idleCpu: Measure = {
   name: 'idle_cpu',
   unit: '% of a core',
+  atMost: 0.05,
   async take({ stack, effort, viewer }): Promise<number[]> {
     await Promise.all([
       once(viewer, 'frame', { signal: AbortSignal.timeout(30_000) }),

@@ -4,6 +4,7 @@ import type { Measure } from './measure.ts';
 export const localStart: Measure = {
   name: 'local_start',
   unit: 'ms',
+  atMost: 0.1,
   async take({ stack, site }): Promise<number[]> {
     const began = performance.now();
     await stack.openSession(site.stillUrl);

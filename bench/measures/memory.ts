@@ -9,6 +9,7 @@ function anonymousKilobytes(pid: number): number {
 export const memory: Measure = {
   name: 'memory',
   unit: 'MiB',
+  atMost: 0.9,
   async take({ stack }): Promise<number[]> {
     return [stack.sessionProcesses().reduce((sum, { pid }) => sum + anonymousKilobytes(pid), 0) / 1024];
   },

@@ -23,6 +23,7 @@ async function timeChange({ site, viewer }: Turn, colour: 'red' | 'blue'): Promi
 export const streamLatency: Measure = {
   name: 'stream_latency',
   unit: 'ms',
+  atMost: 0.5,
   async take(turn): Promise<number[]> {
     await turn.stack.navigate(turn.site.paintedUrl);
     await turn.site.painterReady;

@@ -162,15 +162,18 @@ const networkPolicy = group("Closes the release's pods to all traffic but what t
     'Rules by which the agent service, the operator and the jobs reach the Kubernetes API. The default opens these ports at every address, link-local included, since on Cilium no `ipBlock` matches a node by default. Add `to` to narrow it.',
     [{ ports: [{ port: 443 }, { port: 6443 }, { port: 8443 }] }],
   ),
-  agentEgress: objects('Rules by which the agent service reaches models, mail, sign-in, webhooks and outside databases.', [
-    {
-      to: [
-        { ipBlock: { cidr: '0.0.0.0/0', except: ['169.254.0.0/16'] } },
-        { ipBlock: { cidr: '::/0', except: ['fe80::/10'] } },
-        { namespaceSelector: {} },
-      ],
-    },
-  ]),
+  agentEgress: objects(
+    'Rules by which the agent service reaches models, mail, sign-in, webhooks and outside databases.',
+    [
+      {
+        to: [
+          { ipBlock: { cidr: '0.0.0.0/0', except: ['169.254.0.0/16'] } },
+          { ipBlock: { cidr: '::/0', except: ['fe80::/10'] } },
+          { namespaceSelector: {} },
+        ],
+      },
+    ],
+  ),
   browserEgress: objects('More rules for browser pods. A private proxy needs one, unless its URL has an IP address.'),
   closedNetworks: texts(
     "More CIDRs to close to browser pods, such as the cluster's own if they are public or allowed.",

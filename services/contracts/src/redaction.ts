@@ -134,7 +134,19 @@ export function withSecretSlots(text: string, names: Map<string, string>, openTe
 /** Fields that hold markup, pictures or our own words. A password such as "password" must not break them. */
 const structural = new Set([
   ...['type', 'tag', 'role', 'path', 'shadowHosts', 'autocomplete', 'key', 'secret', 'method', 'placement'],
-  ...['frame', 'frameAfter', 'startFrame', 'screenshot', 'handle', 'origin', 'landmarks', 'by', 'controller', 'code', 'parameter'],
+  ...[
+    'frame',
+    'frameAfter',
+    'startFrame',
+    'screenshot',
+    'handle',
+    'origin',
+    'landmarks',
+    'by',
+    'controller',
+    'code',
+    'parameter',
+  ],
 ]);
 
 /** Changes each text in a value that may have come from a page or a person. */

@@ -108,7 +108,19 @@ export class Engine {
     await this.#options.trails.begin(run, pod);
 
     const files = this.#options.filesOfRun(run, pod);
-    const context = new StepContext({ files, run, pod, signal, records, events, frames, usage, secrets, memory, repairParts });
+    const context = new StepContext({
+      files,
+      run,
+      pod,
+      signal,
+      records,
+      events,
+      frames,
+      usage,
+      secrets,
+      memory,
+      repairParts,
+    });
     const progress = await this.#advance(task, context);
     return this.#save(run, (current) => afterProgress(current, progress, hasModel));
   }

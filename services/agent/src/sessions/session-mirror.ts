@@ -86,7 +86,13 @@ export class SessionMirror {
     const session = await records.update(key, (current) =>
       isSessionOver(current)
         ? undefined
-        : { detail: undefined, fileChooser: undefined, ...ending, controller: 'agent', endedAt: new Date().toISOString() },
+        : {
+            detail: undefined,
+            fileChooser: undefined,
+            ...ending,
+            controller: 'agent',
+            endedAt: new Date().toISOString(),
+          },
     );
     if (!session) return;
     await onOver(session);

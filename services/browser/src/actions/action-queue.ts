@@ -84,14 +84,12 @@ export class ActionQueue {
   #remember(id: string): void {
     if (this.#recentIds.push(id) <= resultsKeptWhole) return;
     const oldId = this.#recentIds.shift()!;
-    const lighter = this.#ledger
-      .get(oldId)
-      ?.then((result) => ({
-        ...result,
-        frame: undefined,
-        frameAfter: undefined,
-        text: result.text?.slice(0, oldTextCharacters),
-      }));
+    const lighter = this.#ledger.get(oldId)?.then((result) => ({
+      ...result,
+      frame: undefined,
+      frameAfter: undefined,
+      text: result.text?.slice(0, oldTextCharacters),
+    }));
     if (lighter) this.#ledger.set(oldId, lighter);
   }
 }

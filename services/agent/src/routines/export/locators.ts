@@ -112,7 +112,8 @@ export function rowOf(aim: Aim): string | undefined {
     const selector = quoted(outlineOf(path));
     return call('row', scopeOf(aim.target), selector, fieldOf(aim, field), cellOf(aim.target, index));
   });
-  if (first) aim.scene.limits.add('It fails on a row that is not on show, and does not page or scroll through a list for it.');
+  if (first)
+    aim.scene.limits.add('It fails on a row that is not on show, and does not page or scroll through a list for it.');
   return first && [first, ...others.map((other) => `.and(${other})`)].join('');
 }
 

@@ -1,0 +1,34 @@
+import { EventEmitter } from 'node:events';
+import { ensureInstalled } from '../../services/cli/src/system/install.ts';
+import type { Arena, Contest, Effort, Side } from '../contest.ts';
+import { idleCpu } from '../measures/idle-cpu.ts';
+import { localStart } from '../measures/local-start.ts';
+import type { Turn } from '../measures/measure.ts';
+import { memory } from '../measures/memory.ts';
+import { streamLatency } from '../measures/stream-latency.ts';
+import { startSite } from '../site.ts';
+import { startOurs } from '../stacks/ours.ts';
+import { referencePackages, startReference } from '../stacks/reference.ts';
+
+const stacks = { ours: startOurs, peer: startReference };
+
+/** In this order: each takes the session as the one before left it. */
+const measures = [localStart, idleCpu, memory, streamLatency];
+
+async function takeTurn(side: Side, effort: Effort): Promise<Record<string, number[]>> {
+  await using site = await startSite();
+  await using stack = await stacks[side]();
+  const turn: Turn = { stack, site, effort, viewer: new EventEmitter() };
+  const samples: Record<string, number[]> = {};
+  for (const measure of measures) samples[measure.name] = await measure.take(turn);
+  return samples;
+}
+
+/** One session, beside the usual stack. */
+export const contest: Contest = {
+  goals: Object.fromEntries(measures.map(({ name, unit, atMost }) => [name, { unit, atMost }])),
+  async open(effort): Promise<Arena> {
+    await ensureInstalled(referencePackages);
+    return { takeTurn: (side) => takeTurn(side, effort), async [Symbol.asyncDispose](): Promise<void> {} };
+  },
+};
