@@ -112,7 +112,8 @@ async function play(task: Task, rounds: Round[]): Promise<Result[]> {
   );
 
   // The bare VNC server drops keys that its keyboard lacks, so the peer's input takes our way in.
-  bridge.on('connection', (socket) => new VncLink(socket, Promise.resolve(), { desktop, page: inputTo(browser) }));
+  const link = { desktop, page: inputTo(browser), redact: async (text: string): Promise<string> => text };
+  bridge.on('connection', (socket) => new VncLink(socket, Promise.resolve(), link));
   const script = await record(task, stage, browser, `http://127.0.0.1:${(bridge.address() as AddressInfo).port}`);
   await keep(task.name, 'recorded.js', script);
   const results: Result[] = [];

@@ -6,7 +6,6 @@ import type { List, Run, Session } from '@watch-and-learn/contracts';
 import { WebSocket } from 'ws';
 import { build } from '../../scripts/build/build.ts';
 import { root } from '../../scripts/root.js';
-import { sessionPath } from '../../services/cli/src/api/api.ts';
 import { Refusal, request, Unreachable } from '../../services/cli/src/api/client.ts';
 import { CommandError } from '../../services/cli/src/command.ts';
 import { ensureInstalled } from '../../services/cli/src/system/install.ts';
@@ -37,7 +36,7 @@ function tally(names: string[]): Record<string, number> {
 
 async function useSession({ connection }: SoakedService, cartUrl: string): Promise<void> {
   const session = await request<Session>(connection, 'POST', '/sessions?wait=55', { body: {} });
-  const path = sessionPath(session.id);
+  const path = `/sessions/${session.id}`;
   const headers = { authorization: `Bearer ${connection.token}` };
   // The end of the session closes them, however it ends.
   for (const socket of ['stream', 'events']) {

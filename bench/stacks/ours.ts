@@ -5,7 +5,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { ServiceReady, type Session } from '@watch-and-learn/contracts';
 import { WebSocket } from 'ws';
 import { root } from '../../scripts/root.js';
-import { Api, sessionPath } from '../../services/cli/src/api/api.ts';
+import { Api } from '../../services/cli/src/api/api.ts';
 import { request } from '../../services/cli/src/api/client.ts';
 import { cpuSeconds, processTrees, type Process } from '../processes.ts';
 import { Scratch } from './scratch.ts';
@@ -51,7 +51,7 @@ export async function startOurs(): Promise<Stack> {
     },
     navigate,
     async watch(onFrame): Promise<void> {
-      const stream = new WebSocket(`${api.connection.url}/api/v1${sessionPath(sessionId)}/stream`, {
+      const stream = new WebSocket(`${api.connection.url}/api/v1/sessions/${sessionId}/stream`, {
         headers: { authorization: `Bearer ${token}` },
       });
       stream.on('message', onFrame);
