@@ -9,13 +9,12 @@ import { topics } from './bus/topics.ts';
 import { localUrl } from './listening.ts';
 import { openCluster } from './platforms/cluster.ts';
 import { openOneMachine } from './platforms/one-machine.ts';
-import { sweep, sweepFiles } from './retention/sweep.ts';
+import { keepErasing } from './retention/index.ts';
 import { createServices } from './services.ts';
 import { createLog } from './telemetry/log.ts';
 
 const reconcileMilliseconds = 5000;
 const embedMilliseconds = 60_000;
-const sweepMilliseconds = 3_600_000;
 /** Past this, going is better than waiting: the store is safe at any moment, and an action is never sent twice. */
 const finishMilliseconds = 8000;
 
@@ -59,13 +58,7 @@ export async function startApp(
   bus.subscribe(topics.replicaLeft, takeUpBatches);
   takeUpBatches();
   background.every(embedMilliseconds, 'embed routines', () => services.retrieval.embedPending());
-  const sweepNow = background.every(sweepMilliseconds, 'erase old history', () =>
-    sweep(store, settings, background.stopping),
-  );
-  sweepNow();
-  background.every(sweepMilliseconds, 'erase old downloads', () =>
-    sweepFiles(store, settings.WL_KEEP_DOWNLOADS_DAYS, background.stopping),
-  )();
+  keepErasing(store, settings, background);
 
   const finish = async (): Promise<void> => {
     await Promise.all([server.close(), metricsServer?.close(), host.close(), background.stop()]);

@@ -153,6 +153,7 @@ export const Settings = z.object({
   WL_KEEP_RUNS_DAYS: limit(365, 0, 36_500, "Days from a session's end until its runs and chat are erased; 0 is never."),
   WL_KEEP_FRAMES_DAYS: limit(90, 0, 36_500, "Days from a session's end until its pictures are erased; 0 is never."),
   WL_KEEP_DOWNLOADS_DAYS: limit(365, 0, 36_500, 'Days from a download until its file is erased; 0 is never.'),
+  WL_KEEP_AUDIT_DAYS: limit(0, 0, 36_500, 'Days until an entry of the audit log is erased; 0 is never.'),
   WL_IDLE_SECONDS: Seconds.default(1800).meta({
     expects: 'a whole number of seconds',
     description: 'Ends a session that nobody has watched and nothing has run in for this long; 0 is never.',

@@ -36,6 +36,10 @@ export async function sweepFiles(store: Store, keepDays: number, stopping: Abort
   }
 }
 
+export async function sweepAudit(store: Store, keepDays: number): Promise<void> {
+  if (keepDays > 0) await store.audit.remove({ at: daysAgo(keepDays) });
+}
+
 /** Erases the history and the pictures of sessions that ended long enough ago. Routines keep theirs. */
 export async function sweep(
   store: Store,

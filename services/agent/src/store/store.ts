@@ -126,7 +126,7 @@ export const indexes: { [Name in keyof StoredDocuments]: (keyof StoredDocuments[
   versions: [['routineId']],
   tokens: [['hash'], ['ownerId']],
   attempts: [['expiresAt']],
-  audit: [['actorId'], ['action'], ['subject']],
+  audit: [['actorId'], ['action'], ['subject'], ['at']],
   usage: [['ownerId']],
   secrets: [['ownerId']],
   files: [['ownerId'], ['ownerId', 'nameKey'], ['ownerId', 'runId'], ['state'], ['source', 'createdAt']],
