@@ -16,6 +16,7 @@ const checks: [name: string, check: () => Promise<void> | void][] = [
   ['format', (): Promise<void> => runTool('prettier', ['--check', '--log-level=warn', '.'])],
   ['import directions', (): void => expectNone(importFaults())],
   ['dependencies', (): void => expectNone(dependencyFaults())],
+  ['unused code', (): Promise<void> => runTool('knip', ['--no-progress', '--no-config-hints'])],
   ['generated files', async (): Promise<void> => expectNone(await staleFiles())],
   ...projects.map((project): [string, () => Promise<void>] => [
     `types of ${project}`,
