@@ -1,6 +1,17 @@
 import { defineConfig } from 'vitest/config';
 
 const slowTests = ['test/slow/**/*.test.ts', 'test/**/*.slow.test.ts'];
+/** Each of these keeps two cores busy by itself. */
+const heavyTests = ['test/routines/fixtures.slow.test.ts', 'test/slow/fresh-clone.test.ts'];
+
+const slow = {
+  // Of tests marked as concurrent, which mostly wait for pages.
+  maxConcurrency: 3,
+  // Some install from the registry and build from nothing.
+  testTimeout: 900_000,
+  hookTimeout: 900_000,
+  expect: { poll: { timeout: 20_000, interval: 50 } },
+};
 
 export default defineConfig({
   test: {
@@ -18,8 +29,9 @@ export default defineConfig({
           include: ['test/**/*.test.ts'],
           exclude: [...slowTests, 'test/cluster/**'],
           globalSetup: 'test/support/build.ts',
-          // Each file runs real browsers.
-          fileParallelism: false,
+          // Most files run a real browser, and wait for it about half of the time.
+          maxWorkers: 2,
+          sequence: { groupOrder: 1 },
           testTimeout: 90_000,
           hookTimeout: 90_000,
           expect: { poll: { timeout: 20_000, interval: 50 } },
@@ -27,17 +39,15 @@ export default defineConfig({
       },
       {
         test: {
+          ...slow,
           name: 'slow',
           include: slowTests,
-          fileParallelism: false,
-          // Of tests marked as concurrent, which mostly wait for pages.
-          maxConcurrency: 3,
-          // Some install from the registry and build from nothing.
-          testTimeout: 900_000,
-          hookTimeout: 900_000,
-          expect: { poll: { timeout: 20_000, interval: 50 } },
+          exclude: heavyTests,
+          maxWorkers: 2,
+          sequence: { groupOrder: 2 },
         },
       },
+      { test: { ...slow, name: 'heavy', include: heavyTests, maxWorkers: 1, sequence: { groupOrder: 3 } } },
       {
         test: {
           name: 'cluster',

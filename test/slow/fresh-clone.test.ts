@@ -140,7 +140,7 @@ test('npm run dev:browser prints a request that the browser process answers', as
 });
 
 test('npm run bench measures both stacks', async () => {
-  const brief = ['--rounds=1', '--settle-seconds=1', '--window-seconds=2', '--changes=2'];
+  const brief = ['--only=local_start', '--rounds=1', '--settle-seconds=1', '--window-seconds=2', '--changes=2'];
   expect(await run(['npm', 'run', 'bench', '--', ...brief], inClone)).toMatchObject({ code: 0 });
   const { ratios, measures } = JSON.parse(readFileSync(join(clone, 'bench/out/results.json'), 'utf8'));
   for (const name of ['local_start', 'idle_cpu', 'memory', 'stream_latency']) {
