@@ -18,8 +18,9 @@ const cookieOf = (response: Response) =>
 const followLink = (link = product.signInLink) => fetch(link, { redirect: 'manual' });
 
 test('the OpenAPI document and the probes need no sign-in', async () => {
-  const { paths } = (await (await get('/openapi.json')).json()) as any;
+  const { paths, components } = (await (await get('/openapi.json')).json()) as any;
   expect(Object.keys(paths)).toEqual(expect.arrayContaining(['/sessions/{id}/vnc', '/routines/{id}/runs']));
+  expect(Object.keys(components.schemas).filter((name) => /^Run(Input)?$/.test(name))).toEqual(['Run']);
   for (const probe of ['healthz', 'readyz']) expect((await fetch(`${product.url}/${probe}`)).status).toBe(200);
 });
 

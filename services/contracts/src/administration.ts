@@ -13,17 +13,16 @@ export const LiveSession = z
     running: z.boolean(),
     createdAt: Timestamp,
   })
-  .meta({ id: 'LiveSession' });
+  .meta({ id: 'LiveSession', description: 'What an administrator sees of a session: no title, page or picture.' });
 export type LiveSession = z.infer<typeof LiveSession>;
 
 const Counts = z.object({ modelCalls: z.number(), inputTokens: z.number(), outputTokens: z.number() });
 
-/** One user's use of the model, in all and by day (UTC). */
 export const UserUsage = Counts.extend({
   userId: Id,
   email: z.string(),
   days: z.array(Counts.extend({ day: z.iso.date() })),
-}).meta({ id: 'UserUsage' });
+}).meta({ id: 'UserUsage', description: 'One user’s use of the model, in all and by day (UTC).' });
 export type UserUsage = z.infer<typeof UserUsage>;
 
 export const UsageQuery = z.object({

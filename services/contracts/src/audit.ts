@@ -65,7 +65,7 @@ export const AuditEntry = z
     subject: Id.optional().describe('The id of what was acted on.'),
     details: z.record(z.string(), z.string()).optional(),
   })
-  .meta({ id: 'AuditEntry' });
+  .meta({ id: 'AuditEntry', description: 'Who did what, and when.' });
 export type AuditEntry = z.infer<typeof AuditEntry>;
 
 export const AuditQuery = ListQuery.extend({

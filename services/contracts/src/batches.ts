@@ -11,18 +11,13 @@ export type RowStatus = z.infer<typeof RowStatus>;
 
 export const BatchRow = z
   .object({
-    /** From 1. */
-    number: z.number().int(),
-    /** Its line in the file, as a spreadsheet numbers them. */
-    line: z.number().int().optional(),
-    /** Without the secret ones. */
-    arguments: z.record(z.string(), z.string()),
-    /** The cells of its other columns, by header. */
-    extra: z.record(z.string(), z.string()).optional(),
+    number: z.number().int().describe('From 1.'),
+    line: z.number().int().optional().describe('Its line in the file, as a spreadsheet numbers them.'),
+    arguments: z.record(z.string(), z.string()).describe('Without the secret ones.'),
+    extra: z.record(z.string(), z.string()).optional().describe('The cells of its other columns, by header.'),
     status: RowStatus,
     outputs: z.record(z.string(), z.unknown()),
-    /** Of its latest try. */
-    runId: Id.optional(),
+    runId: Id.optional().describe('Of its latest try.'),
     sessionId: Id.optional(),
     tries: z.number().int(),
     error: Failure.optional(),
@@ -30,7 +25,7 @@ export const BatchRow = z
     startedAt: Timestamp.optional(),
     finishedAt: Timestamp.optional(),
   })
-  .meta({ id: 'BatchRow' });
+  .meta({ id: 'BatchRow', description: 'One row of a batch, and how its latest try went.' });
 export type BatchRow = z.infer<typeof BatchRow>;
 
 /**
@@ -61,28 +56,29 @@ export const Batch = z
     id: Id,
     status: BatchStatus,
     pausedBecause: openEnum(['tried', 'failures', 'restored', 'needs_person']).optional(),
-    /** Why it is paused, has failed or cannot get on, for people. */
-    message: z.string().optional(),
+    message: z.string().optional().describe('Why it is paused, has failed or cannot get on, for people.'),
     routine: z.object({ id: Id, version: z.number().int(), description: z.string() }),
-    /** What it was made from, such as the file's name. */
-    name: z.string().optional(),
+    name: z.string().optional().describe("What it was made from, such as the file's name."),
     sourceRunId: Id.optional(),
     scheduleId: Id.optional(),
     browsers: z.number().int(),
     profile: z.string().optional(),
     total: z.number().int(),
     counts: z.record(RowStatus, z.number().int()),
-    /** By the pace of the latest rows. */
-    secondsLeft: z.number().optional(),
-    /** The sessions that work on it now, each with its row. */
-    sessions: z.array(z.object({ id: Id, row: z.number().int().optional() })),
+    secondsLeft: z.number().optional().describe('By the pace of the latest rows.'),
+    sessions: z
+      .array(z.object({ id: Id, row: z.number().int().optional() }))
+      .describe('The sessions that work on it now, each with its row.'),
     createdAt: Timestamp,
     finishedAt: Timestamp.optional(),
   })
-  .meta({ id: 'Batch' });
+  .meta({ id: 'Batch', description: 'A routine run once for each row of a table.' });
 export type Batch = z.infer<typeof Batch>;
 
-export const BatchWithRows = Batch.extend({ rows: z.array(BatchRow) }).meta({ id: 'BatchWithRows' });
+export const BatchWithRows = Batch.extend({ rows: z.array(BatchRow) }).meta({
+  id: 'BatchWithRows',
+  description: 'A batch with its rows.',
+});
 export type BatchWithRows = z.infer<typeof BatchWithRows>;
 
 const Browsers = z.number().int().min(1).max(limits.batchBrowsers).describe('How many rows run at once.');

@@ -43,5 +43,5 @@ export type EventBody = z.infer<typeof EventBody>;
 /** `seq` counts from 1 with no gaps. Clients skip types they do not know. */
 export const SessionEvent = z
   .intersection(z.object({ seq: z.number().int(), at: Timestamp }), EventBody)
-  .meta({ id: 'SessionEvent' });
+  .meta({ id: 'SessionEvent', description: 'One entry of a session’s log.' });
 export type SessionEvent = z.infer<typeof SessionEvent>;

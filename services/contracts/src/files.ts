@@ -1,25 +1,22 @@
 import { z } from 'zod';
 import { Id, ListQuery, openEnum, Timestamp } from './common.ts';
 
-/** What a run returns for a file output. Its bytes are at `GET /files/:id/content`. */
 export const FileRef = z
   .object({
     id: Id,
-    /** Without folders. A site may have chosen it. */
-    name: z.string(),
+    name: z.string().describe('Without folders. A site may have chosen it.'),
     mediaType: z.string(),
     bytes: z.number().int(),
   })
-  .meta({ id: 'FileRef' });
+  .meta({ id: 'FileRef', description: 'A file. Its bytes are at `GET /files/:id/content`.' });
 export type FileRef = z.infer<typeof FileRef>;
 
 export const UserFile = FileRef.extend({
   source: openEnum(['upload', 'download']),
-  /** For a download: where it came about. */
-  sessionId: Id.optional(),
+  sessionId: Id.optional().describe('For a download: where it came about.'),
   runId: Id.optional(),
   createdAt: Timestamp,
-}).meta({ id: 'UserFile' });
+}).meta({ id: 'UserFile', description: 'A file that was uploaded, or that a browser downloaded.' });
 export type UserFile = z.infer<typeof UserFile>;
 
 export const StoredFile = UserFile.extend({
@@ -40,16 +37,14 @@ export const FileQuery = ListQuery.extend({
 });
 export type FileQuery = z.infer<typeof FileQuery>;
 
-/** A page asks the person for a file. */
 export const FileChooser = z
   .object({
     id: Id,
     multiple: z.boolean(),
-    /** The field's `accept` attribute. */
-    accept: z.string().optional(),
+    accept: z.string().optional().describe("The field's `accept` attribute."),
     origin: z.string(),
   })
-  .meta({ id: 'FileChooser' });
+  .meta({ id: 'FileChooser', description: 'A page asks the person for a file.' });
 export type FileChooser = z.infer<typeof FileChooser>;
 
 export const ChooseFilesRequest = z.strictObject({

@@ -9,15 +9,15 @@ export const OutputName = z
   .trim()
   .regex(/^\p{L}[\p{L}\p{M}\p{N}_ -]{0,63}$/u, 'must be a letter, then at most 63 letters, digits, spaces, - or _');
 
-/** Something that a routine returns. A table's rows are keyed by its `columns`. */
+/** A table's rows are keyed by its `columns`. */
 export const Output = z
   .object({ name: z.string(), kind: OutputKind, columns: z.array(z.string()).optional() })
-  .meta({ id: 'Output' });
+  .meta({ id: 'Output', description: 'Something that a routine returns.' });
 export type Output = z.infer<typeof Output>;
 
 export const OutputValue = z
   .union([z.string(), z.array(z.string()), z.array(z.record(z.string(), z.string()))])
-  .meta({ id: 'OutputValue' });
+  .meta({ id: 'OutputValue', description: 'What was read: a value, a list or a table.' });
 export type OutputValue = z.infer<typeof OutputValue>;
 
 /** A value, or the rows of a list or table, with their cells in the order of the taught columns. */
@@ -30,7 +30,6 @@ export function outputValue({ kind, columns = [] }: Omit<Output, 'name'>, read: 
   return read.map((cells) => Object.fromEntries(columns.map((column, index) => [column, cells[index] ?? ''])));
 }
 
-/** How to find again something whose own text is new in each run. */
 export const Clues = z
   .object({
     /** What the page calls it. */
@@ -54,7 +53,7 @@ export const Clues = z
     /** Milliseconds that it took to arrive, when it was taught. */
     delay: z.number().int().optional(),
   })
-  .meta({ id: 'Clues' });
+  .meta({ id: 'Clues', description: 'How to find again something whose own text is new in each run.' });
 export type Clues = z.infer<typeof Clues>;
 
 const ScreenPoint = z
@@ -70,7 +69,6 @@ export const MarkOutputRequest = PreviewOutputRequest.extend({
 });
 export type MarkOutputRequest = z.infer<typeof MarkOutputRequest>;
 
-/** Something that can be marked. */
 export const OutputChoice = Output.omit({ name: true })
   .extend({
     /** What the page calls it. */
@@ -81,11 +79,14 @@ export const OutputChoice = Output.omit({ name: true })
     /** How many rows there are. */
     count: z.number().int().optional(),
   })
-  .meta({ id: 'OutputChoice' });
+  .meta({ id: 'OutputChoice', description: 'Something on the page that can be marked as an output.' });
 export type OutputChoice = z.infer<typeof OutputChoice>;
 
 export const OutputPreview = z.object({ choices: z.array(OutputChoice) });
 export type OutputPreview = z.infer<typeof OutputPreview>;
 
-export const MarkedOutput = OutputChoice.extend({ name: z.string() }).meta({ id: 'MarkedOutput' });
+export const MarkedOutput = OutputChoice.extend({ name: z.string() }).meta({
+  id: 'MarkedOutput',
+  description: 'An output that was marked while teaching.',
+});
 export type MarkedOutput = z.infer<typeof MarkedOutput>;

@@ -43,7 +43,7 @@ export const Preferences = z
     askBeforeRiskyActions: z.boolean().describe('The agent asks before it pays, deletes or sends unasked.'),
     defaultProfile: z.string().optional().describe('The profile that the UI names when it starts a session.'),
   })
-  .meta({ id: 'Preferences' });
+  .meta({ id: 'Preferences', description: 'A user’s own settings.' });
 export type Preferences = z.infer<typeof Preferences>;
 
 /** What is left out stays, and `null` clears. */

@@ -66,7 +66,7 @@ export const Problem = z
     code: openEnum(Object.keys(problemStatuses) as [ProblemCode, ...ProblemCode[]]),
     detail: z.string(),
   })
-  .meta({ id: 'Problem' });
+  .meta({ id: 'Problem', description: 'An error, after RFC 9457.' });
 export type Problem = z.infer<typeof Problem>;
 
 export class ProblemError extends Error {

@@ -42,7 +42,7 @@ export const Profile = z
     createdAt: Timestamp,
     savedAt: Timestamp.optional().describe('Absent until a session has saved something.'),
   })
-  .meta({ id: 'Profile' });
+  .meta({ id: 'Profile', description: 'Saved sign-ins from which sessions can start.' });
 export type Profile = z.infer<typeof Profile>;
 
 /** A name in use gets the session's sign-ins beside its own. */

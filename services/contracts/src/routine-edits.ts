@@ -55,7 +55,7 @@ export const RoutineEdit = z
         .describe('`{name}` stands for a parameter, or for an output that has been read by then.'),
     }),
   ])
-  .meta({ id: 'RoutineEdit' });
+  .meta({ id: 'RoutineEdit', description: 'One change to a routine.' });
 export type RoutineEdit = z.infer<typeof RoutineEdit>;
 export type EditOf<Type extends RoutineEdit['type']> = Extract<RoutineEdit, { type: Type }>;
 
@@ -85,7 +85,7 @@ export const StepDetails = ShownStep.extend({
   parameters: z.array(z.string()),
   /** Its texts that are fixed, in whole or in part, and can be made variable. */
   values: z.array(z.object({ path: z.string(), label: z.string(), text: z.string() })),
-}).meta({ id: 'StepDetails' });
+}).meta({ id: 'StepDetails', description: 'A step with what it waits for and the values it uses.' });
 export type StepDetails = z.infer<typeof StepDetails>;
 
 export const Difference = z
@@ -96,18 +96,20 @@ export const Difference = z
     /** With `changed`: how. */
     details: z.array(z.string()).optional(),
   })
-  .meta({ id: 'Difference' });
+  .meta({ id: 'Difference', description: 'One thing that a version changed.' });
 export type Difference = z.infer<typeof Difference>;
 
 export const ComparedVersion = RoutineVersion.extend({
   differences: z.array(Difference).describe('From the next version in the list. The first version has none.'),
-}).meta({ id: 'ComparedVersion' });
+}).meta({ id: 'ComparedVersion', description: 'A version, and how it differs from the one before.' });
 export type ComparedVersion = z.infer<typeof ComparedVersion>;
 
 export const RunRecord = z
   .object({ total: z.number().int(), succeeded: z.number().int(), failed: z.number().int() })
-  .meta({ id: 'RunRecord' });
+  .meta({ id: 'RunRecord', description: 'How the runs of a routine have gone.' });
 export type RunRecord = z.infer<typeof RunRecord>;
 
-export const TagUse = z.object({ tag: z.string(), routines: z.number().int() }).meta({ id: 'TagUse' });
+export const TagUse = z
+  .object({ tag: z.string(), routines: z.number().int() })
+  .meta({ id: 'TagUse', description: 'A tag, and how many routines have it.' });
 export type TagUse = z.infer<typeof TagUse>;

@@ -28,7 +28,7 @@ export const RoutineFile = Lesson.extend({
       }),
     )
     .min(1),
-}).meta({ id: 'RoutineFile' });
+}).meta({ id: 'RoutineFile', description: 'A routine as it is exported and imported.' });
 export type RoutineFile = z.infer<typeof RoutineFile>;
 
 const Selector = z.string().max(5000);
@@ -69,5 +69,5 @@ export const ImportQuery = z.object({
 
 export const ImportedRoutine = Routine.extend({
   warnings: z.array(z.string()).describe('What could not be carried over, and what to check before running it.'),
-}).meta({ id: 'ImportedRoutine' });
+}).meta({ id: 'ImportedRoutine', description: 'The routine that an import made, with any warnings.' });
 export type ImportedRoutine = z.infer<typeof ImportedRoutine>;

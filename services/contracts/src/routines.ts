@@ -13,40 +13,36 @@ export const ParameterName = z
 export const Parameter = z
   .object({
     name: ParameterName,
-    /** What it was called before, oldest first. A run takes an argument under any of these too. */
-    formerNames: z.array(z.string()).optional(),
-    /** What the page calls it. */
-    label: z.string(),
+    formerNames: z
+      .array(z.string())
+      .optional()
+      .describe('What it was called before, oldest first. A run takes an argument under any of these too.'),
+    label: z.string().describe('What the page calls it.'),
     secret: z.boolean(),
-    /** Absent for plain text. */
-    kind: openEnum(['date', 'list', 'position', 'file']).optional(),
+    kind: openEnum(['date', 'list', 'position', 'file']).optional().describe('Absent for plain text.'),
     /**
      * For a date: how to read 03/04/2027, if the demonstration showed that. With `unknown`, even the taught date could
      * be read both ways, so a date is taken only in the form of `example`, and typed as it is given.
      */
     dateOrder: openEnum(['dmy', 'mdy', 'unknown']).optional(),
-    /** For a file: it takes any number of them. */
-    multiple: z.boolean().optional(),
-    /** One that is not required takes its `example` when a run leaves it out. */
-    required: z.boolean(),
-    /** The taught value. A secret has none. */
-    example: z.string().optional(),
-    /** For a secret: the only place where it is typed. */
-    origin: z.string().optional(),
-    /** For a secret: the name under which a runner's saved secret is sought. Absent for a one-time code. */
-    savedAs: z.string().optional(),
+    multiple: z.boolean().optional().describe('For a file: it takes any number of them.'),
+    required: z.boolean().describe('One that is not required takes its `example` when a run leaves it out.'),
+    example: z.string().optional().describe('The taught value. A secret has none.'),
+    origin: z.string().optional().describe('For a secret: the only place where it is typed.'),
+    savedAs: z
+      .string()
+      .optional()
+      .describe("For a secret: the name under which a runner's saved secret is sought. Absent for a one-time code."),
   })
-  .meta({ id: 'Parameter' });
+  .meta({ id: 'Parameter', description: 'A value that a routine takes.' });
 export type Parameter = z.infer<typeof Parameter>;
 
 /** What is learned from one demonstration. */
 export const Lesson = z.object({
   description: z.string(),
-  /** The messages that run it. The first is the description with slots. */
-  wordings: z.array(Template),
+  wordings: z.array(Template).describe('The messages that run it. The first is the description with slots.'),
   parameters: z.array(Parameter),
-  /** What a run returns. Absent when there is nothing. */
-  outputs: z.array(Output).optional(),
+  outputs: z.array(Output).optional().describe('What a run returns. Absent when there is nothing.'),
   steps: z.array(ShownStep),
 });
 export type Lesson = z.infer<typeof Lesson>;
@@ -65,28 +61,26 @@ export type Revision = z.infer<typeof Revision>;
 
 export const RoutineVersion = Lesson.extend({ version: z.number().int(), revision: Revision }).meta({
   id: 'RoutineVersion',
+  description: 'A routine as it was at one version.',
 });
 export type RoutineVersion = z.infer<typeof RoutineVersion>;
 
 export const Routine = Lesson.extend({
   id: Id,
   ownerId: Id,
-  /** Present on a teammate's routine. */
-  ownerEmail: z.string().optional(),
-  /** Absent means private. */
-  visibility: Visibility.optional(),
+  ownerEmail: z.string().optional().describe("Present on a teammate's routine."),
+  visibility: Visibility.optional().describe('Absent means private.'),
   version: z.number().int(),
-  /** Absent until it is first changed. */
-  revision: Revision.optional(),
+  revision: Revision.optional().describe('Absent until it is first changed.'),
   tags: z.array(z.string()),
   createdAt: Timestamp,
   updatedAt: Timestamp,
-}).meta({ id: 'Routine' });
+}).meta({ id: 'Routine', description: 'A taught task, which runs again with new values.' });
 export type Routine = z.infer<typeof Routine>;
 
 export const Recording = z
   .object({ id: Id, startUrl: z.string(), startedAt: Timestamp, steps: z.array(ShownStep) })
-  .meta({ id: 'Recording' });
+  .meta({ id: 'Recording', description: 'What has been taught so far, before it is saved.' });
 export type Recording = z.infer<typeof Recording>;
 
 const Description = z.string().trim().min(1).max(limits.descriptionCharacters);

@@ -48,7 +48,7 @@ export const Failure = z
     ]),
     message: z.string(),
   })
-  .meta({ id: 'Failure' });
+  .meta({ id: 'Failure', description: 'Why a run or step failed.' });
 export type Failure = z.infer<typeof Failure>;
 
 export const Risk = openEnum(['pay', 'delete', 'send']);
@@ -63,18 +63,24 @@ export const WaitingFor = z
     reason: openEnum(['control', 'help', 'value', 'confirmation']),
     message: z.string(),
     parameter: z.string().optional(),
-    /** With `value`: the answer names one of the user's files, or several, by id or name. */
-    file: z.object({ multiple: z.boolean() }).optional(),
-    /** The answer is a secret: it is never shown, and stored only if the person asks. */
-    secret: z.boolean().optional(),
-    /** With `secret`: the only place where the answer will be typed. */
-    origin: z.string().optional(),
-    /** With `secret`: resuming with `save` keeps the answer as this saved secret. Absent for a one-time code. */
-    saveAs: z.object({ name: z.string(), kind: SecretKind }).optional(),
-    /** With `confirmation`: why it asks. */
-    risk: Risk.optional(),
+    file: z
+      .object({ multiple: z.boolean() })
+      .optional()
+      .describe("With `value`: the answer names one of the user's files, or several, by id or name."),
+    secret: z
+      .boolean()
+      .optional()
+      .describe('The answer is a secret: it is never shown, and stored only if the person asks.'),
+    origin: z.string().optional().describe('With `secret`: the only place where the answer will be typed.'),
+    saveAs: z
+      .object({ name: z.string(), kind: SecretKind })
+      .optional()
+      .describe(
+        'With `secret`: resuming with `save` keeps the answer as this saved secret. Absent for a one-time code.',
+      ),
+    risk: Risk.optional().describe('With `confirmation`: why it asks.'),
   })
-  .meta({ id: 'WaitingFor' });
+  .meta({ id: 'WaitingFor', description: 'What a waiting run needs from a person.' });
 export type WaitingFor = z.infer<typeof WaitingFor>;
 
 export const Repairer = openEnum(['model', 'person']);
@@ -84,26 +90,29 @@ export const RunStep = z
   .object({
     id: Id,
     summary: z.string(),
-    /** `unknown`: it was sent, and whether it happened cannot be told. Nothing retries it. */
-    status: openEnum(['running', 'done', 'failed', 'skipped', 'unknown']),
+    status: openEnum(['running', 'done', 'failed', 'skipped', 'unknown']).describe(
+      '`unknown`: it was sent, and whether it happened cannot be told. Nothing retries it.',
+    ),
     /** `absent`: its banner or sign-in was not there. `unchecked`: nothing shows that it was done, so the run fails. */
     skippedBecause: openEnum(['absent', 'done_by_hand', 'unchecked']).optional(),
-    /** A routine's step that had halted, and was then done in another way than it was taught. */
-    repairedBy: Repairer.optional(),
-    /** What was done, with the target as it was found. */
-    action: Action.optional(),
-    /** The browser tool that the model called. */
-    tool: z.string().optional(),
+    repairedBy: Repairer.optional().describe(
+      "A routine's step that had halted, and was then done in another way than it was taught.",
+    ),
+    action: Action.optional().describe('What was done, with the target as it was found.'),
+    tool: z.string().optional().describe('The browser tool that the model called.'),
     frameId: Id.optional(),
     error: Failure.optional(),
-    /** For a routine's step that failed: which it is, and in words what it should have caused. */
-    expected: z.object({ stepId: Id, waitsFor: z.array(z.string()) }).optional(),
-    /** The browser after a step that failed, or after a routine's last. */
-    after: PageInfo.extend({ frameId: Id.optional() }).optional(),
+    expected: z
+      .object({ stepId: Id, waitsFor: z.array(z.string()) })
+      .optional()
+      .describe("For a routine's step that failed: which it is, and in words what it should have caused."),
+    after: PageInfo.extend({ frameId: Id.optional() })
+      .optional()
+      .describe("The browser after a step that failed, or after a routine's last."),
     startedAt: Timestamp,
     finishedAt: Timestamp.optional(),
   })
-  .meta({ id: 'RunStep' });
+  .meta({ id: 'RunStep', description: 'One thing that a run did in the browser.' });
 export type RunStep = z.infer<typeof RunStep>;
 
 export const Usage = z.object({
@@ -119,12 +128,14 @@ export const RoutineUse = z.object({
   id: Id,
   version: z.number().int(),
   description: z.string(),
-  /** Without the secret ones. */
-  arguments: z.record(z.string(), z.string()),
-  /** Taught values that stood in for parameters which the run left out. */
-  reused: z.record(z.string(), z.string()),
-  /** Only its first steps are played, to come to one that is to be taught again. */
-  partial: z.boolean().optional(),
+  arguments: z.record(z.string(), z.string()).describe('Without the secret ones.'),
+  reused: z
+    .record(z.string(), z.string())
+    .describe('Taught values that stood in for parameters which the run left out.'),
+  partial: z
+    .boolean()
+    .optional()
+    .describe('Only its first steps are played, to come to one that is to be taught again.'),
 });
 export type RoutineUse = z.infer<typeof RoutineUse>;
 
@@ -136,31 +147,30 @@ export const Run = z
     id: Id,
     sessionId: Id,
     status: RunStatus,
-    /** The way it began. */
-    via: openEnum(['routine', 'command', 'agent']),
-    /** What was asked. */
-    text: z.string(),
-    /** The reply; empty until there is one. */
-    message: z.string(),
+    via: openEnum(['routine', 'command', 'agent']).describe('The way it began.'),
+    text: z.string().describe('What was asked.'),
+    message: z.string().describe('The reply; empty until there is one.'),
     steps: z.array(RunStep),
     outputs: z.record(z.string(), z.unknown()),
     usage: Usage,
     routine: RoutineUse.optional(),
-    /** It is a row of this batch, or gives it its table. */
-    batchId: Id.optional(),
+    batchId: Id.optional().describe('It is a row of this batch, or gives it its table.'),
     scheduleId: Id.optional(),
-    /** The version that this run's repairs became. */
-    newVersion: z.object({ routineId: Id, version: z.number().int() }).optional(),
-    /** The nearest routines, when nothing could answer the message. */
-    suggestions: z.array(Suggestion).optional(),
-    /** `POST /runs/:id/routine` can make a routine of it. */
-    savable: z.boolean().optional(),
+    newVersion: z
+      .object({ routineId: Id, version: z.number().int() })
+      .optional()
+      .describe("The version that this run's repairs became."),
+    suggestions: z
+      .array(Suggestion)
+      .optional()
+      .describe('The nearest routines, when nothing could answer the message.'),
+    savable: z.boolean().optional().describe('`POST /runs/:id/routine` can make a routine of it.'),
     waitingFor: WaitingFor.optional(),
     error: Failure.optional(),
     createdAt: Timestamp,
     finishedAt: Timestamp.optional(),
   })
-  .meta({ id: 'Run' });
+  .meta({ id: 'Run', description: 'The work done for one message or one call of a routine.' });
 export type Run = z.infer<typeof Run>;
 
 export const MessageRequest = z.strictObject({

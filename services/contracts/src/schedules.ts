@@ -72,7 +72,7 @@ export const Occurrence = StoredOccurrence.extend({
     .union([RunStatus, BatchStatus])
     .optional()
     .describe('The status of its run or batch, until that is erased.'),
-}).meta({ id: 'Occurrence' });
+}).meta({ id: 'Occurrence', description: 'One time at which a schedule was due.' });
 export type Occurrence = z.infer<typeof Occurrence>;
 
 export const ScheduleTimes = z
@@ -81,7 +81,7 @@ export const ScheduleTimes = z
     timeZone: z.string().describe("Its owner's, or UTC if they have chosen none."),
     nextTimes: z.array(Timestamp),
   })
-  .meta({ id: 'ScheduleTimes' });
+  .meta({ id: 'ScheduleTimes', description: 'When a cron expression is due.' });
 export type ScheduleTimes = z.infer<typeof ScheduleTimes>;
 
 const ScheduleFields = z.object({
@@ -109,7 +109,7 @@ export const Schedule = ScheduleFields.extend({
   sourceDescription: z.string().optional(),
   problem: z.string().optional().describe('Why it could not start as things stand.'),
   latest: Occurrence.optional(),
-}).meta({ id: 'Schedule' });
+}).meta({ id: 'Schedule', description: 'A routine that runs by itself at set times.' });
 export type Schedule = z.infer<typeof Schedule>;
 
 export const StoredSchedule = ScheduleFields.extend({

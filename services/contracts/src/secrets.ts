@@ -23,15 +23,15 @@ export const SavedSecret = z
   .object({
     id: Id,
     name: SecretName,
-    /** The only place where it is typed, such as `https://wiki.example.com`. */
-    origin: z.string(),
+    origin: z.string().describe('The only place where it is typed, such as `https://wiki.example.com`.'),
     kind: SecretKind,
-    /** Its encryption key is missing. It works again once the key is back, or its value is replaced. */
-    locked: z.boolean(),
+    locked: z
+      .boolean()
+      .describe('Its encryption key is missing. It works again once the key is back, or its value is replaced.'),
     createdAt: Timestamp,
     updatedAt: Timestamp,
   })
-  .meta({ id: 'SavedSecret' });
+  .meta({ id: 'SavedSecret', description: 'A saved secret, without its value.' });
 export type SavedSecret = z.infer<typeof SavedSecret>;
 
 export const StoredSecret = SavedSecret.omit({ locked: true }).extend({ ownerId: Id, sealed: z.string() });

@@ -20,20 +20,18 @@ export const Session = z
         'Why it is not ready, as one word: Deleted, ServiceStopped, BrowserLost, BrowserFailedToStart or a later one.',
       ),
     detail: z.string().optional().describe('The reason, for people.'),
-    /** The start of its first message. */
-    title: z.string().optional(),
+    title: z.string().optional().describe('The start of its first message.'),
     profile: z.string().optional().describe('The profile that keeps its sign-ins.'),
     profileIsNew: z.boolean().optional().describe('Nothing had been saved under that name when the session took it.'),
     batchId: Id.optional().describe('The batch whose rows it runs. It takes no other work.'),
     controller: Controller,
     page: PageInfo.optional(),
     fileChooser: FileChooser.optional().describe('The page is asking the person for a file.'),
-    /** The run that a message would steer. */
-    activeRunId: Id.optional(),
+    activeRunId: Id.optional().describe('The run that a message would steer.'),
     createdAt: Timestamp,
     endedAt: Timestamp.optional(),
   })
-  .meta({ id: 'Session' });
+  .meta({ id: 'Session', description: 'One browser and its chat.' });
 export type Session = z.infer<typeof Session>;
 
 export function isSessionOver(session: { status: SessionStatus }): boolean {

@@ -38,7 +38,7 @@ export type BatchFileQuery = z.infer<typeof BatchFileQuery>;
 
 export const SheetProblem = z
   .object({ line: z.number().int().optional(), parameter: z.string().optional(), message: z.string() })
-  .meta({ id: 'SheetProblem' });
+  .meta({ id: 'SheetProblem', description: 'Something in a table to put right before it runs.' });
 export type SheetProblem = z.infer<typeof SheetProblem>;
 
 export const BatchPreview = z
@@ -71,7 +71,7 @@ export const BatchPreview = z
     /** Every file that the rows name, as it is written there. */
     fileNames: z.array(z.string()),
   })
-  .meta({ id: 'BatchPreview' });
+  .meta({ id: 'BatchPreview', description: 'What a batch would make of a table. Nothing has run.' });
 export type BatchPreview = z.infer<typeof BatchPreview>;
 
 export const ResultsQuery = z.object({

@@ -18,7 +18,7 @@ export const Template = z
       }),
     ]),
   )
-  .meta({ id: 'Template' });
+  .meta({ id: 'Template', description: 'Text with slots that parameters fill.' });
 export type Template = z.infer<typeof Template>;
 
 /** An element as it was at the moment of the event. No single field has to survive a redesign. */
@@ -140,7 +140,7 @@ export const Target = z
       })
       .optional(),
   })
-  .meta({ id: 'Target' });
+  .meta({ id: 'Target', description: 'An element as it was when it was acted on.' });
 export type Target = z.infer<typeof Target>;
 
 export const ScrollDirection = z.enum(['up', 'down', 'left', 'right']);
@@ -311,9 +311,11 @@ export const Step = z
     /** With `each`: it is played only for the first item, or only for those after it. */
     round: openEnum(['first', 'later']).optional(),
   })
-  .meta({ id: 'Step' });
+  .meta({ id: 'Step', description: 'One action of a routine, and what it should cause.' });
 export type Step = z.infer<typeof Step>;
 
-/** A step as people see it: in words, with the picture from just before it. */
-export const ShownStep = Step.extend({ summary: z.string(), frameId: Id.optional() }).meta({ id: 'ShownStep' });
+export const ShownStep = Step.extend({ summary: z.string(), frameId: Id.optional() }).meta({
+  id: 'ShownStep',
+  description: 'A step in words, with the picture from just before it.',
+});
 export type ShownStep = z.infer<typeof ShownStep>;

@@ -21,7 +21,7 @@ export const User = z
     lastSignedInAt: Timestamp.optional().describe('Absent until they first sign in.'),
     createdAt: Timestamp,
   })
-  .meta({ id: 'User' });
+  .meta({ id: 'User', description: 'An account.' });
 export type User = z.infer<typeof User>;
 
 /** The caller, and what this installation can do for them. */
@@ -56,7 +56,7 @@ export const Token = z
     createdAt: Timestamp,
     lastUsedAt: Timestamp.optional().describe('To within a minute.'),
   })
-  .meta({ id: 'Token' });
+  .meta({ id: 'Token', description: 'An API token, without its value.' });
 export type Token = z.infer<typeof Token>;
 
 /** The only time that the token itself is shown. */

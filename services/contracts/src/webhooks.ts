@@ -17,7 +17,6 @@ export type WebhookEventType = z.infer<typeof WebhookEventType>;
 
 const Link = z.string().optional().describe('Its page, if `WL_PUBLIC_URL` is set.');
 
-/** The body of a delivery. */
 export const WebhookEvent = z
   .discriminatedUnion('type', [
     z.object({
@@ -43,7 +42,7 @@ export const WebhookEvent = z
     }),
     z.object({ type: z.literal('webhook.test'), timestamp: Timestamp, data: z.object({ id: Id }) }),
   ])
-  .meta({ id: 'WebhookEvent' });
+  .meta({ id: 'WebhookEvent', description: 'The body of a delivery.' });
 export type WebhookEvent = z.infer<typeof WebhookEvent>;
 
 export const Delivery = z
@@ -59,7 +58,7 @@ export const Delivery = z
     nextAttemptAt: Timestamp.optional(),
     createdAt: Timestamp,
   })
-  .meta({ id: 'Delivery' });
+  .meta({ id: 'Delivery', description: 'One message to a webhook, and how sending it went.' });
 export type Delivery = z.infer<typeof Delivery>;
 
 export const StoredDelivery = Delivery.extend({ ownerId: Id, webhookId: Id, body: z.string() });
@@ -76,12 +75,12 @@ const WebhookFields = z.object({
 export const Webhook = WebhookFields.extend({
   locked: z.boolean().describe('The key that encrypted its signing secret is missing.'),
   latest: Delivery.optional(),
-}).meta({ id: 'Webhook' });
+}).meta({ id: 'Webhook', description: 'An address that is told of runs and batches.' });
 export type Webhook = z.infer<typeof Webhook>;
 
 export const CreatedWebhook = Webhook.extend({
   secret: z.string().describe('Verifies deliveries, by Standard Webhooks. It is not shown again.'),
-}).meta({ id: 'CreatedWebhook' });
+}).meta({ id: 'CreatedWebhook', description: 'A new webhook. Its signing secret is shown only here.' });
 export type CreatedWebhook = z.infer<typeof CreatedWebhook>;
 
 export const StoredWebhook = WebhookFields.extend({ ownerId: Id, sealed: z.string() });

@@ -26,6 +26,11 @@ interface Operation {
   responses?: Record<string, { description?: string }>;
 }
 
+interface OpenApi {
+  paths: Record<string, Record<string, Operation>>;
+  components: { schemas: Record<string, object> };
+}
+
 /** `getRoutinesByIdVersions` for `GET /routines/{id}/versions`. Generated clients name their methods by it. */
 function operationId(method: string, path: string): string {
   const words = path.replaceAll('{', 'by-').match(/[a-z\d]+/gi) ?? [];
@@ -53,6 +58,18 @@ function mapValues<From, To>(
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
 }
 
+/**
+ * The library writes each named schema twice, as `X` and `XInput`. The second serves for both: it differs in letting a
+ * reply have more fields, which later releases may add.
+ */
+function withEachSchemaOnce(document: OpenApi): OpenApi {
+  const plain = (name: string): string => name.replace(/Input$/, '');
+  const inputs = Object.entries(document.components.schemas).filter(([name]) => name !== plain(name));
+  const schemas = Object.fromEntries(inputs.map(([name, schema]) => [plain(name), schema]));
+  const json = JSON.stringify({ ...document, components: { ...document.components, schemas } });
+  return JSON.parse(json, (key, value: string) => (key === '$ref' ? plain(value) : value)) as OpenApi;
+}
+
 /** Makes `app.swagger()` describe the routes that are registered from now on. */
 export async function describeRoutes(app: FastifyInstance): Promise<void> {
   await app.register(swagger, {
@@ -67,7 +84,7 @@ export async function describeRoutes(app: FastifyInstance): Promise<void> {
     transform: (route) =>
       route.url.startsWith('/api/') ? jsonSchemaTransform(route) : { ...route, schema: { hide: true } },
     transformObject(input) {
-      const document = jsonSchemaTransformObject(input) as { paths: Record<string, Record<string, Operation>> };
+      const document = withEachSchemaOnce(jsonSchemaTransformObject(input) as OpenApi);
       const paths = mapValues(document.paths, (methods, path) =>
         mapValues(methods, (operation, method) => completed(operation, method, path)),
       );
