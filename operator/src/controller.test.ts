@@ -179,6 +179,8 @@ test('a warm start is two writes, and all else comes after them', async () => {
     if (session.status?.phase === 'Ready') untilReady ??= [...server.requests];
   });
   open('one');
+  await advance(450);
+  expect(server.requests).not.toContain('create pod');
   await advance(5000);
   expect(untilReady).toEqual(['patch pod', 'write status']);
   expect(server.requests.slice(2).sort()).toEqual(['create pod', 'patch session', 'record event']);

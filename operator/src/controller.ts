@@ -11,6 +11,8 @@ import { WorkQueue } from './work-queue.ts';
 
 const resyncMilliseconds = 300_000;
 const sessionWorkers = 16;
+/** A pod that starts takes a core, which the first command of a session on the same node would have to share. */
+const refillDelayMilliseconds = 500;
 
 export interface Measurements {
   sessionStarted(seconds: number, start: 'warm' | 'cold'): void;
@@ -41,7 +43,7 @@ export class Controller {
     const pool = new PoolReconciler(view, settings);
     const sessions = new SessionReconciler(view, settings, {
       started: (seconds, start): void => measurements.sessionStarted(seconds, start),
-      tookWarmPod: (): void => this.#wakePool(),
+      tookWarmPod: (): void => void setTimeout(() => this.#wakePool(), refillDelayMilliseconds),
     });
     this.#poolQueue = new WorkQueue(
       () => pool.reconcile(),

@@ -10,8 +10,8 @@ import {
 import type { Logger } from 'pino';
 import { hostedSession, nextInUseUntil } from './browser-session.ts';
 import { type BrowserHost, deleted, type HostedId, type HostedSession, type SessionSpec } from './host.ts';
+import { connectToKubernetes } from './kubernetes-connection.ts';
 
-const requestMilliseconds = 10_000;
 const rewatchMilliseconds = 2000;
 const [notFound, conflict] = [404, 409];
 
@@ -20,13 +20,6 @@ type Resource = BrowserSession & Kubernetes.KubernetesObject;
 
 function hasStatus(error: unknown, ...codes: number[]): boolean {
   return codes.includes((error as Kubernetes.ApiException<unknown>).code);
-}
-
-/** The client has no deadline of its own. */
-function inTime<Reply>(request: Promise<Reply>): Promise<Reply> {
-  const late = Promise.withResolvers<never>();
-  const timer = setTimeout(() => late.reject(new Error('No answer in time.')), requestMilliseconds);
-  return Promise.race([request, late.promise]).finally(() => clearTimeout(timer));
 }
 
 function refusal(cause: unknown): ProblemError {
@@ -59,14 +52,14 @@ class KubernetesHost implements BrowserHost {
     config.loadFromDefault();
     this.#client = client;
     const { group, version, plural } = browserSessionApi;
-    this.#api = config.makeApiClient(client.CustomObjectsApi);
+    this.#api = connectToKubernetes(client, config);
     this.#where = { ...browserSessionApi, namespace };
     this.#log = log;
     this.#informer = client.makeInformer(
       config,
       `/apis/${group}/${version}/namespaces/${namespace}/${plural}`,
       async () => {
-        const list: unknown = await inTime(this.#api.listNamespacedCustomObject(this.#where));
+        const list: unknown = await this.#api.listNamespacedCustomObject(this.#where);
         this.#listed.resolve();
         return list as Kubernetes.KubernetesListObject<Resource>;
       },
@@ -85,7 +78,7 @@ class KubernetesHost implements BrowserHost {
     const { group, version } = browserSessionApi;
     const body = { apiVersion: `${group}/${version}`, kind: browserSessionKind, metadata: { name }, spec };
     try {
-      const created: unknown = await inTime(this.#api.createNamespacedCustomObject({ ...this.#where, body }));
+      const created: unknown = await this.#api.createNamespacedCustomObject({ ...this.#where, body });
       return hostedSession(created as BrowserSession);
     } catch (error) {
       throw refusal(error);
@@ -98,7 +91,7 @@ class KubernetesHost implements BrowserHost {
     // Another replica may already have seen it ready.
     if (known && known.status !== 'starting') return known;
     try {
-      const reply: unknown = await inTime(this.#api.getNamespacedCustomObject({ ...this.#where, name: id.name }));
+      const reply: unknown = await this.#api.getNamespacedCustomObject({ ...this.#where, name: id.name });
       const session = hostedSession(reply as BrowserSession);
       return session.uid === id.uid ? session : undefined;
     } catch (error) {
@@ -113,7 +106,7 @@ class KubernetesHost implements BrowserHost {
 
   async remove({ name, uid }: HostedId): Promise<void> {
     try {
-      await inTime(this.#api.deleteNamespacedCustomObject({ ...this.#where, name, body: { preconditions: { uid } } }));
+      await this.#api.deleteNamespacedCustomObject({ ...this.#where, name, body: { preconditions: { uid } } });
     } catch (error) {
       if (!hasStatus(error, notFound, conflict)) throw error;
     }
@@ -127,7 +120,7 @@ class KubernetesHost implements BrowserHost {
     try {
       const body = { metadata: { uid: id.uid, annotations: { [inUseUntilAnnotation]: until } } };
       const asMerge = this.#client.setHeaderOptions('Content-Type', this.#client.PatchStrategy.MergePatch);
-      await inTime(this.#api.patchNamespacedCustomObject({ ...this.#where, name: id.name, body }, asMerge));
+      await this.#api.patchNamespacedCustomObject({ ...this.#where, name: id.name, body }, asMerge);
     } catch (error) {
       if (!hasStatus(error, notFound, conflict)) throw error;
     } finally {
