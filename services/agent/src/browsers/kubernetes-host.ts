@@ -10,7 +10,7 @@ import {
 import type { Logger } from 'pino';
 import { hostedSession, nextInUseUntil } from './browser-session.ts';
 import { type BrowserHost, deleted, type HostedId, type HostedSession, type SessionSpec } from './host.ts';
-import { connectToKubernetes } from './kubernetes-connection.ts';
+import { KubernetesConnection } from './kubernetes-connection.ts';
 
 const rewatchMilliseconds = 2000;
 const [notFound, conflict] = [404, 409];
@@ -37,7 +37,7 @@ class KubernetesHost implements BrowserHost {
   readonly whenGone = deleted;
   readonly lossNoticeMilliseconds = 15_000;
   readonly #client: typeof Kubernetes;
-  readonly #api: Kubernetes.CustomObjectsApi;
+  readonly #connection: KubernetesConnection;
   readonly #where: typeof browserSessionApi & { namespace: string };
   readonly #informer: Kubernetes.Informer<Resource> & Kubernetes.ObjectCache<Resource>;
   readonly #log: Logger;
@@ -52,16 +52,18 @@ class KubernetesHost implements BrowserHost {
     config.loadFromDefault();
     this.#client = client;
     const { group, version, plural } = browserSessionApi;
-    this.#api = connectToKubernetes(client, config);
+    this.#connection = new KubernetesConnection(client, config);
     this.#where = { ...browserSessionApi, namespace };
     this.#log = log;
     this.#informer = client.makeInformer(
       config,
       `/apis/${group}/${version}/namespaces/${namespace}/${plural}`,
       async () => {
-        const list: unknown = await this.#api.listNamespacedCustomObject(this.#where);
+        const list = await this.#connection.send<Kubernetes.KubernetesListObject<Resource>>((api) =>
+          api.listNamespacedCustomObject(this.#where),
+        );
         this.#listed.resolve();
-        return list as Kubernetes.KubernetesListObject<Resource>;
+        return list;
       },
     );
     this.#informer.on('add', (resource) => this.#report(hostedSession(resource)));
@@ -78,8 +80,10 @@ class KubernetesHost implements BrowserHost {
     const { group, version } = browserSessionApi;
     const body = { apiVersion: `${group}/${version}`, kind: browserSessionKind, metadata: { name }, spec };
     try {
-      const created: unknown = await this.#api.createNamespacedCustomObject({ ...this.#where, body });
-      return hostedSession(created as BrowserSession);
+      const created = await this.#connection.send<BrowserSession>((api) =>
+        api.createNamespacedCustomObject({ ...this.#where, body }),
+      );
+      return hostedSession(created);
     } catch (error) {
       throw refusal(error);
     }
@@ -91,8 +95,10 @@ class KubernetesHost implements BrowserHost {
     // Another replica may already have seen it ready.
     if (known && known.status !== 'starting') return known;
     try {
-      const reply: unknown = await this.#api.getNamespacedCustomObject({ ...this.#where, name: id.name });
-      const session = hostedSession(reply as BrowserSession);
+      const reply = await this.#connection.send<BrowserSession>((api) =>
+        api.getNamespacedCustomObject({ ...this.#where, name: id.name }),
+      );
+      const session = hostedSession(reply);
       return session.uid === id.uid ? session : undefined;
     } catch (error) {
       if (hasStatus(error, notFound)) return undefined;
@@ -106,7 +112,9 @@ class KubernetesHost implements BrowserHost {
 
   async remove({ name, uid }: HostedId): Promise<void> {
     try {
-      await this.#api.deleteNamespacedCustomObject({ ...this.#where, name, body: { preconditions: { uid } } });
+      await this.#connection.send((api) =>
+        api.deleteNamespacedCustomObject({ ...this.#where, name, body: { preconditions: { uid } } }),
+      );
     } catch (error) {
       if (!hasStatus(error, notFound, conflict)) throw error;
     }
@@ -120,7 +128,9 @@ class KubernetesHost implements BrowserHost {
     try {
       const body = { metadata: { uid: id.uid, annotations: { [inUseUntilAnnotation]: until } } };
       const asMerge = this.#client.setHeaderOptions('Content-Type', this.#client.PatchStrategy.MergePatch);
-      await this.#api.patchNamespacedCustomObject({ ...this.#where, name: id.name, body }, asMerge);
+      await this.#connection.send((api) =>
+        api.patchNamespacedCustomObject({ ...this.#where, name: id.name, body }, asMerge),
+      );
     } catch (error) {
       if (!hasStatus(error, notFound, conflict)) throw error;
     } finally {
