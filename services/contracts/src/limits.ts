@@ -28,6 +28,7 @@ export const limits = {
   sheetColumns: 1_000,
   fileNameBytes: 240,
   attachedFiles: 20,
+  downloadMinutes: 30,
   /** An exported routine, with its pictures. */
   routineFileBytes: 64 * 1024 * 1024,
   outputs: 20,

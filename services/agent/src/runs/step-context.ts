@@ -1,7 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as delay } from 'node:timers/promises';
 import {
-  type ActionRequest,
   type ActionResult,
   type Intent,
   type Observation,
@@ -32,11 +30,10 @@ import type { Frames } from '../store/store.ts';
 import type { ModelUsage } from '../usage/usage.ts';
 import type { HistoryEntry, RunContext, StepMarks } from './context.ts';
 import { type RunRecords, withStep } from './run-records.ts';
+import { sendAction } from './send-action.ts';
 
 export const eventsRemembered = 600;
 const historyCharacters = 200_000;
-const sendAttempts = 5;
-const resendMilliseconds = 400;
 
 /** What the steps of one run share, for as long as one replica drives it. */
 export interface RunMemory {
@@ -55,10 +52,6 @@ export interface StepContextOptions {
   files: RunFiles;
   usage: ModelUsage;
   repairParts: RepairParts;
-}
-
-function isUnreachable(error: unknown): boolean {
-  return error instanceof ProblemError && error.code === 'browser_unreachable';
 }
 
 function listed(ids: string[] | undefined, id: string, isIn: boolean): string[] | undefined {
@@ -136,7 +129,8 @@ export class StepContext implements RunContext {
 
     let result: ActionResult;
     try {
-      result = known.conceal(await this.#send({ id: step.id, runId: run.id, epoch: run.epoch, action }));
+      const request = { id: step.id, runId: run.id, epoch: run.epoch, action };
+      result = known.conceal(await sendAction(this.#options.pod, request, this.signal));
       result = await this.files.collect(result);
     } catch (error) {
       const refused = error instanceof ProblemError && ['person_has_controls', 'stale_epoch'].includes(error.code);
@@ -242,17 +236,5 @@ export class StepContext implements RunContext {
         changingSteps: listed(changingSteps, step.id, changesSite),
       };
     });
-  }
-
-  /** Sending again is safe, since the browser process answers a repeated id with the first result. */
-  async #send(request: ActionRequest): Promise<ActionResult> {
-    for (let attempt = 1; ; attempt++) {
-      try {
-        return await this.#options.pod.act(request);
-      } catch (error) {
-        if (!isUnreachable(error) || attempt === sendAttempts || this.signal.aborted) throw error;
-        await delay(resendMilliseconds);
-      }
-    }
   }
 }

@@ -3,14 +3,13 @@ import { createReadStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import type { FileRef, HeldDownload, PodEventBody } from '@watch-and-learn/contracts';
+import { type FileRef, type HeldDownload, limits, type PodEventBody } from '@watch-and-learn/contracts';
 import type { CDPSession } from 'playwright-core';
 import { v7 as uuid } from 'uuid';
 import { headBytes, mediaTypeOf, nameFor, safeName } from './kinds.ts';
 import type { Room } from './uploads.ts';
 
 const stallSeconds = 60;
-const longestMinutes = 30;
 /** Past this many with nobody doing anything, a page is flooding its user's files. */
 const mostUnasked = 100;
 
@@ -138,8 +137,8 @@ export class Downloads {
     if (held.reduce((sum, each) => sum + each.bytes, 0) > totalBytes) {
       return `a browser holds at most ${totalBytes} bytes of downloads at once`;
     }
-    const isOverdue = Date.now() - download.beganAt > longestMinutes * 60_000;
-    return isOverdue ? `it took more than ${longestMinutes} minutes` : undefined;
+    const isOverdue = Date.now() - download.beganAt > limits.downloadMinutes * 60_000;
+    return isOverdue ? `it took more than ${limits.downloadMinutes} minutes` : undefined;
   }
 
   async #finish(guid: string, { download, bytes, stall, prepared }: Transfer): Promise<void> {
