@@ -5,7 +5,7 @@ import { versionToRun } from '../../services/agent/src/batches/routine-versions.
 import { sweep } from '../../services/agent/src/retention/sweep.ts';
 import { openSqliteStore } from '../../services/agent/src/store/sqlite-store.ts';
 import { startInstallation } from '../accounts/installation.ts';
-import { addBatch, addFailedBatch } from './stored.ts';
+import { addBatch, addFailedBatch, addUpload } from './stored.ts';
 
 // Its one place is taken, so no batch gets a browser.
 const site = await startInstallation(openSqliteStore(':memory:'), { WL_MAX_SESSIONS: '1' });
@@ -89,6 +89,33 @@ test("a column's secret is neither shown nor stored in the clear", async () => {
   expect(row!.sealed).toBeDefined();
   expect(JSON.stringify([row, await store.batches.get(batch.id)])).not.toContain('zebracorn');
   expect(JSON.stringify(await ann.read(batch))).not.toMatch(/zebracorn|sealed/);
+});
+
+test('files are found before any row runs, the missing ones are named, and a later namesake changes nothing', async () => {
+  const ann = await addAnn();
+  const add = (name: string) => services.files.add(ann.id, name, [Buffer.from(crypto.randomUUID())]);
+  const [taught, offer, terms] = [await add('taught.pdf'), await add('offer.pdf'), await add('terms.pdf')];
+  await addUpload(store, ann.routine.id, taught);
+
+  const rows = (...papers: unknown[]) => ({ rows: papers.map((paper) => ({ name: 'Ada', paper })) });
+  expect((await ann.refusal(rows('a.pdf', 'offer.pdf', ['offer.pdf', 'b.pdf']))).detail).toMatch(
+    /^Row 1: paper: .*“a.pdf”\. Row 3: paper: .*“b.pdf”\. Nothing has run/,
+  );
+  expect(await (await ann.sendCsv('name,paper\nAda,offer.pdf\nBo,c.pdf\n')).text()).toMatch(/Line 3.*“c.pdf”/);
+  await services.files.remove(taught);
+  expect(await (await ann.sendCsv('name\nAda\n')).text()).toMatch(/taught with “taught.pdf”, which is not among/);
+  expect(await store.batches.count({ ownerId: ann.id })).toBe(0);
+
+  const batch = await ann.start(rows(['offer.pdf', 'terms.pdf']));
+  await add('offer.pdf');
+  const { rows: shown } = await ann.read(batch);
+  expect(shown[0]!.arguments.paper).toBe('offer.pdf, terms.pdf');
+  const [row] = await store.batchRows.find({ where: { batchId: batch.id } });
+  expect(row!.fileIds).toEqual({ paper: [offer.id, terms.id] });
+
+  const failed = await ann.add({ status: 'failed' }, [{ status: 'failed', fileIds: row!.fileIds }]);
+  await ann.api.call('POST', `/batches/${failed.id}/retry`);
+  expect((await store.batchRows.find({ where: { batchId: failed.id } }))[0]).not.toHaveProperty('fileIds');
 });
 
 test("a run's table or list feeds a batch, for its owner only", async () => {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { StoredBatch, StoredBatchRow } from '@watch-and-learn/contracts';
+import type { FileRef, StoredBatch, StoredBatchRow } from '@watch-and-learn/contracts';
 import { rowId } from '../../services/agent/src/batches/row-records.ts';
 import { allQueued } from '../../services/agent/src/batches/transitions.ts';
 import type { Store } from '../../services/agent/src/store/store.ts';
@@ -29,4 +29,26 @@ export function addFailedBatch(store: Store, ownerId: string, name: string) {
   const counts = { ...allQueued(0), failed: 1 };
   const fields = { ownerId, name, counts, status: 'failed', finishedAt: now, restedAt: now } as const;
   return addBatch(store, fields, [{ arguments: { name }, status: 'failed', tries: 1 }]);
+}
+
+/** Makes the routine upload `paper`: any number of files, or else the taught one. */
+export function addUpload(store: Store, routineId: string, { id, name }: FileRef) {
+  const paper = {
+    name: 'paper',
+    label: 'Paper',
+    kind: 'file' as const,
+    multiple: true,
+    secret: false,
+    required: false,
+  };
+  const step = {
+    ...{ id: 'upload', summary: 'Upload', effects: [] },
+    action: { type: 'upload' as const, target: { tag: 'input', attributes: {} }, files: [{ id, name }] },
+    slots: [{ path: 'action.files.0.id', template: [{ parameter: 'paper' }] }],
+  };
+  return store.routines.update(routineId, (routine) => ({
+    ...routine,
+    parameters: [...routine.parameters, { ...paper, example: name }],
+    steps: [...routine.steps, step],
+  }));
 }

@@ -34,10 +34,14 @@ async function teach(path: string, description: string, demonstrate: () => Promi
   await product.api.call('POST', `/sessions/${sessionId}/recording/save`, { description });
 }
 
+async function uploadText(name: string, body: string) {
+  const init = { method: 'POST', headers: product.api.headers, body };
+  return (await fetch(`${product.url}/api/v1/files?name=${name}`, init)).json();
+}
+
 async function addSupplierByHand() {
   const { api } = product;
-  const upload = { method: 'POST', headers: api.headers, body: 'taught' };
-  const file = await (await fetch(`${product.url}/api/v1/files?name=taught.txt`, upload)).json();
+  const file = await uploadText('taught.txt', 'taught');
   const vnc = await connectVnc(api.socketUrl(`/sessions/${sessionId}/vnc`), api.headers);
   await vnc.click(await site.pointOf('/', '[name=name]'));
   await vnc.type('Acme');
@@ -132,9 +136,10 @@ test('a run takes a local file, and saves its download beside one of the same na
 
 test('a batch is tried, resumed, left with Ctrl-C, and followed through a restart to its results', async () => {
   const here = options({
-    'week/suppliers.csv': 'Company;Contract\r\n007;a/contract.txt\r\nDune;b/contract.txt\r\nElm;a/contract.txt\r\n',
+    'week/suppliers.csv': 'Company;Contract\r\n007;a/contract.txt\r\nDune;b/contract.txt\r\nElm;terms.txt\r\n',
     'week/a/contract.txt': 'first',
     'week/b/contract.txt': 'second',
+    'week/terms.txt': 'third',
   });
   const start = ['batch', 'add supplier', 'week/suppliers.csv', '--column', 'name=Company', '--try', '--no-results'];
   const tried = await runJson(start, here);
@@ -143,6 +148,7 @@ test('a batch is tried, resumed, left with Ctrl-C, and followed through a restar
     json: { status: 'paused', rows: [{ status: 'succeeded' }, { status: 'queued' }, { status: 'queued' }] },
   });
   const { id } = tried.json;
+  await uploadText('terms.txt', 'a later namesake');
 
   const answer = Promise.withResolvers<void>();
   held = answer.promise;
@@ -161,7 +167,7 @@ test('a batch is tried, resumed, left with Ctrl-C, and followed through a restar
     output: expect.stringMatching(/does not answer[^]*succeeded: 3\/3 rows[^]*Results: suppliers-results.zip/),
   });
   expect(following.rawOutput()).not.toContain('\x1b');
-  expect(saved).toEqual(['007: first', 'Dune: second', 'Elm: first']);
+  expect(saved).toEqual(['007: first', 'Dune: second', 'Elm: third']);
   expect(readdirSync(here.cwd).sort()).toEqual(['suppliers-results.zip', 'week']);
 });
 

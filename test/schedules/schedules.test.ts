@@ -6,6 +6,7 @@ import { accountsSchema } from '../../services/agent/src/accounts/auth.ts';
 import { backUp } from '../../services/agent/src/store/backup/back-up.ts';
 import { restore } from '../../services/agent/src/store/backup/restore.ts';
 import { openSqliteStore } from '../../services/agent/src/store/sqlite-store.ts';
+import { addUpload } from '../batches/stored.ts';
 import { startReceiver, startWithoutBrowsers } from './support.ts';
 
 const site = await startWithoutBrowsers(openSqliteStore(':memory:'), { WL_MAX_SESSIONS_PER_USER: '2' });
@@ -79,6 +80,18 @@ test('what could not run is refused, with its cause, and nothing is stored', asy
   for (const [change, code, why] of cases)
     expect(await refusal(change)).toMatchObject({ code, detail: expect.stringContaining(why) });
   expect((await api.call('GET', '/schedules')).items).toHaveLength(1);
+});
+
+test('its files are sought as a run seeks them', async () => {
+  const { user, routine, refusal } = await setUp();
+  const add = (name: string) => site.services.files.add(user.id, name, [Buffer.from(name)]);
+  const [taught] = [await add('taught.pdf'), await add('a.pdf'), await add('b.pdf')];
+  await addUpload(site.store, routine.id, taught);
+  const withPaper = (paper: string[]) => refusal({ arguments: { name: 'Bo', paper } });
+  expect(await withPaper(['a.pdf', 'b.pdf'])).toHaveProperty('nextTimes');
+  expect((await withPaper(['a.pdf', 'c.pdf'])).detail).toContain('no file called “c.pdf”');
+  await site.services.files.remove(taught);
+  expect((await refusal({})).detail).toContain('taught with “taught.pdf”');
 });
 
 test('a user has only so many', async () => {

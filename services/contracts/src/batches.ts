@@ -170,6 +170,8 @@ export const StoredBatchRow = BatchRow.extend({
   ownerId: Id,
   batchId: Id,
   sessionKey: Id.optional(),
+  /** The files that its arguments named when it was made. A Retry seeks them by name again. */
+  fileIds: Values.optional(),
   /** Its secret values, encrypted, until it has succeeded. */
   sealed: z.string().optional(),
 });

@@ -88,3 +88,8 @@ export class ProblemError extends Error {
     };
   }
 }
+
+/** The values that a routine was given do not fit it, and nothing has run. */
+export function invalidArguments(detail: string): ProblemError {
+  return new ProblemError('invalid_arguments', detail);
+}

@@ -10,6 +10,7 @@ import {
 } from '@watch-and-learn/contracts';
 import { v7 as uuid } from 'uuid';
 import type { Services } from '../api/services.ts';
+import { filesOfUser } from '../files/run-files.ts';
 import { eraseBatch } from '../retention/erase.ts';
 import { dateContext, settledArguments } from '../routines/replay/plan.ts';
 import { refuseSecretValues } from '../runs/person-input.ts';
@@ -17,6 +18,7 @@ import type { Keyring } from '../secrets/keyring.ts';
 import { readSheet, rowsFor, type RowValues } from '../sheets/index.ts';
 import type { BatchRecords } from './batch-records.ts';
 import { shownRoutine } from './routine-versions.ts';
+import { fileIdsOf, fileIdsOfRows } from './row-files.ts';
 import { rowId, type RowRecords } from './row-records.ts';
 import {
   asTexts,
@@ -73,12 +75,11 @@ export class Intake {
 
   async reading(ownerId: string, options: Pick<BatchOptions, 'columns' | 'arguments'>): Promise<RowReading> {
     const { preferences, files } = this.#parts;
-    const resolveFile = (idOrName: string): Promise<unknown> => files.resolve(ownerId, idOrName);
     return {
       columns: options.columns,
       arguments: options.arguments,
       locale: await preferences.of(ownerId),
-      resolveFile,
+      ownFiles: filesOfUser(files, ownerId),
     };
   }
 
@@ -88,6 +89,7 @@ export class Intake {
     routine: Routine,
     values: RowValues[],
   ): Promise<Partial<StoredBatch>> {
+    const fileIds = await fileIdsOfRows(routine, values, filesOfUser(this.#parts.files, ownerId));
     const rows = values.map((row, index): StoredBatchRow => {
       const id = rowId(batchId, index + 1);
       const { open, secret } = splitSecrets(row.arguments, routine.parameters);
@@ -99,6 +101,7 @@ export class Intake {
         batchId,
         number: index + 1,
         arguments: open,
+        fileIds: fileIds[index],
         sealed,
         status: 'queued',
         outputs: {},
@@ -141,6 +144,7 @@ export class Intake {
     const table = chooseTable(tablesOfRoutine(first), source.output);
     await rowsOfTable(routine, table, [], reading);
     const settled = settledArguments(first, asTexts(source.arguments), dateContext(first, reading.locale));
+    await fileIdsOf(first, settled, reading.ownFiles);
     const [own, shared] = [
       splitSecrets(settled, first.parameters),
       splitSecrets(asTexts(request.arguments), routine.parameters),

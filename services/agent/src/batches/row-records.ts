@@ -1,11 +1,12 @@
 import type { List, RowQuery, RowStatus, StoredBatch, StoredBatchRow } from '@watch-and-learn/contracts';
 import { v7 as uuid } from 'uuid';
+import { inTurns } from '../in-turns.ts';
 import type { Collection } from '../store/store.ts';
 import { allQueued, mayTake } from './transitions.ts';
 
 const rowsPerCall = 500;
 /** MongoDB journals writes that arrive together in one go. */
-const writesAtOnce = 50;
+const callsAtOnce = 50;
 
 export type ClaimedRow = StoredBatchRow & { runId: string; sessionKey: string };
 
@@ -17,13 +18,14 @@ export function isUnderWay({ status }: Pick<StoredBatchRow, 'status'>): boolean 
   return status === 'running' || status === 'waiting';
 }
 
-async function inGroups<Item, Result>(items: Item[], write: (item: Item) => Promise<Result>): Promise<Result[]> {
+function inGroupsOf<Item>(size: number, items: Item[]): AsyncIterable<Item[]> {
+  const count = Math.ceil(items.length / size);
+  return inTurns(Array.from({ length: count }, (_, index) => items.slice(index * size, (index + 1) * size)));
+}
+
+async function mapInGroups<Item, Result>(items: Item[], call: (item: Item) => Promise<Result>): Promise<Result[]> {
   const results: Result[] = [];
-  for (let start = 0; start < items.length; start += writesAtOnce) {
-    results.push(...(await Promise.all(items.slice(start, start + writesAtOnce).map(write))));
-    // SQLite answers without giving the event loop a turn.
-    await new Promise(setImmediate);
-  }
+  for await (const group of inGroupsOf(callsAtOnce, items)) results.push(...(await Promise.all(group.map(call))));
   return results;
 }
 
@@ -46,18 +48,18 @@ export class RowRecords {
 
   /** One that is there already stays as it is. */
   async add(rows: StoredBatchRow[]): Promise<void> {
-    for (let start = 0; start < rows.length; start += rowsPerCall) {
-      await this.#rows.insertAll(rows.slice(start, start + rowsPerCall));
-      await new Promise(setImmediate);
-    }
+    for await (const group of inGroupsOf(rowsPerCall, rows)) await this.#rows.insertAll(group);
   }
 
-  async *all(batchId: string, status?: RowStatus): AsyncGenerator<StoredBatchRow> {
+  all(batchId: string, status?: RowStatus): AsyncIterable<StoredBatchRow> {
+    return inTurns(this.#pageByPage(batchId, status));
+  }
+
+  async *#pageByPage(batchId: string, status?: RowStatus): AsyncGenerator<StoredBatchRow> {
     for (let cursor: string | null = ''; cursor !== null;) {
       const page = await this.page(batchId, { cursor, status, limit: rowsPerCall });
       yield* page.items;
       cursor = page.next;
-      await new Promise(setImmediate);
     }
   }
 
@@ -69,7 +71,7 @@ export class RowRecords {
   }
 
   numbered(batchId: string, numbers: number[]): Promise<(StoredBatchRow | undefined)[]> {
-    return inGroups(numbers, (number) => this.#rows.get(rowId(batchId, number)));
+    return mapInGroups(numbers, (number) => this.#rows.get(rowId(batchId, number)));
   }
 
   /** One query for each status: for a list of them, a database may walk all the batch's rows to spare a sort. */
@@ -124,9 +126,9 @@ export class RowRecords {
 
   /** Each only if it still is as the person saw it. */
   async requeue(rows: StoredBatchRow[]): Promise<void> {
-    await inGroups(rows, ({ id, runId, status }) =>
+    await mapInGroups(rows, ({ id, runId, status }) =>
       this.#rows.update(id, (row) =>
-        row.runId === runId && row.status === status ? { ...row, ...queuedAgain } : undefined,
+        row.runId === runId && row.status === status ? { ...row, ...queuedAgain, fileIds: undefined } : undefined,
       ),
     );
   }

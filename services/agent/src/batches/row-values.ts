@@ -1,6 +1,7 @@
 /** The values of a batch's rows, checked before any of them runs. */
 import {
   type BatchOptions,
+  invalidArguments,
   type Output,
   OutputValue,
   ProblemError,
@@ -8,20 +9,15 @@ import {
   type RunArguments,
   type StoredRun,
 } from '@watch-and-learn/contracts';
+import type { FileSource } from '../files/run-files.ts';
 import { type Arguments, dateContext, type Locale, settledArguments } from '../routines/replay/plan.ts';
 import { quote } from '../routines/step-summary.ts';
 import { rowsFor, type RowValues, sheetOfOutput } from '../sheets/index.ts';
-import { fileNamesIn } from '../sheets/values.ts';
-
-const rowsPerTurn = 500;
+import { checkEach } from './check-each.ts';
 
 export interface RowReading extends Pick<BatchOptions, 'columns' | 'arguments'> {
   locale: Locale;
-  resolveFile(idOrName: string): Promise<unknown>;
-}
-
-function refusal(detail: string): ProblemError {
-  return new ProblemError('invalid_arguments', detail);
+  ownFiles: FileSource;
 }
 
 export function asTexts(values: RunArguments = {}): Arguments {
@@ -31,25 +27,11 @@ export function asTexts(values: RunArguments = {}): Arguments {
 }
 
 /** Each is taken as the arguments of a run are. */
-export async function rowsOfJson(routine: Routine, given: RunArguments[], reading: RowReading): Promise<RowValues[]> {
+export function rowsOfJson(routine: Routine, given: RunArguments[], reading: RowReading): Promise<RowValues[]> {
   const dates = dateContext(routine, reading.locale);
-  const fileParameters = routine.parameters.filter(({ kind }) => kind === 'file');
-  const knownFiles = new Set<string>();
-  const rows: RowValues[] = [];
-  for (const values of given) {
-    try {
-      const settled = settledArguments(routine, asTexts({ ...reading.arguments, ...values }), dates);
-      for (const file of fileParameters.flatMap((parameter) => fileNamesIn(settled[parameter.name] ?? '', parameter))) {
-        if (!knownFiles.has(file)) await reading.resolveFile(file);
-        knownFiles.add(file);
-      }
-      if (rows.push({ arguments: settled }) % rowsPerTurn === 0) await new Promise(setImmediate);
-    } catch (error) {
-      if (!(error instanceof ProblemError) || error.code !== 'invalid_arguments') throw error;
-      throw refusal(`Row ${rows.length + 1}: ${error.message} Nothing has run.`);
-    }
-  }
-  return rows;
+  return checkEach(given, (values) => ({
+    arguments: settledArguments(routine, asTexts({ ...reading.arguments, ...values }), dates),
+  }));
 }
 
 type Table = Pick<Output, 'name' | 'columns'>;
@@ -59,7 +41,7 @@ export function chooseTable(tables: Table[], name: string | undefined): Table {
   const [chosen, other] = tables.filter((table) => name === undefined || table.name === name);
   if (chosen && !other) return chosen;
   const names = tables.map((table) => quote(table.name)).join(', ');
-  throw refusal(names ? `source.output: must be one of ${names}.` : 'The source returns no table or list.');
+  throw invalidArguments(names ? `source.output: must be one of ${names}.` : 'The source returns no table or list.');
 }
 
 export function tablesOfRoutine({ outputs = [] }: Routine): Table[] {

@@ -87,7 +87,7 @@ export function createWorkshop(parts: WorkshopParts, records: BatchRecords): Wor
 
     run: (id) => runRecords.get(id),
     async startRun(batch, row): Promise<StoredRun> {
-      const values = { ...row.arguments, ...unseal(parts.keyring, row.id, row.sealed) };
+      const values = { ...row.arguments, ...row.fileIds, ...unseal(parts.keyring, row.id, row.sealed) };
       return runs.runRoutine(await users.existing(batch.ownerId), await routineOf(batch), values, {
         id: row.runId,
         sessionId: row.sessionId,

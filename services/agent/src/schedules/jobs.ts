@@ -1,4 +1,5 @@
 import {
+  invalidArguments,
   ProblemError,
   type Routine,
   type RunArguments,
@@ -10,11 +11,13 @@ import {
 } from '@watch-and-learn/contracts';
 import type { Batches } from '../batches/batches.ts';
 import { asTexts, chooseTable, rowsOfTable, tablesOfRoutine } from '../batches/row-values.ts';
+import { filesOfUser } from '../files/run-files.ts';
 import type { UserFiles } from '../files/user-files.ts';
 import type { UserPreferences } from '../preferences/user-preferences.ts';
 import type { Profiles } from '../profiles/profiles.ts';
 import { currentName } from '../routines/editing/names.ts';
 import type { Library } from '../routines/library.ts';
+import { withFiles } from '../routines/replay/file-arguments.ts';
 import { type Arguments, dateContext, type Locale, planRoutine } from '../routines/replay/plan.ts';
 import { readArgument } from '../routines/wording/arguments.ts';
 import { dayIn } from '../routines/wording/relative-dates.ts';
@@ -27,7 +30,7 @@ export interface JobsParts {
   preferences: Pick<UserPreferences, 'of'>;
   profiles: Pick<Profiles, 'checkRoom'>;
   secrets: Pick<SavedSecrets, 'known'>;
-  files: Pick<UserFiles, 'resolve'>;
+  files: Pick<UserFiles, 'find' | 'resolve'>;
   runs: Pick<Runs, 'runRoutine'>;
   batches: Pick<Batches, 'create'>;
 }
@@ -38,10 +41,6 @@ interface Call {
   values: Arguments;
 }
 
-function invalid(detail: string): ProblemError {
-  return new ProblemError('invalid_arguments', detail);
-}
-
 /** Dates are reckoned from the day on which it fell due, even if it starts after midnight. */
 function callAt(dueAt: string, routine: Routine, written: RunArguments, locale: Locale): Call {
   const context = dateContext(routine, locale);
@@ -50,12 +49,12 @@ function callAt(dueAt: string, routine: Routine, written: RunArguments, locale: 
     const name = currentName(routine.parameters, given);
     const parameter = routine.parameters.find((each) => each.name === name);
     if (parameter?.secret)
-      throw invalid(
+      throw invalidArguments(
         `${name} is a secret, and a schedule stores none. Save it as a secret for its site, or use a profile that is signed in.`,
       );
     if (parameter?.kind !== 'date' || Array.isArray(value)) return [name, value];
     const reading = readArgument(value, parameter, dates);
-    if ('fault' in reading) throw invalid(`${name}, on ${dates?.today}: ${reading.fault}`);
+    if ('fault' in reading) throw invalidArguments(`${name}, on ${dates?.today}: ${reading.fault}`);
     return [name, reading.value];
   });
   return { routine, values: Object.fromEntries(values) };
@@ -73,10 +72,10 @@ export class Jobs {
   async check(schedule: StoredSchedule, times: string[]): Promise<void> {
     const { ownerId, source, columns, browsers, profile } = schedule;
     if (!source && (columns ?? browsers) !== undefined)
-      throw invalid('columns and browsers are for a pair, which has a source.');
+      throw invalidArguments('columns and browsers are for a pair, which has a source.');
     const written = textsIn([schedule.arguments, source?.arguments]);
     if (JSON.stringify([schedule.arguments, source, columns]).length > scheduleLimits.argumentCharacters) {
-      throw invalid(`A schedule's arguments may have ${scheduleLimits.argumentCharacters} characters in all.`);
+      throw invalidArguments(`A schedule's arguments may have ${scheduleLimits.argumentCharacters} characters in all.`);
     }
     for (const dueAt of times) await this.#checkedCalls(schedule, dueAt);
     const { redact } = await this.#parts.secrets.known(ownerId);
@@ -106,7 +105,7 @@ export class Jobs {
     const { library, preferences, files } = this.#parts;
     const { ownerId, source, columns, timeZone } = schedule;
     const locale = { ...(await preferences.of(ownerId)), timeZone };
-    const resolveFile = (idOrName: string): Promise<unknown> => files.resolve(ownerId, idOrName);
+    const ownFiles = filesOfUser(files, ownerId);
     const callOf = async (id: string, written: RunArguments = {}): Promise<Call> => {
       const routine = await library.get(ownerId, id);
       if (!routine) throw new ProblemError('not_found', 'Its routine does not exist, or is not shared with you.');
@@ -116,13 +115,10 @@ export class Jobs {
     const main = await callOf(schedule.routineId, schedule.arguments);
     const first = source && (await callOf(source.routineId, source.arguments));
     const { routine, values } = first ?? main;
-    planRoutine(routine, values, undefined, locale);
-    for (const { name, kind } of routine.parameters) {
-      if (kind === 'file' && values[name]) await resolveFile(String(values[name]));
-    }
+    await withFiles(planRoutine(routine, values, undefined, locale).task, ownFiles);
     if (first) {
       const table = chooseTable(tablesOfRoutine(first.routine), source.output);
-      await rowsOfTable(main.routine, table, [], { columns, arguments: main.values, resolveFile, locale });
+      await rowsOfTable(main.routine, table, [], { columns, arguments: main.values, ownFiles, locale });
     }
     return { main, first };
   }

@@ -9,6 +9,8 @@ import { fileNamesIn } from './values.ts';
 const rowsShown = 5;
 const problemsShown = 100;
 const linesNamed = 5;
+/** How Excel writes a number of twelve digits or more to a CSV file. */
+const shortenedNumber = /^-?\d(?:[.,]\d+)?E\+\d\d$/;
 
 function warning(what: string, lines: number[]): string[] {
   if (lines.length === 0) return [];
@@ -30,11 +32,13 @@ function warningsAbout({ headers, rows }: Sheet, checked: RowValues[]): string[]
   const totals = rows
     .slice(-1)
     .filter(({ cells }) => /^(?:(?:grand )?totals?|sum):?$/i.test(cells.find(Boolean) ?? ''));
-  const linesOf = (some: Sheet['rows']): number[] => some.map(({ line }) => line);
+  const shortened = checked.filter((row) => Object.values(row.arguments).some((value) => shortenedNumber.test(value)));
+  const linesOf = (some: { line?: number }[]): number[] => some.flatMap(({ line }) => line ?? []);
   return [
     ...warning('Done or begun in an earlier batch, and would run again', linesOf(done)),
     ...warning('Hidden in Excel, and would run all the same', linesOf(rows.filter(({ hidden }) => hidden))),
     ...warning('Looks like a total, and would run as a row', linesOf(totals)),
+    ...warning('Holds a number such as 4.7E+12, whose last digits Excel may have dropped', linesOf(shortened)),
     ...warning('The same as an earlier row, and would run too', repeatedLines(checked)),
   ];
 }
@@ -48,11 +52,9 @@ export async function previewOf(
 ): Promise<BatchPreview> {
   const { columns, rows, problems, twoWayDates } = await checkRows(routine, sheet, options, locale);
   const columnOf = (name: string): number => sheet.headers.indexOf(columns[name] ?? '');
-  const secrets = routine.parameters.filter(({ secret }) => secret).map(({ name }) => name);
-  const secretKeys = routine.parameters
-    .filter(({ secret }) => secret)
-    .flatMap(namesOf)
-    .map(headerKey);
+  const secretParameters = routine.parameters.filter(({ secret }) => secret);
+  const secrets = secretParameters.map(({ name }) => name);
+  const secretKeys = secretParameters.flatMap(namesOf).map(headerKey);
   const isSecret = sheet.headers.map(
     (header) => secretKeys.includes(headerKey(header)) || secrets.some((name) => columns[name] === header),
   );

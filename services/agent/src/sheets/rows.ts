@@ -1,11 +1,12 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
   type BatchFileQuery,
   type ColumnChoices,
+  invalidArguments,
   type Parameter,
   type Routine,
   type SheetProblem,
 } from '@watch-and-learn/contracts';
+import { inTurns } from '../in-turns.ts';
 import { currentName } from '../routines/editing/names.ts';
 import type { Locale } from '../routines/replay/plan.ts';
 import { quote } from '../routines/step-summary.ts';
@@ -13,7 +14,7 @@ import type { DateOrder } from '../routines/wording/dates.ts';
 import { writeList } from '../routines/wording/lists.ts';
 import { headerKey, listed, matchColumns, namesOf, parameterInWords, resultHeaders } from './columns.ts';
 import { ordersOf } from './dates.ts';
-import { refusal, type Sheet, type SheetRow } from './sheet.ts';
+import { type Sheet, type SheetRow } from './sheet.ts';
 import { type ReadValue, type ValueOptions, valueReader } from './values.ts';
 
 export type RowOptions = Pick<BatchFileQuery, 'columns' | 'arguments'> & ValueOptions;
@@ -34,18 +35,6 @@ export interface CheckedRows {
 }
 
 const problemsNamed = 5;
-const millisecondsPerTurn = 10;
-
-/** Lets other requests be served while a long sheet is gone through. */
-async function* inTurns<Item>(items: Item[]): AsyncGenerator<Item> {
-  let since = performance.now();
-  for (const item of items) {
-    yield item;
-    if (performance.now() - since < millisecondsPerTurn) continue;
-    await nextTurn();
-    since = performance.now();
-  }
-}
 
 function textIn({ cells, days }: SheetRow, column: number, { kind, dateOrder }: Parameter): string {
   return (kind === 'date' && dateOrder !== 'unknown' ? days?.[column] : undefined) ?? cells[column] ?? '';
@@ -71,7 +60,7 @@ function planColumns(
   const fixed = Object.keys(options.arguments ?? {});
   const choices = { ...Object.fromEntries(fixed.map((name) => [name, ''])), ...options.columns };
   const strangers = fixed.filter((name) => !parameters.some((parameter) => parameter.name === name));
-  if (strangers.length > 0) throw refusal(`This routine has no parameter ${listed(strangers)}.`);
+  if (strangers.length > 0) throw invalidArguments(`This routine has no parameter ${listed(strangers)}.`);
   const { columns, problems } = matchColumns(parameters, sheet.headers, choices);
 
   for (const parameter of parameters) {
@@ -128,7 +117,7 @@ export async function checkRows(
       const column = sheet.headers.indexOf(header);
       feeds.push({ parameter, header, column, read });
       if (parameter.kind !== 'date' || parameter.dateOrder === 'unknown') continue;
-      for await (const text of inTurns([...new Set(sheet.rows.map((row) => textIn(row, column, parameter)))])) {
+      for await (const text of inTurns(new Set(sheet.rows.map((row) => textIn(row, column, parameter))))) {
         const [order, other] = ordersOf(text);
         if (other) twoWayDates = true;
         else if (order) shown.add(order);
@@ -166,6 +155,13 @@ export async function checkRows(
   return { columns, rows, problems, twoWayDates };
 }
 
+export function refuseIfAny(problems: string[]): void {
+  if (problems.length === 0) return;
+  const more = problems.length - problemsNamed;
+  const rest = more > 0 ? [more === 1 ? 'There is 1 more problem.' : `There are ${more} more problems.`] : [];
+  throw invalidArguments([...problems.slice(0, problemsNamed), ...rest, 'Nothing has run.'].join(' '));
+}
+
 /** The rows to run, or a refusal that names the first things wrong. */
 export async function rowsFor(
   routine: Routine,
@@ -174,8 +170,6 @@ export async function rowsFor(
   locale?: Locale,
 ): Promise<RowValues[]> {
   const { rows, problems } = await checkRows(routine, sheet, options, locale);
-  if (problems.length === 0) return rows;
-  const named = problems.slice(0, problemsNamed).map(({ message }) => message);
-  const more = problems.length - named.length;
-  throw refusal([...named, ...(more > 0 ? [`There are ${more} more problems.`] : []), 'Nothing has run.'].join(' '));
+  refuseIfAny(problems.map(({ message }) => message));
+  return rows;
 }

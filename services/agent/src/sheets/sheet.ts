@@ -1,4 +1,4 @@
-import { limits, type Output, ProblemError } from '@watch-and-learn/contracts';
+import { invalidArguments, limits, type Output, ProblemError } from '@watch-and-learn/contracts';
 
 export interface SheetRow {
   /** As a spreadsheet numbers them: a quoted line break starts no new one. */
@@ -25,10 +25,6 @@ export interface Sheet {
   rivals?: string[];
 }
 
-export function refusal(detail: string): ProblemError {
-  return new ProblemError('invalid_arguments', detail);
-}
-
 /** Room for titles and the header. The rows themselves are counted once those are known. */
 export const mostLines = limits.batchRows + 100;
 
@@ -42,13 +38,17 @@ export function checkWidth(columns: number, line: number): void {
   throw new ProblemError('too_large', `Line ${line} has more than ${limits.sheetColumns} columns.`);
 }
 
+export function errorShown(error: string): string {
+  return `Excel shows the error ${error} there.`;
+}
+
 export function isFilled({ cells }: Pick<SheetRow, 'cells'>): boolean {
   return cells.some((cell) => cell.trim() !== '');
 }
 
 /** A list is a table with one column, named as the output is. */
 export function sheetOfOutput({ name, columns }: Pick<Output, 'name' | 'columns'>, value: unknown): Sheet {
-  if (!Array.isArray(value)) throw refusal(`The output “${name}” is not a table or a list.`);
+  if (!Array.isArray(value)) throw invalidArguments(`The output “${name}” is not a table or a list.`);
   const records = (value as (string | Record<string, string>)[]).map((item) =>
     typeof item === 'string' ? { [name]: item } : item,
   );

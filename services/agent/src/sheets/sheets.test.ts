@@ -85,6 +85,7 @@ describe('CSV', () => {
     ['name,zip,note\nA,1,\nSmith, Jo,2,', /Line 3: It has 4 cells/],
     [`name,zip\nA,1${','.repeat(2 ** 21)}`, /Line 2 is too long/],
     ['name,zip\nA,1\n\n,2', /Line 4, “name”: It is empty/],
+    ['name,zip,note\nA,1,#REF!\nB,#N/A,', /^Line 3, “zip”: Excel shows the error #N\/A there. Nothing/],
     [`name,zip\n${'A,1\n'.repeat(limits.batchRows + 1)}`, /more than 50,000 rows/],
   ])('names what is wrong %#', (file, cause) => expect(rows(file)).rejects.toThrow(cause));
 
@@ -116,11 +117,24 @@ describe('values', () => {
     await expect(rows('name,note\nA,', optional('list'))).rejects.toThrow(/Line 2, “note”: It is empty/);
   });
 
+  test('an accent is joined to its letter, and other characters stay', async () => {
+    expect(await values('name,zip\nCafe\u0301 \uFA10,１２')).toEqual([['Caf\u00E9 \uFA10', '１２']]);
+  });
+
   test('a column of dates is read in one order, which it shows or is told', async () => {
     expect(await values('due\n03/04/2027\n25/12/2027 00:00', dated)).toEqual([['2027-04-03'], ['2027-12-25']]);
     expect(await values('due\n03/04/2027', dated, { dateOrder: 'dmy' })).toEqual([['2027-04-03']]);
     await expect(rows('due\n03/04/2027', dated)).rejects.toThrow(/Line 2.*3 April 2027 or 4 March 2027/);
     await expect(rows('due\n12/25/2027\n25/12/2027\n03/04/2027', dated)).rejects.toThrow(/Line 4/);
+  });
+
+  test('a preview warns of rows that may not be meant', async () => {
+    const sheet = await readSheet(Buffer.from('name;zip\nA;1\nB;4,71235E+12\nA;1\nTotal;3'), suppliers);
+    expect((await previewOf(suppliers, sheet, {}, {})).warnings).toEqual([
+      expect.stringMatching(/total.*line 5/),
+      expect.stringMatching(/digits.*line 3/),
+      expect.stringMatching(/same as an earlier row.*line 4/),
+    ]);
   });
 
   test('a secret is in no preview, and is not kept as another column', async () => {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { limits, type Parameter, ProblemError, type Routine } from '@watch-and-learn/contracts';
 import { plainName } from '../files/names.ts';
+import type { FileSource } from '../files/run-files.ts';
 import { blankPicks, dateContext, type Locale } from '../routines/replay/plan.ts';
 import { readArgument } from '../routines/wording/arguments.ts';
 import type { DateOrder } from '../routines/wording/dates.ts';
@@ -12,8 +13,7 @@ export interface ValueOptions {
   dateOrder?: DateOrder;
   /** The id of a file, by the name that the sheet gives it. */
   files?: Record<string, string>;
-  /** Throws a problem that names the cause if the user has no such file. */
-  resolveFile?: (idOrName: string) => Promise<unknown>;
+  ownFiles?: Pick<FileSource, 'resolve'>;
 }
 
 export type ReadValue = (text: string) => Promise<Reading>;
@@ -23,12 +23,12 @@ export function fileNamesIn(text: string, { multiple }: Parameter): string[] {
 }
 
 /** Its name without any folder, which people can read; but its id where that name would not lead to it. */
-async function fileArgument(written: string, { files = {}, resolveFile }: ValueOptions): Promise<string> {
+async function fileArgument(written: string, { files = {}, ownFiles }: ValueOptions): Promise<string> {
   const name = plainName(written);
   const id = Object.hasOwn(files, written) ? files[written] : undefined;
-  const meant = await resolveFile?.(id ?? name);
+  const meant = await ownFiles?.resolve(id ?? name);
   if (id === undefined) return name;
-  return meant && isDeepStrictEqual(meant, await resolveFile?.(name).catch(() => undefined)) ? name : id;
+  return meant && isDeepStrictEqual(meant, await ownFiles?.resolve(name).catch(() => undefined)) ? name : id;
 }
 
 async function readFileNames(text: string, parameter: Parameter, options: ValueOptions): Promise<Reading> {

@@ -9,6 +9,7 @@ import {
 } from '@watch-and-learn/contracts';
 import { create as contentDisposition } from 'content-disposition';
 import { chooseTable, columnsForTable, tablesOfRoutine, tablesOfRun } from '../../batches/row-values.ts';
+import { filesOfUser } from '../../files/run-files.ts';
 import { acceptSheets, previewOf, readSheet, sheetFileOf, sheetOfOutput } from '../../sheets/index.ts';
 import type { Api, Services } from '../services.ts';
 import { Bytes, IdParams } from './schemas.ts';
@@ -47,16 +48,16 @@ function previewRoute(api: Api, services: Services): void {
       const { user, params, query, body } = request;
       const routine = await library.visible(user.id, params.id);
       const locale = await preferences.of(user.id);
-      const resolveFile = (idOrName: string): Promise<unknown> => files.resolve(user.id, idOrName);
+      const ownFiles = filesOfUser(files, user.id);
       const file = sheetFileOf(request);
       if (file) {
         const sheet = await readSheet(file, { parameters: routine.parameters, ...query });
-        return previewOf(routine, sheet, { ...query, resolveFile }, locale);
+        return previewOf(routine, sheet, { ...query, ownFiles }, locale);
       }
       if (!body.source) throw new ProblemError('invalid_request', 'Send a CSV or Excel file, or name a source.');
       const { table, value } = await tableOf(services, user.id, body.source);
       const columns = columnsForTable(routine, table, body);
-      return previewOf(routine, sheetOfOutput(table, value), { ...body, columns, resolveFile }, locale);
+      return previewOf(routine, sheetOfOutput(table, value), { ...body, columns, ownFiles }, locale);
     },
   );
 }

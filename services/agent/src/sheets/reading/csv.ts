@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { limits } from '@watch-and-learn/contracts';
+import { invalidArguments, limits } from '@watch-and-learn/contracts';
 import { CsvError, parse } from 'csv-parse';
-import { checkWidth, isFilled, mostLines, refusal, type SheetRow, tooManyRows } from '../sheet.ts';
+import { checkWidth, errorShown, isFilled, mostLines, type SheetRow, tooManyRows } from '../sheet.ts';
 import { commonest, findHeader, linesSearched, type Sought } from './header.ts';
 
 interface CsvLine extends SheetRow {
@@ -13,6 +13,8 @@ const noSeparator = '\0';
 const separators = [';', '\t', ',', '|', noSeparator];
 /** It comes along with a table that is copied from a chat. */
 const codeFence = /^```\w*\s*$/;
+/** What Excel saves for a formula that failed. */
+const excelError = /^#(?:N\/A|DIV\/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!)$/;
 const bytesPerTurn = 16 * 1024;
 const mostLineBytes = 2 ** 20;
 const mostEmptyLines = 2 ** 20;
@@ -21,14 +23,14 @@ function decode(bytes: Uint8Array): string {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
-    throw refusal(
+    throw invalidArguments(
       'The file is not UTF-8 text. In Excel, choose Save As and then “CSV UTF-8” or “Excel Workbook (.xlsx)”.',
     );
   }
 }
 
 function quoteFault(line: number): Error {
-  return refusal(
+  return invalidArguments(
     `Line ${line} has a quotation mark (") that is not closed where its cell ends. Close it, or double one that is part of the text.`,
   );
 }
@@ -66,7 +68,7 @@ async function parseInto(lines: CsvLine[], text: Buffer, delimiter: string, most
       if (lines.length >= most) return;
       lineBytes += bytesPerTurn;
       if (lineBytes > mostLineBytes) {
-        throw refusal(`Line ${line + 1} is too long. A quotation mark (") on it may never be closed.`);
+        throw invalidArguments(`Line ${line + 1} is too long. A quotation mark (") on it may never be closed.`);
       }
       await nextTurn();
     }
@@ -118,10 +120,17 @@ function markMisfits(lines: CsvLine[], header: SheetRow, separator: string): voi
   }
 }
 
+function faultsIn(cells: string[]): SheetRow['faults'] {
+  const faults = cells.flatMap((cell, column): [number, string][] =>
+    excelError.test(cell) ? [[column, errorShown(cell)]] : [],
+  );
+  return faults.length > 0 ? Object.fromEntries(faults) : undefined;
+}
+
 /** The lines that are not empty. */
 export async function readCsv(bytes: Uint8Array, sought: Sought): Promise<SheetRow[]> {
   const whole = decode(bytes).replace(/\r\n?/g, '\n');
-  if (whole.includes(noSeparator)) throw refusal('The file is neither UTF-8 text nor an Excel (.xlsx) file.');
+  if (whole.includes(noSeparator)) throw invalidArguments('The file is neither UTF-8 text nor an Excel (.xlsx) file.');
   const declared = /^"?sep=(.)"?[ ,;\t]*\n/i.exec(whole);
   const text = Buffer.from(whole.slice(declared?.[0].length));
   const found = await findSeparator(text, sought);
@@ -132,5 +141,5 @@ export async function readCsv(bytes: Uint8Array, sought: Sought): Promise<SheetR
   if (lines.length >= mostLines) throw tooManyRows();
   const header = findHeader(lines, sought);
   if (header) markMisfits(lines, header.row, separator);
-  return lines.map(({ line, cells, misfit }) => ({ line, cells, ...(misfit && { misfit }) }));
+  return lines.map(({ line, cells, misfit }) => ({ line, cells, misfit, faults: faultsIn(cells) }));
 }

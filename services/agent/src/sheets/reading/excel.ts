@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { limits, ProblemError } from '@watch-and-learn/contracts';
-import { checkWidth, isFilled, mostLines, refusal, type SheetRow, tooManyRows } from '../sheet.ts';
+import { invalidArguments, limits, ProblemError } from '@watch-and-learn/contracts';
+import { checkWidth, errorShown, isFilled, mostLines, type SheetRow, tooManyRows } from '../sheet.ts';
 import { type NumberReader, numberReader } from './excel-numbers.ts';
 import { openParts, type VisitPart } from './excel-parts.ts';
 
@@ -91,7 +91,7 @@ function valueOf(cell: Cell, { strings, numbers }: Workbook): { text: string; da
   if (value === '') return { text: '' };
   if (type === 's') return { text: strings[Number(value)] ?? '' };
   if (type === 'b') return { text: isOn(value) ? 'TRUE' : 'FALSE' };
-  if (type === 'e') return { text: value, fault: `Excel shows the error ${value} there.` };
+  if (type === 'e') return { text: value, fault: errorShown(value) };
   if (type === 'd') return { text: value.replace(/T00:00[:.0]*Z?$/, ''), day: value.slice(0, 10) };
   if (type !== 'n' || !Number.isFinite(Number(value))) return { text: cellText(value) };
   return (numbers[cell.style] ?? numberReader(0, undefined, false))(Number(value));
@@ -136,7 +136,7 @@ async function readLines(workbook: Workbook, path: string): Promise<SheetRow[]> 
 function damaged(error: unknown): never {
   if (error instanceof ProblemError) throw error;
   const cause = error instanceof Error ? error.message : String(error);
-  throw refusal(`The Excel file is damaged (${cause}). Open it in Excel and save it again.`);
+  throw invalidArguments(`The Excel file is damaged (${cause}). Open it in Excel and save it again.`);
 }
 
 async function readWorkbook(bytes: Buffer): Promise<ExcelSheet[]> {
@@ -152,7 +152,7 @@ async function readWorkbook(bytes: Buffer): Promise<ExcelSheet[]> {
       },
     });
   }
-  if (tabs.length === 0) throw refusal('The file is no Excel workbook. Save it as .xlsx, or as “CSV UTF-8”.');
+  if (tabs.length === 0) throw invalidArguments('The file is no Excel workbook. Save it as .xlsx, or as “CSV UTF-8”.');
 
   const links = await readLinks(visit, main);
   const partOf = (kind: string): string => links.find(({ type }) => type === kind)?.path ?? '';

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import { limits } from '@watch-and-learn/contracts';
+import { invalidArguments, limits } from '@watch-and-learn/contracts';
 import { quote } from '../../routines/step-summary.ts';
 import { listed, uniqueHeaders } from '../columns.ts';
 import { unguard } from '../formulas.ts';
-import { refusal, type Sheet, type SheetRow, tooManyRows } from '../sheet.ts';
+import { type Sheet, type SheetRow, tooManyRows } from '../sheet.ts';
 import { findHeader, type Sought, widthOf } from './header.ts';
 
 interface ReadOptions extends Sought {
@@ -14,10 +14,15 @@ const zipSignature = '504b0304';
 /** Of .xls files, and of any workbook with a password. */
 const oldOfficeSignature = 'd0cf11e0';
 
+/** macOS may store “é” as two characters. To normalize all of the text would change some kanji in names. */
+function withAccentsJoined(cell: string): string {
+  return cell.replace(/\p{L}\p{M}+/gu, (letter) => letter.normalize());
+}
+
 function asTable(lines: SheetRow[], sought: Sought): Sheet {
-  if (lines.length === 0) throw refusal('The file is empty.');
+  if (lines.length === 0) throw invalidArguments('The file is empty.');
   const header = findHeader(lines, sought)?.row;
-  if (!header) throw refusal(`Line ${sought.headerLine} is empty, so it cannot hold the headers.`);
+  if (!header) throw invalidArguments(`Line ${sought.headerLine} is empty, so it cannot hold the headers.`);
   const filled = (row: SheetRow): string[] => row.cells.slice(0, widthOf(row));
   const repeatsHeader = (row: SheetRow): boolean =>
     row.cells[0] === header.cells[0] && widthOf(header) > 1 && isDeepStrictEqual(filled(row), filled(header));
@@ -25,9 +30,9 @@ function asTable(lines: SheetRow[], sought: Sought): Sheet {
   if (rows.length > limits.batchRows) throw tooManyRows();
 
   const width = rows.reduce((most, row) => (row.misfit ? most : Math.max(most, widthOf(row))), widthOf(header));
-  if (width * rows.length > limits.sheetBytes) throw refusal('The file has too many cells for one batch.');
+  if (width * rows.length > limits.sheetBytes) throw invalidArguments('The file has too many cells for one batch.');
   const cellsOf = ({ cells }: SheetRow): string[] =>
-    Array.from({ length: width }, (_, index) => unguard(cells[index] ?? ''));
+    Array.from({ length: width }, (_, index) => withAccentsJoined(unguard(cells[index] ?? '')));
   return {
     headers: uniqueHeaders(cellsOf(header)),
     rows: rows.map((row) => ({ ...row, cells: cellsOf(row) })),
@@ -42,7 +47,8 @@ async function readExcel(bytes: Buffer, options: ReadOptions): Promise<Sheet> {
   const names = all.map(({ name }) => name);
   const fold = (name: string): string => name.trim().toLowerCase();
   const asked = all.filter(({ name }) => options.sheet === undefined || fold(name) === fold(options.sheet));
-  if (asked.length === 0) throw refusal(`There is no sheet ${quote(options.sheet ?? '')}, only ${listed(names)}.`);
+  if (asked.length === 0)
+    throw invalidArguments(`There is no sheet ${quote(options.sheet ?? '')}, only ${listed(names)}.`);
 
   let best: { name: string; lines: SheetRow[]; fit: number; rivals: string[] } | undefined;
   for (const sheet of asked) {
@@ -60,7 +66,7 @@ export async function readSheet(bytes: Buffer, options: ReadOptions): Promise<Sh
   const signature = bytes.toString('hex', 0, 4);
   if (signature === zipSignature) return readExcel(bytes, options);
   if (signature === oldOfficeSignature) {
-    throw refusal(
+    throw invalidArguments(
       'The file is in Excel’s old format (.xls), or has a password. Save it as “Excel Workbook (.xlsx)” without one.',
     );
   }

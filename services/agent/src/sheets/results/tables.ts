@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type BatchRow, type FileRef, isFileRef } from '@watch-and-learn/contracts';
 import { headerKey, resultHeaders } from '../columns.ts';
 
@@ -17,7 +16,7 @@ export type NameFile = (file: FileRef) => string;
 
 type Item = Record<string, string>;
 
-const rowsPerTurn = 200;
+const rowsPerGroup = 200;
 
 export function filesIn(value: unknown): FileRef[] {
   return [value].flat().filter((item) => typeof item === 'object' && isFileRef(item));
@@ -44,10 +43,9 @@ async function* inGroups(rows: Rows, cellsOf: (row: BatchRow) => string[][]): As
   let group: string[][] = [];
   for await (const row of rows()) {
     group.push(...cellsOf(row));
-    if (group.length < rowsPerTurn) continue;
+    if (group.length < rowsPerGroup) continue;
     yield group;
     group = [];
-    await nextTurn();
   }
   yield group;
 }
@@ -61,7 +59,6 @@ async function survey(rows: Rows): Promise<{
 }> {
   const found = { hasLines: false, values: new Set<string>(), extras: new Set<string>() };
   const outputs = new Map<string, Set<string>>();
-  let seen = 0;
   for await (const row of rows()) {
     found.hasLines ||= row.line !== undefined;
     for (const name of Object.keys(row.arguments)) found.values.add(name);
@@ -69,7 +66,6 @@ async function survey(rows: Rows): Promise<{
     for (const [name, value] of Object.entries(row.outputs)) {
       outputs.set(name, new Set([...(outputs.get(name) ?? []), ...Object.keys(itemsIn(name, value)[0] ?? {})]));
     }
-    if (++seen % rowsPerTurn === 0) await nextTurn();
   }
   return { ...found, outputs };
 }
