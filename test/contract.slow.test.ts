@@ -182,7 +182,7 @@ describe('/mcp', () => {
     });
 
     const { isError, value } = await call(name, { company_name: 'Dye & Co', supplier_code: '08' });
-    expect({ isError, ...value }).toMatchObject({ isError: false, status: 'succeeded' });
+    expect({ isError, ...value }, value.message).toMatchObject({ isError: false, status: 'succeeded' });
     expect(value.watchUrl).toBe(`${product.url}/session/?id=${value.sessionId}`);
     expect(site.records.at(-1)).toEqual({ name: 'Dye & Co', code: '08' });
     const { content } = await call('get_file', { fileId: value.outputs.invoice.id });

@@ -1,4 +1,12 @@
-import { type Action, type Effect, Lesson, type Routine, type Target, type Template } from '@watch-and-learn/contracts';
+import {
+  type Action,
+  type Effect,
+  Lesson,
+  type Routine,
+  type Step,
+  type Target,
+  type Template,
+} from '@watch-and-learn/contracts';
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { fillStep } from '../replay/fill.ts';
@@ -333,6 +341,23 @@ describe('describing again', () => {
     expect(namesOf(named)).toEqual(['user']);
     expect(namesOf(redescribeRoutine(named, { description: 'Drop the member Ann' }))).toEqual(['user']);
     expect(namesOf(redescribeRoutine(named, { description: 'Tidy up' }))).toEqual(['user']);
+  });
+
+  describe('with a typed value that comes back in a row', () => {
+    const added = learn('Add Acme Tools', [
+      type('Name', 'Acme Tools'),
+      click('link', 'Invoice', inRow('Saved', 'Acme Tools', 'North Depot')),
+    ]);
+
+    it('leaves the steps as they were', () => {
+      expect(redescribeRoutine(added, { description: 'Enter Acme Tools' }).steps).toEqual(added.steps);
+    });
+
+    it('goes by the cell that the new words pick', () => {
+      const changed = redescribeRoutine(added, { description: 'Enter Acme Tools at the depot "North Depot"' });
+      const [, { action }] = replayed(changed, { name: 'Dye', [changed.parameters[1]!.name]: 'South' }) as [Step, Step];
+      expect(action).toMatchObject({ target: { row: { identity: 'South', texts: ['Saved', 'Dye', 'South'] } } });
+    });
   });
 
   it('requires what it is told to, until told otherwise', () => {

@@ -148,7 +148,7 @@ function namesAnother(pick: Value, values: Value[], steps: Step[], { text }: Des
 export function keptValues(parameters: Parameter[], steps: Step[]): NamedValue[] {
   return parameters.flatMap(({ name, label, example, kind, dateOrder, multiple }): NamedValue[] => {
     if (example === undefined) return [];
-    const origins = steps.flatMap(({ slots = [] }, step) =>
+    const places = steps.flatMap(({ slots = [] }, step) =>
       slots
         .filter(({ path, template }) => path.startsWith('action.') && parametersIn(template).includes(name))
         .map(({ path, template }): Origin => {
@@ -158,8 +158,16 @@ export function keptValues(parameters: Parameter[], steps: Step[]): NamedValue[]
           return { step, path, how: isChosen ? 'chosen' : 'picked', format };
         }),
     );
+    const isEntered = places.some(({ how }) => how === 'entered');
+    // What was entered and comes back beside a row's name did not pick that row.
+    const origins = places.filter((origin) => !isEntered || !isBesideRowName(origin, steps));
     return [{ name, label, example, kind, dateOrder, multiple, hints: [], origins, mentions: [] }];
   });
+}
+
+function isBesideRowName(origin: Origin, steps: Step[]): boolean {
+  const { step, path } = origin;
+  return path.includes('.row.') && readPath(steps[step] as Step, path) !== targetAt(steps, origin)?.row?.identity;
 }
 
 /** A quantity of 12 did not pick the row dated 12 March, nor the link to page 12. */
@@ -167,7 +175,7 @@ function isChance(entered: Value, pick: Value, steps: Step[]): boolean {
   const [origin] = pick.origins;
   const text = origin && readPath(steps[origin.step] as Step, origin.path);
   const inRow = origin?.path.includes('.row.') ?? false;
-  if (inRow && origin && text !== targetAt(steps, origin)?.row?.identity) return true;
+  if (origin && isBesideRowName(origin, steps)) return true;
   const isWholeRow = inRow && fold(text ?? '') === fold(entered.example) && firstStep(pick) > firstStep(entered);
   return isCommonplace(entered.example) && !isWholeRow && !servedToFind(entered, pick);
 }

@@ -73,7 +73,10 @@ export function placeSlots(taught: Step, index: number, values: NamedValue[], st
   const counted = chosen
     .filter((path) => path.endsWith('.item.position'))
     .map((path) => path.replace('item.position', ''));
-  const all = [...(step.slots ?? []).filter(({ path }) => !counted.some((root) => path.startsWith(root))), ...slots];
+  // An earlier description's slot is void once its row goes by another cell.
+  const holds = ({ path }: Slot): boolean =>
+    !counted.some((root) => path.startsWith(root)) && readPath(step, path) === readPath(taught, path);
+  const all = [...(step.slots ?? []).filter(holds), ...slots];
   const unique = all.filter((slot, position) => all.findIndex(({ path }) => path === slot.path) === position);
   return unique.length > 0 ? { ...step, slots: unique } : step;
 }
