@@ -145,10 +145,8 @@ export class Intake {
     await rowsOfTable(routine, table, [], reading);
     const settled = settledArguments(first, asTexts(source.arguments), dateContext(first, reading.locale));
     await fileIdsOf(first, settled, reading.ownFiles);
-    const [own, shared] = [
-      splitSecrets(settled, first.parameters),
-      splitSecrets(asTexts(request.arguments), routine.parameters),
-    ];
+    const own = splitSecrets(settled, first.parameters);
+    const shared = splitSecrets(asTexts(request.arguments), routine.parameters);
     await this.#refuseSavedSecrets(
       user.id,
       [own, shared].flatMap(({ open }) => Object.values(open).flat()),
@@ -181,15 +179,23 @@ export class Intake {
     const batch: StoredBatch = {
       ...origin,
       ...content,
-      ...{ name, browsers, profile },
+      name,
+      browsers,
+      profile,
       ownerId: user.id,
       routineId: routine.id,
       routine: shownRoutine(routine),
       status: 'queued',
       locked: 'filling',
       bound: tryFirst ? afterFirstRow : undefined,
-      ...{ total: 0, counts: allQueued(0), sessions: [], fed: [] },
-      ...{ epoch: 0, turn: 0, streak: 0, pace: [] },
+      total: 0,
+      counts: allQueued(0),
+      sessions: [],
+      fed: [],
+      epoch: 0,
+      turn: 0,
+      streak: 0,
+      pace: [],
       createdAt: new Date().toISOString(),
     };
     const isOwn = await this.#records.insert(batch);

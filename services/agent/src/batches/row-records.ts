@@ -14,7 +14,7 @@ export function rowId(batchId: string, number: number): string {
   return `${batchId}.${String(number).padStart(8, '0')}`;
 }
 
-export function isUnderWay({ status }: Pick<StoredBatchRow, 'status'>): boolean {
+function isUnderWay({ status }: Pick<StoredBatchRow, 'status'>): boolean {
   return status === 'running' || status === 'waiting';
 }
 

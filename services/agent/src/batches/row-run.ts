@@ -7,6 +7,7 @@ import {
   type StoredRun,
   type StoredSession,
 } from '@watch-and-learn/contracts';
+import { isPassingFault } from '../store/faults.ts';
 import { type ClaimedRow, queuedAgain, type RowRecords } from './row-records.ts';
 import type { Shift } from './shift.ts';
 import { afterRow, windingDown } from './transitions.ts';
@@ -63,7 +64,7 @@ async function start(parts: RowParts, row: ClaimedRow, session: StoredSession): 
   try {
     return await workshop.startRun(batch, row);
   } catch (error) {
-    if (error instanceof ProblemError && ['unavailable', 'storage_full'].includes(error.code)) throw error;
+    if (isPassingFault(error)) throw error;
     shift.leaving.throwIfAborted();
     // Another replica may be about to start it. Only once its session is over is it certain that none will.
     await workshop.endSession(session);

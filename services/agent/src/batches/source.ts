@@ -1,5 +1,6 @@
 /** A pair's first half: the routine that is run for its table. */
 import { isRunOver, ProblemError, type StoredBatch, type StoredRun } from '@watch-and-learn/contracts';
+import { isPassingFault } from '../store/faults.ts';
 import type { Intake } from './intake.ts';
 import { rowsOfRun } from './row-values.ts';
 import { unseal } from './secret-values.ts';
@@ -13,8 +14,6 @@ export interface SourceParts extends WorkshopParts {
   workshop: Workshop;
   intake: Intake;
 }
-
-const passingFaults = ['unavailable', 'storage_full'];
 
 /** Nothing if the batch stops before there is room for it. */
 async function startRun({ runs, users, library, keyring }: SourceParts, shift: Shift): Promise<StoredRun | undefined> {
@@ -79,7 +78,7 @@ export async function fillFromSource(parts: SourceParts, shift: Shift): Promise<
   try {
     await fill(parts, shift);
   } catch (error) {
-    if (!(error instanceof ProblemError) || passingFaults.includes(error.code)) throw error;
+    if (!(error instanceof ProblemError) || isPassingFault(error)) throw error;
     await shift.update(() => finished('failed', `It got no rows from its source. ${error.message}`));
   }
 }

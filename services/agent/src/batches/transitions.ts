@@ -4,7 +4,7 @@ import { type BatchRest, isBatchAtRest, type RowStatus, type StoredBatch } from 
 type Fields = Partial<StoredBatch>;
 type Counts = StoredBatch['counts'];
 
-export const failuresBeforePause = 5;
+const failuresBeforePause = 5;
 const rowsInPace = 20;
 
 export const afterFirstRow: StoredBatch['bound'] = {

@@ -1,4 +1,4 @@
-import { type Check, type Finding, type Settings } from '@watch-and-learn/contracts';
+import type { Check, Finding, Settings } from '@watch-and-learn/contracts';
 import { checkBrowser } from './browser.ts';
 import { checkModel, checkVoyage } from './providers.ts';
 import { checkMongo, checkRedis } from './servers.ts';

@@ -73,7 +73,7 @@ export class UserFiles {
     const { files, chunks } = this.#store;
     const { id, ownerId } = given;
     const name = plainName(given.name);
-    await this.checkRoom(ownerId, name, given.bytes ?? 0);
+    await this.checkRoom(ownerId, name, given.bytes ?? 0, id);
     const mediaType = /^[\w.+-]{1,100}\/[\w.+-]{1,100}(?=\s*(?:;|$))/.exec(given.mediaType ?? '')?.[0].toLowerCase();
     await files.insert({
       ...given,
@@ -110,7 +110,7 @@ export class UserFiles {
   }
 
   /** What is stored of the file `id` already does not count twice. */
-  async checkRoom(ownerId: string, name: string, bytes: number, id = ''): Promise<void> {
+  async checkRoom(ownerId: string, name: string, bytes: number, id: string): Promise<void> {
     const { WL_MAX_FILE_BYTES: perFile, WL_MAX_FILE_BYTES_PER_USER: perUser } = this.#limits;
     if (bytes > perFile) {
       const detail = `${quote(name)} is too large: a file may have up to ${fileSize(perFile)} (WL_MAX_FILE_BYTES).`;

@@ -6,7 +6,7 @@ import { readDate, type Reading } from '../routines/wording/read-date.ts';
 const timeOfDay = /[T ]\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AP]M)?$/i;
 const aLeapYear = 2000;
 
-export const orderInWords = { dmy: 'the day first', mdy: 'the month first' };
+const orderInWords = { dmy: 'the day first', mdy: 'the month first' };
 
 /** The orders in which a date written in numbers names a day: none for other dates, and two if it can be read both ways. */
 export function ordersOf(text: string): DateOrder[] {

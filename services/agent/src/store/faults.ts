@@ -9,6 +9,11 @@ export function storeFull(cause: unknown): ProblemError {
   return new ProblemError('storage_full', detail, { cause });
 }
 
+/** The store or the bus is away, or the disk is full: the work is sound, and can go on later. */
+export function isPassingFault(error: unknown): boolean {
+  return error instanceof ProblemError && (error.code === 'unavailable' || error.code === 'storage_full');
+}
+
 /** The same object, with each call of one of its asynchronous methods made through `guard`. */
 export function guarded<Target extends object>(
   target: Target,

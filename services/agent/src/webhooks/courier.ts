@@ -17,7 +17,7 @@ import ip from 'ipaddr.js';
 import type { Dispatcher } from 'undici';
 import { ownNetwork } from '../platforms/service-addresses.ts';
 
-export const attemptSeconds = 15;
+const attemptSeconds = 15;
 
 const thisMachine: GuardMachine = { ip, lookUp: (host) => lookup(host, { all: true }), interfaces: networkInterfaces };
 

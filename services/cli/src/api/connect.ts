@@ -42,7 +42,7 @@ export function announcedUrl(settings: Settings): string | undefined {
   return running ? (JSON.parse(running) as { url: string }).url : undefined;
 }
 
-export function localUrl(settings: Settings): string {
+function localUrl(settings: Settings): string {
   const host = isIPv6(settings.WL_HOST) ? `[${settings.WL_HOST}]` : settings.WL_HOST;
   return new URL(announcedUrl(settings) ?? settings.WL_PUBLIC_URL ?? `http://${host}:${settings.WL_PORT}`).origin;
 }

@@ -28,7 +28,7 @@ export function splitPairs(words: string[], form: string): Pair[] {
   });
 }
 
-export function parameterCalled(parameters: Parameter[], name: string): Parameter {
+function parameterCalled(parameters: Parameter[], name: string): Parameter {
   const parameter =
     parameters.find((each) => each.name === name) ?? parameters.find(({ formerNames }) => formerNames?.includes(name));
   if (parameter) return parameter;

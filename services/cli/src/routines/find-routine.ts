@@ -11,10 +11,7 @@ function comparable(text: string): string {
 }
 
 /** The one whose description is `words`, or else holds them. It never guesses among several. */
-export function pickRoutine<Found extends Pick<Routine, 'id' | 'description'>>(
-  routines: Found[],
-  words: string,
-): Found {
+function pickRoutine(routines: Routine[], words: string): Routine {
   const sought = comparable(words);
   const holding = routines.filter(({ description }) => sought && comparable(description).includes(sought));
   const same = holding.filter(({ description }) => comparable(description) === sought);
