@@ -72,6 +72,19 @@ test('routines are listed, searched and paged by tag', async () => {
   ]);
 });
 
+test('what one replica changes, another finds at once', async () => {
+  const { id, api, routine, route } = await owner();
+  const { library, retrieval } = (await site.addReplica()).services;
+  const found = async (words: string) => (await retrieval.search(id, words)).map(({ tags }) => tags);
+  expect(await found('greet')).toEqual([[]]);
+  await api.call('PATCH', route, { tags: ['lobby'] });
+  expect(await found('lobby')).toEqual([['lobby']]);
+  await api.call('PATCH', route, { tags: ['garden'] });
+  expect([await found('lobby'), await found('garden')]).toEqual([[], [['garden']]]);
+  await api.call('DELETE', route);
+  expect([await found('greet'), await library.list(routine.ownerId)]).toEqual([[], []]);
+});
+
 test('a teammate reads the steps of a shared routine without its pictures, and cannot edit them', async () => {
   const { api, route } = await owner();
   await api.call('PATCH', route, { visibility: 'team' });

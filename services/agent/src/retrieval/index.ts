@@ -1,12 +1,14 @@
 import type { Routine, Settings } from '@watch-and-learn/contracts';
+import { LRUCache } from 'lru-cache';
 import type { Logger } from 'pino';
 import type { Embedding } from '../store/store.ts';
-import { searchByKeyword, similarByKeyword } from './keywords.ts';
+import { KeywordIndex } from './keywords.ts';
 import { createVoyage, embeddingModel, type Voyage } from './voyage.ts';
 
 const similarCount = 3;
 const candidatesOfEachKind = 15;
 const embeddingBatch = 32;
+const mostIndexedRoutines = 10_000;
 
 export interface RoutineSource {
   /** The user's own, then those shared with them; each newest first. */
@@ -55,12 +57,26 @@ function interleave(lists: Routine[][]): Routine[] {
 
 export function createRetrieval({ settings, routines, log }: RetrievalParts): Retrieval {
   const voyage = createVoyage(settings);
+  const indexes = new LRUCache<string, KeywordIndex>({ maxSize: mostIndexedRoutines });
   let embedding = Promise.resolve();
   let embeddingQueued = false;
 
+  function indexOf(userId: string, visible: Routine[]): KeywordIndex {
+    const index = indexes.get(userId) ?? new KeywordIndex();
+    // The cache takes a new size only with a new entry.
+    indexes.delete(userId);
+    indexes.set(userId, index, { size: visible.length + 1 });
+    return index;
+  }
+
+  async function search(userId: string, words: string): Promise<Routine[]> {
+    const visible = await routines.list(userId);
+    return indexOf(userId, visible).search(visible, words);
+  }
+
   async function similar(userId: string, text: string, signal: AbortSignal): Promise<Routine[]> {
     const visible = await routines.list(userId);
-    const byKeyword = similarByKeyword(visible, text);
+    const byKeyword = indexOf(userId, visible).similar(visible, text);
     if (!voyage || visible.length === 0) return byKeyword.slice(0, similarCount);
 
     let best = byKeyword;
@@ -113,10 +129,5 @@ export function createRetrieval({ settings, routines, log }: RetrievalParts): Re
     return embedding;
   }
 
-  return {
-    similar,
-    withThoseOfSite,
-    search: async (userId, words) => searchByKeyword(await routines.list(userId), words),
-    embedPending,
-  };
+  return { similar, withThoseOfSite, search, embedPending };
 }

@@ -21,36 +21,63 @@ function tokenize(text: string): string[] {
   );
 }
 
-function rank(routines: Routine[], words: string[], shortestPrefix: number): Routine[] {
-  const index = new MiniSearch({ fields: ['description', 'tags', 'steps'], tokenize });
-  index.addAll(
-    routines.map(({ description, tags, steps }, id) => ({
-      id,
-      description,
-      tags: tags.join(' '),
-      steps: steps.map(({ summary }) => summary).join(' '),
-    })),
-  );
-  const hits = index.search(
-    { queries: [...new Set(words)] },
-    {
-      boost: { description: 3, tags: 3 },
-      prefix: (word) => word.length >= shortestPrefix,
-      // One edit covers most plurals and slips.
-      fuzzy: (word) => (word.length >= 5 ? 1 : false),
-    },
-  );
-  return hits.flatMap(({ id }) => routines[id as number] ?? []);
+/** All the fields as MiniSearch took them, which it needs again to remove them. */
+interface Entry {
+  id: string;
+  updatedAt: string;
+  description: string;
+  tags: string;
+  steps: string;
 }
 
-/** For a search box, where "a" may be the start of "address". */
-export function searchByKeyword(routines: Routine[], query: string): Routine[] {
-  const words = tokenize(query);
-  const telling = words.filter((word) => !fillers.has(word));
-  return rank(routines, telling.length > 0 ? telling : words, 1);
+function entryOf({ id, updatedAt, description, tags, steps }: Routine): Entry {
+  return { id, updatedAt, description, tags: tags.join(' '), steps: steps.map(({ summary }) => summary).join(' ') };
 }
 
-export function similarByKeyword(routines: Routine[], message: string): Routine[] {
-  const words = tokenize(message.slice(0, limits.descriptionCharacters)).filter((word) => !fillers.has(word));
-  return rank(routines, words, 4);
+/** The words of one user's routines. Each search is given them all, and indexes only those that have changed. */
+export class KeywordIndex {
+  readonly #index = new MiniSearch<Entry>({ fields: ['description', 'tags', 'steps'], tokenize });
+  readonly #entries = new Map<string, Entry>();
+
+  /** For a search box, where "a" may be the start of "address". */
+  search(routines: Routine[], query: string): Routine[] {
+    const words = tokenize(query);
+    const telling = words.filter((word) => !fillers.has(word));
+    return this.#rank(routines, telling.length > 0 ? telling : words, 1);
+  }
+
+  similar(routines: Routine[], message: string): Routine[] {
+    const words = tokenize(message.slice(0, limits.descriptionCharacters)).filter((word) => !fillers.has(word));
+    return this.#rank(routines, words, 4);
+  }
+
+  #catchUp(routines: Routine[]): void {
+    const current = new Map(routines.map(({ id, updatedAt }) => [id, updatedAt]));
+    for (const [id, entry] of this.#entries) {
+      if (current.has(id) && current.get(id) === entry.updatedAt) continue;
+      this.#index.remove(entry);
+      this.#entries.delete(id);
+    }
+    for (const entry of routines.filter(({ id }) => !this.#entries.has(id)).map(entryOf)) {
+      this.#index.add(entry);
+      this.#entries.set(entry.id, entry);
+    }
+  }
+
+  /** Equals keep the order of `routines`, so that every replica pages alike. */
+  #rank(routines: Routine[], words: string[], shortestPrefix: number): Routine[] {
+    this.#catchUp(routines);
+    const hits = this.#index.search(
+      { queries: [...new Set(words)] },
+      {
+        boost: { description: 3, tags: 3 },
+        prefix: (word) => word.length >= shortestPrefix,
+        // One edit covers most plurals and slips.
+        fuzzy: (word) => (word.length >= 5 ? 1 : false),
+      },
+    );
+    const scores = new Map(hits.map(({ id, score }) => [id as string, score]));
+    const scoreOf = ({ id }: Routine): number => scores.get(id) ?? 0;
+    return routines.filter(({ id }) => scores.has(id)).sort((one, other) => scoreOf(other) - scoreOf(one));
+  }
 }

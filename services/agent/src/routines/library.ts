@@ -25,6 +25,7 @@ import { withLaterNames } from './editing/names.ts';
 import { redescribe } from './editing/redescribe.ts';
 import { isSameLesson } from './editing/soundness.ts';
 import { nextUpdatedAt, requireUnchanged } from './revisions.ts';
+import { RoutineCache } from './routine-cache.ts';
 import { asTeammateSees, isShared } from './sharing.ts';
 import { hasTag } from './tags.ts';
 import { Versions } from './versions.ts';
@@ -36,6 +37,15 @@ function missing(id: string): ProblemError {
   return new ProblemError('not_found', `There is no routine ${id}.`);
 }
 
+/** Whether it is of the owner, and has the tag, that the user asks for. */
+export function isWanted(routine: Routine, userId: string, { owner, tag }: RoutineQuery): boolean {
+  return (!owner || (routine.ownerId === userId) === (owner === 'me')) && (!tag || hasTag(routine, tag));
+}
+
+function newestFirst(one: Routine, other: Routine): number {
+  return one.id < other.id ? 1 : -1;
+}
+
 function withFrameIds(routineId: string, steps: ShownStep[], frames: Map<string, string | undefined>): ShownStep[] {
   return steps.map((step) => (frames.get(step.id) ? { ...step, frameId: `${routineId}.${step.id}` } : step));
 }
@@ -45,11 +55,13 @@ export class Library implements RoutineSource {
   readonly #store: Store;
   readonly #users: Pick<Users, 'byId'>;
   readonly #versions: Versions;
+  readonly #cache: RoutineCache;
 
   constructor(store: Store, users: Pick<Users, 'byId'>) {
     this.#store = store;
     this.#users = users;
     this.#versions = new Versions(store.versions);
+    this.#cache = new RoutineCache(store.routines);
   }
 
   async get(userId: string, id: string): Promise<Routine | undefined> {
@@ -69,18 +81,25 @@ export class Library implements RoutineSource {
     return routine;
   }
 
-  list(userId: string): Promise<(Routine & Pick<StoredRoutine, 'handedOver'>)[]> {
-    return this.#find(userId, undefined, {});
+  /** The user's own, then those that others share; each newest first. */
+  async list(userId: string): Promise<(Routine & Pick<StoredRoutine, 'handedOver'>)[]> {
+    const [own, shared] = await Promise.all([
+      this.#cache.find({ ownerId: userId }),
+      this.#cache.find({ visibility: 'team' }),
+    ]);
+    const others = shared.filter(({ ownerId }) => ownerId !== userId);
+    return this.#seenBy(userId, [...own.sort(newestFirst), ...others.sort(newestFirst)]);
   }
 
-  async page(userId: string, { owner, tag, cursor, limit }: RoutineQuery): Promise<List<Routine>> {
+  async page(userId: string, query: RoutineQuery): Promise<List<Routine>> {
+    const { owner, tag, cursor, limit } = query;
     // The store cannot look inside a list of tags.
-    const all = await this.#find(userId, owner, { after: cursor || undefined, limit: tag ? undefined : limit + 1 });
-    const found = all.filter((routine) => !tag || hasTag(routine, tag));
-    return firstPage(
-      found.toSorted((one, other) => (one.id < other.id ? 1 : -1)),
-      limit,
-    );
+    const found = tag
+      ? (await this.list(userId)).filter(
+          (routine) => (!cursor || routine.id < cursor) && isWanted(routine, userId, query),
+        )
+      : await this.#find(userId, owner, { after: cursor || undefined, limit: limit + 1 });
+    return firstPage(found.sort(newestFirst), limit);
   }
 
   /** `frames` holds a base64 JPEG for each step id that has one. */
@@ -303,7 +322,7 @@ export class Library implements RoutineSource {
     }
   }
 
-  /** The user's own, then those that others share; each newest first. */
+  /** In the order of `list`. */
   async #find(userId: string, owner: RoutineQuery['owner'], query: Partial<Query<StoredRoutine>>): Promise<Routine[]> {
     const kinds = [
       ...(owner === 'others' ? [] : [{ ownerId: userId }]),

@@ -2,7 +2,7 @@ import type { Routine, StoredRun, Task } from '@watch-and-learn/contracts';
 import type { Planned } from '../runs/planned.ts';
 import type { Collection } from '../store/store.ts';
 import type { Library } from './library.ts';
-import { matchRoutines, startOrigin } from './wording/index.ts';
+import { matchEach, startOrigin } from './wording/index.ts';
 
 /** `planWith` reads the message as one of the given routines, or else as commands. */
 export type PlanMessage = (
@@ -52,11 +52,11 @@ export function createMessagePlanner(library: Library, runs: Collection<StoredRu
 
     const chosen: Routine[] = [];
     const unknown: Routine[] = [];
-    for (const routine of all.filter(({ ownerId, handedOver }) => ownerId !== userId || handedOver)) {
-      const [match] = matchRoutines(text, [routine]);
-      if (match && (await hasChosen(userId, routine))) chosen.push(routine);
+    const foreign = all.filter(({ ownerId, handedOver }) => ownerId !== userId || handedOver);
+    for (const { routine, terse, asTaught } of matchEach(text, foreign)) {
+      if (await hasChosen(userId, routine)) chosen.push(routine);
       // A wording such as `Find {thing}` would put its question before half of everyone's messages.
-      else if (match && (!match.terse || match.asTaught)) unknown.push(routine);
+      else if (!terse || asTaught) unknown.push(routine);
     }
     const plan = chosen.length > 0 ? await planWith(chosen) : ownPlan;
     return plan || unknown.length === 0 ? plan : askFirst(await planWith(unknown), unknown);

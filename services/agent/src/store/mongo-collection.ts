@@ -108,6 +108,11 @@ export class MongoCollection<Doc extends { id: string }> implements Collection<D
     return this.#rows.countDocuments(allOf(where));
   }
 
+  async pluck(where: Where<Doc>, field: string): Promise<Map<string, string | undefined>> {
+    const rows = await this.#rows.find(allOf(where), { projection: { [`fields.${field}`]: 1 } }).toArray();
+    return new Map(rows.map(({ _id, fields }) => [_id, fields?.[field]]));
+  }
+
   /** This process's changes to one document take turns, so that only replicas can conflict. Each turn checks the server anew. */
   async update(id: string, change: (doc: Doc) => Doc | undefined): Promise<Doc | undefined> {
     const attempt = (): Promise<Doc | undefined> => this.#reach(() => this.#compareAndSet(id, change));

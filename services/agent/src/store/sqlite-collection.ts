@@ -83,6 +83,14 @@ export class SqliteCollection<Doc extends { id: string }> implements Collection<
     return Number(this.#db.prepare(`SELECT count(*) AS found FROM ${this.#table} WHERE ${sql}`).get(...values)?.found);
   }
 
+  async pluck(where: Where<Doc>, field: string): Promise<Map<string, string | undefined>> {
+    const { sql, values } = allOf(where);
+    const rows = this.#db
+      .prepare(`SELECT id, ${column(field)} AS value FROM ${this.#table} WHERE ${sql}`)
+      .all(...values);
+    return new Map(rows.map(({ id, value }) => [id as string, (value as string | null) ?? undefined]));
+  }
+
   async update(id: string, change: (doc: Doc) => Doc | undefined): Promise<Doc | undefined> {
     const current = this.#read(id);
     const changed = current && change(current);

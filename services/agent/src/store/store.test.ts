@@ -128,6 +128,14 @@ describe.each(await storeKinds('The store tests'))('$name', ({ newPlace }) => {
     expect(await store.tokens.find({ where: {}, limit: 0 })).toEqual([]);
   });
 
+  test('plucks one field of each match', async () => {
+    await store.tokens.insert(token('a'));
+    await store.tokens.insert(token('b', { expiresAt: '2026-01-01' }));
+    await store.tokens.insert(token('c', { expiresAt: '2027-01-01' }));
+    const plucked = await store.tokens.pluck({ id: ['a', 'b'] }, 'expiresAt');
+    expect(Object.fromEntries(plucked)).toStrictEqual({ a: undefined, b: '2026-01-01' });
+  });
+
   test('loses no update when several replicas change one document, or when one change throws', async () => {
     const replicas = [store, await open(), await open(), await open()];
     onTestFinished(async () => void (await Promise.all(replicas.slice(1).map((replica) => replica.close()))));

@@ -24,6 +24,8 @@ export interface Collection<Doc extends { id: string }> {
   get(id: string): Promise<Doc | undefined>;
   find(query: Query<Doc>): Promise<Doc[]>;
   count(where: Where<Doc>): Promise<number>;
+  /** One short text field of each, by id and in no order. With an index that ends in the field, no document is read. */
+  pluck(where: Where<Doc>, field: keyof Where<Doc> & string): Promise<Map<string, string | undefined>>;
   /**
    * Changes one document atomically and returns it, or nothing if it is missing or `change` declines.
    * `change` may be called again after a conflict.
@@ -122,7 +124,7 @@ export const indexes: { [Name in keyof StoredDocuments]: (keyof StoredDocuments[
   preferences: [['ownerId']],
   profiles: [['ownerId']],
   events: [['sessionKey']],
-  routines: [['ownerId'], ['embeddedWith'], ['visibility']],
+  routines: [['ownerId'], ['ownerId', 'updatedAt'], ['embeddedWith'], ['visibility'], ['visibility', 'updatedAt']],
   versions: [['routineId']],
   tokens: [['hash'], ['ownerId']],
   attempts: [['expiresAt']],

@@ -11,8 +11,9 @@ import {
 } from '@watch-and-learn/contracts';
 import { z } from 'zod';
 import { pageOf } from '../../list-pages.ts';
+import { isWanted } from '../../routines/library.ts';
 import { isShared } from '../../routines/sharing.ts';
-import { hasTag, tagUses } from '../../routines/tags.ts';
+import { tagUses } from '../../routines/tags.ts';
 import { createOnce } from '../idempotency.ts';
 import type { Api, Services } from '../services.ts';
 import { IdParams, NoContent } from './schemas.ts';
@@ -36,9 +37,8 @@ export function routineRoutes(api: Api, services: Services): void {
     async ({ user, query }) => {
       if (!query.q?.trim()) return library.page(user.id, query);
       const found = await retrieval.search(user.id, query.q);
-      const wanted = found.filter(({ ownerId }) => !query.owner || (ownerId === user.id) === (query.owner === 'me'));
       return pageOf(
-        wanted.filter((routine) => !query.tag || hasTag(routine, query.tag)),
+        found.filter((routine) => isWanted(routine, user.id, query)),
         query,
       );
     },

@@ -1,11 +1,11 @@
-import type { Routine, Step } from '@watch-and-learn/contracts';
+import type { Parameter, Routine, Step, Template } from '@watch-and-learn/contracts';
 import { bind, type Binding } from './bind.ts';
 import { connectingWords, functionWords, withoutPoliteOpening } from './english.ts';
 import { outsideQuotes, readList, writeList } from './lists.ts';
 import { Message } from './message.ts';
 import { compileWording, type Pattern, withAnyArticles } from './pattern.ts';
 import { wordsOf } from './tokens.ts';
-import { shortenings, type Variant, variantsOf } from './variants.ts';
+import { firstClauseOf, shortenings, type Variant, variantsOf } from './variants.ts';
 
 export interface RoutineMatch extends Binding {
   routine: Routine;
@@ -13,27 +13,52 @@ export interface RoutineMatch extends Binding {
   terse: boolean;
 }
 
-interface Candidate extends Variant {
-  routine: Routine;
+interface Form extends Variant {
   pattern: Pattern;
   /** It is not quite how the routine is worded, so it gives way to one that is worded so. */
   varied?: boolean;
+}
+
+interface Candidate extends Form {
+  routine: Routine;
 }
 
 const mostMatches = 20;
 /** A message that leaves values out is short. */
 const longestShortMessage = 500;
 
+/** Kept for as long as the wording itself is, since every message is tried against every wording. */
+const compiled = new WeakMap<Template, { parameters: Parameter[]; forms: Form[] }>();
+
+function formsOf(wording: Template, parameters: Parameter[]): Form[] {
+  const known = compiled.get(wording);
+  if (known?.parameters === parameters) return known.forms;
+  const forms = variantsOf(wording, parameters).map((variant) => ({
+    ...variant,
+    varied: variant.wording !== wording,
+    pattern: compileWording(variant.wording),
+  }));
+  compiled.set(wording, { parameters, forms });
+  return forms;
+}
+
 /** Every distinct best way in which the whole message fits a routine. More than one means: ask. */
 export function matchRoutines(text: string, routines: Routine[]): RoutineMatch[] {
+  return matchesOf(new Message(text), routines);
+}
+
+/** For each routine that the message fits, its best way, whatever the others are. */
+export function matchEach(text: string, routines: Routine[]): RoutineMatch[] {
   const message = new Message(text);
+  return routines.flatMap((routine) => matchesOf(message, [routine]).slice(0, 1));
+}
+
+function matchesOf(message: Message, routines: Routine[]): RoutineMatch[] {
   const candidates = routines.flatMap((routine) =>
     routine.wordings
-      .flatMap((wording) => variantsOf(wording, routine.parameters))
-      .map((variant) => {
-        const varied = !routine.wordings.includes(variant.wording);
-        return { ...variant, routine, varied, pattern: compileWording(variant.wording) };
-      }),
+      .flatMap((wording) => formsOf(wording, routine.parameters))
+      .filter(({ pattern }) => pattern.literals.every(({ keys }) => message.hasAll(keys)))
+      .map((form) => ({ ...form, routine })),
   );
   const bindingsOf = ({ routine, pattern, singular }: Candidate): Binding[] =>
     bind(message, pattern, routine.parameters).flatMap((binding) => withSingleItem(binding, singular));
@@ -58,7 +83,9 @@ export function matchShortened(text: string, routines: Routine[]): RoutineMatch[
   const message = new Message(text);
   const opensAlike = ({ wordings }: Routine): boolean => {
     const first = wordings[0]?.[0];
-    return typeof first === 'string' && wordsOf(withoutPoliteOpening(first))[0] === message.tokens[0]?.key;
+    if (typeof first !== 'string') return false;
+    const opening = withoutPoliteOpening(first);
+    return wordsOf(opening)[0] === message.tokens[0]?.key && message.hasAll(wordsOf(firstClauseOf(opening)));
   };
   const candidates = routines
     .filter(opensAlike)

@@ -33,6 +33,11 @@ export class Message {
     return this.#quotationAt[offset];
   }
 
+  /** But for articles, which may be left out. It rules out most wordings cheaply. */
+  hasAll(keys: string[]): boolean {
+    return keys.every((key) => this.#positions.has(key) || isArticle(key));
+  }
+
   opening(literal: Literal): Occurrence | undefined {
     if (literal.keys.length === 0) return { from: 0, to: 0, start: 0, end: 0, cutsQuotation: false };
     return this.#read(literal, 0);

@@ -65,6 +65,11 @@ function clauseStarts(text: string): number[] {
   return starts.map(({ start }) => start);
 }
 
+/** What every shortening keeps of a wording's opening text. */
+export function firstClauseOf(text: string): string {
+  return text.slice(0, clauseStarts(text)[0]);
+}
+
 /** How often it goes on to something more to do, as in “and refund”, and not only to another value. */
 function furtherActions(wording: Template, names: string[]): number {
   const words = wording.flatMap((part) => (typeof part === 'string' ? wordsOf(part) : ''));
