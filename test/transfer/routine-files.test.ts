@@ -155,6 +155,8 @@ test('a Chrome recording becomes one step for each intent, with parameters, and 
   expect(routine.warnings).toMatchInlineSnapshot(`
     [
       "It types the secret “Password” on https://suppliers.example.com. No value was kept: a run uses your saved secret for that site, or asks.",
+      "Step 35 of the recording sets a field to “on”, which was taken for a tick. If it types or chooses that word, teach the step again.",
+      "Step 21 of the recording was taken to be in another tab. Chrome notes a frame from another site in the same way, and a run stops at that.",
       "Left out step 1 of the recording (setViewport): the browser keeps its own window size.",
       "Left out step 2 of the recording (navigate): a browser’s own pages cannot be opened.",
       "Left out step 26 of the recording (scroll): a run scrolls to each element by itself.",
@@ -165,6 +167,35 @@ test('a Chrome recording becomes one step for each intent, with parameters, and 
   `);
   expect(routine.description).toBe('Add Acme for the buyer Bob with {password}');
   expect(JSON.stringify(await site.store.routines.get(routine.id))).not.toContain('plugh');
+});
+
+test('a shortcut before typing stays, and so does the choice of an option called “on”', async () => {
+  const withCommand = (key: string) => [
+    ...['Meta', key].map((each) => ({ type: 'keyDown', key: each })),
+    { type: 'keyUp', key: 'Meta' },
+  ];
+  const steps = [
+    { type: 'navigate', url: 'https://example.com/' },
+    ...[...withCommand('k'), ...withCommand('a')],
+    { type: 'change', value: 'Alerts', selectors: ['aria/Search'] },
+    { type: 'change', value: 'on', selectors: ['aria/Email', 'form > select'] },
+  ];
+  const routine = await importAs(ann.api, { title: 'Switch it', steps });
+  expect(routine.steps.slice(1).map(({ summary }: any) => summary)).toEqual([
+    'Press Control+k',
+    'Type “Alerts” into Search',
+    'Type “on” into Email',
+  ]);
+});
+
+test('a file may have a byte-order mark, and one that is not UTF-8 is refused as that', async () => {
+  const text = JSON.stringify({ ...sample(), tags: ['Müller'] });
+  const headers = { ...ann.api.headers, 'content-type': 'application/json' };
+  const send = async (body: Buffer<ArrayBuffer>) =>
+    (await fetch(`${site.url}/api/v1/routines/import`, { method: 'POST', headers, body })).json();
+  expect(await send(Buffer.from(`\ufeff${text}`))).toMatchObject({ tags: ['Müller'] });
+  for (const body of [Buffer.from(text, 'latin1'), Buffer.from(`\ufeff${text}`, 'utf16le')])
+    expect(await send(body)).toMatchObject({ status: 400, detail: expect.stringContaining('not UTF-8') });
 });
 
 test.each([

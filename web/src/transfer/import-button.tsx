@@ -14,9 +14,11 @@ import { ErrorNote } from '../ui/states.tsx';
 
 async function contentOf(file: File): Promise<object> {
   try {
-    return JSON.parse(await file.text()) as object;
+    return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(await file.arrayBuffer())) as object;
   } catch (cause) {
-    throw new Error(`${file.name} is not JSON. Export the routine, or the Chrome recording, as JSON.`, { cause });
+    throw new Error(`${file.name} is not JSON in UTF-8. Export the routine, or the Chrome recording, as JSON.`, {
+      cause,
+    });
   }
 }
 

@@ -1,5 +1,6 @@
+import { isUtf8 } from 'node:buffer';
 import websocket from '@fastify/websocket';
-import { closeCodes } from '@watch-and-learn/contracts';
+import { closeCodes, ProblemError } from '@watch-and-learn/contracts';
 import Fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } from 'fastify';
 import { serializerCompiler, validatorCompiler } from 'fastify-type-provider-zod';
 import { mcpRoutes } from '../mcp/index.ts';
@@ -113,9 +114,11 @@ function registerApi(api: Api, services: Services): void {
   // Many clients name JSON as the content type whether or not they send a body.
   const parseJson = api.getDefaultJsonParser('error', 'error');
   api.removeAllContentTypeParsers();
-  api.addContentTypeParser<string>('application/json', { parseAs: 'string' }, (request, text, done) =>
-    text === '' ? done(null) : void parseJson(request, text, done),
-  );
+  api.addContentTypeParser<Buffer>('application/json', { parseAs: 'buffer' }, (request, bytes, done) => {
+    if (bytes.length === 0) done(null);
+    else if (isUtf8(bytes)) void parseJson(request, bytes.toString(), done);
+    else done(new ProblemError('invalid_request', 'The JSON is not UTF-8 text. Save it as UTF-8.'));
+  });
   api.addHook('preValidation', async (request) => void (request.body ??= {}));
 
   for (const register of routeGroups) register(api, services);

@@ -1,6 +1,6 @@
 /** A Chrome recording has an entry for each event. This leaves one for each thing that the person meant. */
 import type { ActionOf, RecorderStep } from '@watch-and-learn/contracts';
-import { chainsOf, isSameElement } from './recorded-targets.ts';
+import { chainsOf, isSameElement, recordedTarget } from './recorded-targets.ts';
 
 type Modifier = NonNullable<ActionOf<'click'>['modifiers']>[number];
 
@@ -42,14 +42,26 @@ function leadsOn({ assertedEvents = [] }: Intent): boolean {
 }
 
 function isEditing(intent: Intent | undefined): boolean {
-  return intent?.type === 'keyDown' && editingKeys.test(intent.key ?? '') && !leadsOn(intent);
+  if (intent?.type !== 'keyDown' || leadsOn(intent)) return false;
+  const { key = '', modifiers } = intent;
+  // Control+K opens the box that is then typed into. With Alt too it is AltGr, which types.
+  const isShortcut = modifiers.includes('Control') && !modifiers.includes('Alt') && /^[^acvxyz]$/i.test(key);
+  return editingKeys.test(key) && !isShortcut;
 }
 
 /** Older releases of Chrome record a change beside the click on a box. */
-function isTick(change: Intent): boolean {
-  return (
-    change.value === 'on' || chainsOf(change).some((chain) => /=['"]?(?:checkbox|radio)\b/.test(chain.at(-1) ?? ''))
-  );
+function isTick(change: RecorderStep): boolean {
+  return namesBox(change) || isDoubtfulTick(change);
+}
+
+function namesBox(step: RecorderStep): boolean {
+  return chainsOf(step).some((chain) => /=['"]?(?:checkbox|radio)\b/.test(chain.at(-1) ?? ''));
+}
+
+/** A box's value is “on”, but so may an option's be. */
+export function isDoubtfulTick(step: RecorderStep): boolean {
+  if (step.type !== 'change' || step.value !== 'on' || namesBox(step)) return false;
+  return !['select', 'textarea'].includes(recordedTarget(step)?.tag ?? '');
 }
 
 export function intentsOf(steps: RecorderStep[]): Intent[] {

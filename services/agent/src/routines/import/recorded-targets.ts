@@ -52,7 +52,7 @@ function tagOf(selectors: string[][]): string | undefined {
   return tags.find(Boolean);
 }
 
-export function targetOf(step: RecorderStep): Target | undefined {
+export function recordedTarget(step: RecorderStep): Target | undefined {
   const selectors = chainsOf(step).filter(isMarkup);
   const { name, role, within } = ariaOf(step);
   const tag = tagOf(selectors) ?? 'element';
@@ -71,7 +71,7 @@ export function targetOf(step: RecorderStep): Target | undefined {
 
 /** It has no name, text or attribute of its own. */
 export function isOnlyPlaced(step: RecorderStep): boolean {
-  const { name, text, recorded } = targetOf(step) ?? {};
+  const { name, text, recorded } = recordedTarget(step) ?? {};
   const isNamed = (chain: string[]): boolean => /(?:#[\w-]+|\[[^\]]+=[^\]]+\])$/.test(chain.at(-1) ?? '');
   return recorded !== undefined && !name && !text && !recorded.selectors.some(isNamed);
 }

@@ -5,14 +5,15 @@ import {
   type Effect,
   mapTexts,
   type RecorderFile,
+  type RecorderStep,
   redactor,
   type Step,
   withSecretSlots,
 } from '@watch-and-learn/contracts';
 import { learnRoutine } from '../learning/index.ts';
-import { type Intent, intentsOf } from './intents.ts';
+import { type Intent, intentsOf, isDoubtfulTick } from './intents.ts';
 import { unusable } from './recognize.ts';
-import { isOnlyPlaced, shownText, takesSecret, targetOf } from './recorded-targets.ts';
+import { isOnlyPlaced, recordedTarget, shownText, takesSecret } from './recorded-targets.ts';
 import type { Imported } from './routine-file.ts';
 
 const leftOut = new Map([
@@ -58,7 +59,7 @@ function actionOf(intent: Intent, tab: Tab, secrets: Map<string, string>): Actio
   if (!['click', 'doubleClick', 'hover', 'change'].includes(type))
     throw unusable(`Step ${number} of the recording is a “${type.slice(0, 50)}”, which a routine cannot do.`);
   if (button === 'back' || button === 'forward') return { type: 'history', move: button };
-  const target = targetOf(intent);
+  const target = recordedTarget(intent);
   if (!target) throw unusable(`Step ${number} of the recording does not say which element it means.`);
   if (type === 'hover') return { type, target };
   if (type !== 'change') {
@@ -116,6 +117,21 @@ function stepNumbers(intents: Intent[]): string {
   return `step${intents.length > 1 ? 's' : ''} ${intents.map(({ number }) => number).join(', ')}`;
 }
 
+/** Where the file reads in two ways, and which was taken. */
+function guessesIn(recorded: RecorderStep[]): string[] {
+  const start = recorded.find(({ type }) => type === 'navigate')?.target;
+  const elsewhere = recorded.findIndex(
+    ({ target = 'main', selectors }) => selectors && ![start, 'main'].includes(target),
+  );
+  const ticks = recorded.flatMap((step, index) =>
+    isDoubtfulTick(step)
+      ? `Step ${index + 1} of the recording sets a field to “on”, which was taken for a tick. If it types or chooses that word, teach the step again.`
+      : [],
+  );
+  const tab = `Step ${elsewhere + 1} of the recording was taken to be in another tab. Chrome notes a frame from another site in the same way, and a run stops at that.`;
+  return elsewhere < 0 ? ticks : [...ticks, tab];
+}
+
 function warningsAbout(intents: Intent[], omitted: Intent[], secrets: Map<string, string>): string[] {
   const omissions = [...Map.groupBy(omitted, ({ type }) => type)].map(
     ([type, all]) => `Left out ${stepNumbers(all)} of the recording (${type}): ${leftOut.get(type)}.`,
@@ -150,5 +166,6 @@ export function readRecording(file: RecorderFile, description = file.title.trim(
     description: withSecretSlots(description, secrets),
     steps: hidden.map((step) => ({ step })),
   });
-  return { lesson, tags: [], pictures: new Map(), warnings: warningsAbout(intents, omitted, secrets) };
+  const warnings = [...guessesIn(file.steps), ...warningsAbout(intents, omitted, secrets)];
+  return { lesson, tags: [], pictures: new Map(), warnings };
 }
