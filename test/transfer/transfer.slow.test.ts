@@ -61,8 +61,8 @@ test('a script answers dialogs, and works in a popup and a new tab', async () =>
 test('a script prints what it read from the named row, and so does the routine once another user has imported it', async () => {
   await using taught = await teach('a named row and a table as outputs');
   const { task, routine } = taught;
-  const outputs = task.outputs!({ product: 'Lamp shade' });
-  const ended = await runScript(routine.id, ['--product', 'Lamp shade']);
+  const outputs = task.outputs!({ product: 'Chair' });
+  const ended = await runScript(routine.id, ['--product', 'Chair']);
   expect(ended.stderr).toBe('');
   expect(JSON.parse(ended.stdout)).toEqual(outputs);
 
@@ -70,7 +70,7 @@ test('a script prints what it read from the named row, and so does the routine o
   const copy = await colleague.call('POST', '/routines/import', file);
   expect((await colleague.fetch('GET', `/frames/${copy.steps[1].frameId}`)).status).toBe(200);
   const { id: sessionId } = await colleague.startSession();
-  const asked = await colleague.say(sessionId, task.wording({ product: 'Lamp shade' }));
+  const asked = await colleague.say(sessionId, task.wording({ product: 'Chair' }));
   expect(asked.waitingFor?.message).toContain('imported from a file');
   expect((await colleague.resume(asked, '1')).outputs).toEqual(outputs);
   await colleague.endSession(sessionId);

@@ -154,8 +154,12 @@ export function downloaded(page) {
 
 /** Finds these pieces of text in order, as whole words, with anything between them. */
 export function phrase(...pieces) {
-  const whole = (piece) => `${/^\w/.test(piece) ? '\\b' : ''}${literally(piece)}${/\w$/.test(piece) ? '\\b' : ''}`;
-  return new RegExp(pieces.map((piece) => whole(piece.trim())).join('[^]*'), 'i');
+  // Scripts with no letter case are left open, since some have no spaces either.
+  const letter = '[\\p{Cased}\\p{M}\\p{N}]';
+  const edge = (place, piece, guard) => (new RegExp(place, 'u').test(piece) ? guard : '');
+  const whole = (piece) =>
+    edge(`^${letter}`, piece, `(?<!${letter})`) + literally(piece) + edge(`${letter}$`, piece, `(?!${letter})`);
+  return new RegExp(pieces.map((piece) => whole(piece.trim())).join('[^]*'), 'iu');
 }
 
 export async function isShown(page, text) {

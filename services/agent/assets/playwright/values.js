@@ -74,8 +74,9 @@ export function ungrouped(value) {
 
 /** 14:30 for 2:30 pm. */
 export function onTheClock(time) {
-  const [, hour, minutes, half] = /^(\d\d?)(?::(\d\d))? ?([ap]m)?$/i.exec(time) ?? [];
-  if (!minutes && !half) return time;
+  if (/^(noon|midday)$/i.test(time)) return '12:00';
+  const [, hour, minutes, half] = /^(\d\d?)(?:[:.h](\d\d))? ?(?:([ap])\.?m\.?)?$/i.exec(time) ?? [];
+  if (half ? hour > 12 : !minutes) return time;
   const hours = half ? (hour % 12) + (/p/i.test(half) ? 12 : 0) : hour;
   return `${String(hours).padStart(2, '0')}:${minutes ?? '00'}`;
 }

@@ -178,7 +178,10 @@ function byRecording(aim: Aim, scope: string): string {
     part.startsWith('xpath/') ? `xpath=${part.slice(6)}` : `css=${part.replace(/^pierce\//, '')}`,
   );
   const recordedOne = parts.reduce(css, scope);
-  if (parts.length > 0 && !isCaptionSlotted(aim)) return recordedOne;
+  if (parts.length > 0 && !isCaptionSlotted(aim)) {
+    aim.scene.limits.add('It follows the selectors of the Chrome recording, and does not check what is there.');
+    return recordedOne;
+  }
   const caption = call('exactly', fieldOf(aim, name ? 'name' : 'text'));
   if (name && role) return call(`${scope}.getByRole`, quoted(role), objectOf({ name: caption }));
   const byText = `${scope}.getByText(${caption})`;

@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path';
 import type { Lesson, Parameter, Step } from '@watch-and-learn/contracts';
 import * as fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
+import { assets } from '../../assets.ts';
 import { fillTemplate } from '../wording/template.ts';
 import { readHelpers } from './helpers.ts';
 import { playwrightScript } from './playwright-script.ts';
@@ -70,8 +71,10 @@ async function callsOf(lesson: Lesson, values: object) {
   const page: any = new Proxy(
     {},
     {
-      get: (_, method: string) =>
-        method === 'then' ? undefined : (...inputs: any[]) => (calls.push([method, ...inputs]), page),
+      get(_, method: string) {
+        if (method === 'keyboard') return page;
+        return method === 'then' ? undefined : (...inputs: any[]) => (calls.push([method, ...inputs]), page);
+      },
     },
   );
   await new Function(`'use strict';${body};return run`)()(page, values);
@@ -123,13 +126,13 @@ test('a script spells values as a run does', async () => {
   ];
   const lesson = lessonOf([{ name: 'day', kind: 'date' }, {}], [...templates.map((each) => typing(each)), open]);
   const day = fc.date({ min: new Date('1990-01-01'), max: new Date('2090-01-01'), noInvalidDate: true });
-  const value = fc.oneof(fc.constantFrom('2:30 pm', '12 am', '9:05', '1,200.50', 'Café & Co'), fc.lorem());
-  const property = fc.asyncProperty(day, value, async (date, given) => {
+  const written = ['2:30 pm', '12 am', '9:05', '2.30 p.m.', '9h05', 'noon', '14 pm', '3', '1,200.50', 'Café & Co'];
+  const property = fc.asyncProperty(day, fc.lorem(), async (date, given) => {
     const values: Record<string, string> = { day: date.toISOString().slice(0, 10), value: given };
     const typed = (await callsOf(lesson, values))('fill').flat();
     expect(typed).toEqual(templates.map((template) => fillTemplate(template, (name) => values[name]!)));
   });
-  await fc.assert(property, { seed: 6, numRuns: 40 });
+  await fc.assert(property, { seed: 6, numRuns: 40, examples: written.map((each) => [new Date(0), each]) });
 });
 
 test('a list is played in rounds, and joined elsewhere', async () => {
@@ -167,3 +170,15 @@ test('the command explains itself, and refuses wrong arguments before it starts 
     stderr: expect.stringContaining('day must be a date such as 2027-03-14'),
   });
 }, 60_000);
+
+test.each([
+  ['René', 'Booked René.', true],
+  ['Ren', 'Booked René', false],
+  ['José', 'Booked Josée', false],
+  ['Иван', 'Иванов', false],
+  ['Ann', '已保存Ann了', true],
+  ['(1-2) a/b', 'See (1-2)  A/B', true],
+])('a check for “%s” on “%s” takes whole words', async (sought, shown, holds) => {
+  const { phrase } = await import(new URL('playwright/effects.js', assets).href);
+  expect(phrase(sought).test(shown)).toBe(holds);
+});

@@ -7,7 +7,7 @@ import { rowOf } from './locators.ts';
 import { readingOf } from './reads.ts';
 import type { Scene, Script } from './scene.ts';
 import { call, comment, indented, property, quoted } from './source-text.ts';
-import { textChecks, waitsOf } from './waits.ts';
+import { textChecks, waitsAfter } from './waits.ts';
 
 const longestLine = 110;
 
@@ -47,7 +47,7 @@ function deedStatements(scenes: [Scene, ...Scene[]], action: Deed, following: St
   const deed = expressionOf(scene, action, next);
   if (action.type === 'click' && action.copies && next?.action.type === 'read')
     return [`${scene.held.get(`@${next.action.name}`)} = await ${deed};`];
-  const waits = waitsOf(scenes, following).sort((one, other) => Number(!one.keep) - Number(!other.keep));
+  const waits = waitsAfter(scenes, following).sort((one, other) => Number(!one.keep) - Number(!other.keep));
   const keeps = waits.flatMap(({ keep }) => keep ?? []);
   const inputs = [deed, ...waits.map(({ code }) => code)];
   const line = waits.length === 0 ? `await ${deed}` : `await ${call('causing', ...inputs)}`;

@@ -77,7 +77,7 @@ function restBefore({ action }: Step): number | undefined {
 }
 
 /** `scenes` are a step and the dialogs that it opens. */
-export function waitsOf(scenes: Scene[], following: Step[]): Wait[] {
+export function waitsAfter(scenes: Scene[], following: Step[]): Wait[] {
   const effects = scenes.flatMap(({ step }) => step.effects);
   const answers = scenes.flatMap((scene) =>
     scene.step.action.type === 'dialog' ? [answerTo(scene, scene.step.action)] : [],
