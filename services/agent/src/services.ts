@@ -16,7 +16,6 @@ import { UserPreferences } from './preferences/user-preferences.ts';
 import { eraseUserData } from './retention/erase-user.ts';
 import { ProfileKeeping } from './profiles/profile-keeping.ts';
 import { Profiles } from './profiles/profiles.ts';
-import { keepProfilesSealed } from './profiles/rotation.ts';
 import { createRetrieval } from './retrieval/index.ts';
 import { endsTrail, RunTrails } from './routines/from-run/run-trails.ts';
 import { Library } from './routines/library.ts';
@@ -24,11 +23,13 @@ import { createMessagePlanner } from './routines/message-planner.ts';
 import { Teaching } from './routines/teaching.ts';
 import type { Progress } from './runs/context.ts';
 import { Engine } from './runs/engine.ts';
+import { Planner } from './runs/planner.ts';
 import { RunEndings } from './runs/run-endings.ts';
+import { RunInbox } from './runs/run-inbox.ts';
 import { RunRecords } from './runs/run-records.ts';
 import { Runs } from './runs/runs.ts';
 import { createScheduling } from './schedules/index.ts';
-import { keepSealed } from './secrets/rotation.ts';
+import { rotateKeys } from './secrets/rotation.ts';
 import { SavedSecrets } from './secrets/saved-secrets.ts';
 import { EventLog } from './sessions/event-log.ts';
 import { PodFollower } from './sessions/pod-follower.ts';
@@ -53,7 +54,6 @@ export async function createServices(
 
   const preferences = new UserPreferences(store.preferences);
   const secrets = new SavedSecrets(store.secrets, keyring);
-  await keepSealed(secrets, background, log);
   const library = new Library(store, users);
   const retrieval = createRetrieval({ settings, routines: library, log });
   const model = createModel(settings);
@@ -89,7 +89,6 @@ export async function createServices(
   const { files, sessionFiles, filesOfRun } = createFiles({ store, settings, events, secrets, pod });
   const follower = new PodFollower({ store, bus, events, records: sessionRecords, pod, secrets, sessionFiles, log });
   const profiles = new Profiles(store.profiles, keyring);
-  keepProfilesSealed(profiles, background);
   const profileKeeping = new ProfileKeeping({ profiles, records: sessionRecords, bus, background, pod, log });
   const mirror: SessionMirror = new SessionMirror({
     records: sessionRecords,
@@ -126,6 +125,7 @@ export async function createServices(
   });
 
   const webhooks = createWebhooks({ store, bus, keyring, settings, background, users, secrets });
+  await rotateKeys(secrets, [profiles, webhooks.endpoints], background, log);
   const runRecords: RunRecords = new RunRecords(store, bus, events, (before, after) => {
     metrics.runChanged(before, after);
     logRunChange(log, before, after);
@@ -161,19 +161,15 @@ export async function createServices(
     onFinished: (run): Promise<void> => endings.tidyUp(run),
     log,
   });
-  const runs = new Runs({
-    records: runRecords,
-    sessionRecords,
-    sessions,
-    endings,
-    events,
-    secrets,
-    files,
-    sites: await loadSites(settings.WL_SITES_FILE),
-    planMessage: createMessagePlanner(library, store.runs),
-    preferences,
-    execute: (id): void => background.run('carry out a run', () => engine.execute(id, background.stopping)),
-  });
+  const sites = await loadSites(settings.WL_SITES_FILE);
+  const planMessage = createMessagePlanner(library, store.runs);
+  const runParts = {
+    ...{ records: runRecords, sessionRecords, sessions, endings },
+    planner: new Planner({ sessions, sites, secrets, files, planMessage, preferences }),
+    execute: (id: string): void => background.run('carry out a run', () => engine.execute(id, background.stopping)),
+  };
+  const runInbox = new RunInbox({ ...runParts, secrets, files });
+  const runs = new Runs({ ...runParts, events, inbox: runInbox });
   const batches = createBatches({
     ...{ store, bus, background, keyring, settings, metrics, users, library, preferences, profiles, secrets, files },
     ...{ sessions, sessionRecords, runs, runRecords, endings, events },
@@ -201,6 +197,7 @@ export async function createServices(
     sessions,
     runRecords,
     runs,
+    runInbox,
     endings,
     batches,
     ...scheduling,

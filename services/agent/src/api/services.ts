@@ -23,6 +23,7 @@ import type { RunTrails } from '../routines/from-run/run-trails.ts';
 import type { Library } from '../routines/library.ts';
 import type { Teaching } from '../routines/teaching.ts';
 import type { RunEndings } from '../runs/run-endings.ts';
+import type { RunInbox } from '../runs/run-inbox.ts';
 import type { RunRecords } from '../runs/run-records.ts';
 import type { Runs } from '../runs/runs.ts';
 import type { Scheduling } from '../schedules/index.ts';
@@ -58,6 +59,7 @@ export interface Services extends Accounts, Scheduling {
   sessions: Sessions;
   runRecords: RunRecords;
   runs: Runs;
+  runInbox: RunInbox;
   endings: RunEndings;
   batches: Batches;
   library: Library;

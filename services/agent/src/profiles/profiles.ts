@@ -12,6 +12,7 @@ import {
   type StoredProfile,
 } from '@watch-and-learn/contracts';
 import type { Keyring } from '../secrets/keyring.ts';
+import { reseal } from '../secrets/rotation.ts';
 import type { Collection } from '../store/store.ts';
 import { bytesOf, fit, listSites, merge, unexpired } from './merge.ts';
 
@@ -27,6 +28,10 @@ export function profileId(ownerId: string, name: string): string {
   return createHash('sha256')
     .update(JSON.stringify([ownerId, folded]))
     .digest('hex');
+}
+
+function contextOf({ id }: Pick<StoredProfile, 'id'>): string {
+  return `profile ${id}`;
 }
 
 export function savedSeq({ saves }: StoredProfile, sessionKey: string): number {
@@ -87,7 +92,7 @@ export class Profiles {
   }
 
   entriesOf({ id, name, sealed }: StoredProfile): ProfileEntry[] {
-    const contents = ProfileContents.safeParse(JSON.parse(this.#keyring.open(sealed, `profile ${id}`).toString()));
+    const contents = ProfileContents.safeParse(JSON.parse(this.#keyring.open(sealed, contextOf({ id })).toString()));
     if (contents.success) return unexpired(contents.data.entries, Date.now());
     throw new ProblemError(
       'profile_unreadable',
@@ -127,20 +132,8 @@ export class Profiles {
     return this.#stored.remove({ id, uid });
   }
 
-  /** Moves every profile to the newest key. One whose key is missing is left as it is. */
-  async reseal(stopping: AbortSignal): Promise<void> {
-    const keyring = this.#keyring;
-    const isDue = ({ sealed }: StoredProfile): boolean => !keyring.isCurrent(sealed) && keyring.canOpen(sealed);
-    for await (const profile of this.#each({})) {
-      if (stopping.aborted) return;
-      if (!isDue(profile)) continue;
-      const context = `profile ${profile.id}`;
-      await this.#stored.update(profile.id, (current) =>
-        isDue(current)
-          ? { ...current, sealed: keyring.seal(keyring.open(current.sealed, context), context) }
-          : undefined,
-      );
-    }
+  reseal(stopping: AbortSignal): Promise<number> {
+    return reseal(this.#stored, { keyring: this.#keyring, contextOf, atOnce: 5, stopping });
   }
 
   /** A few at a time, since each can be megabytes. */
@@ -166,6 +159,6 @@ export class Profiles {
 
   #seal(id: string, entries: ProfileEntry[]): string {
     const contents: ProfileContents = { formatVersion: profileFormatVersion, entries };
-    return this.#keyring.seal(JSON.stringify(contents), `profile ${id}`);
+    return this.#keyring.seal(JSON.stringify(contents), contextOf({ id }));
   }
 }

@@ -1,7 +1,8 @@
-import { isRunOver, isSessionOver, type StoredRun, type StoredSession } from '@watch-and-learn/contracts';
+import { isRunOver, isSessionOver, ProblemError, type StoredRun, type StoredSession } from '@watch-and-learn/contracts';
 import type { Background } from '../background.ts';
 import type { Bus } from '../bus/bus.ts';
 import { topics } from '../bus/topics.ts';
+import { isTitleOf } from '../sessions/event-log.ts';
 import type { SessionRecords } from '../sessions/session-records.ts';
 import type { Sessions } from '../sessions/sessions.ts';
 import type { RunChange, RunRecords } from './run-records.ts';
@@ -101,6 +102,16 @@ export class RunEndings {
       await records.announceEnd(run);
       await this.tidyUp(run);
     }
+  }
+
+  /** The run goes last, so that an erasure which is cut short can be repeated. */
+  async erase(run: StoredRun): Promise<void> {
+    const { records, sessionRecords } = this.#options;
+    if (!isRunOver(run)) throw new ProblemError('run_not_over', 'This run has not ended. Stop it first.');
+    await sessionRecords.update(run.sessionKey, (session) =>
+      isTitleOf(run.text, session) ? { title: undefined } : undefined,
+    );
+    await records.erase(run);
   }
 
   async #end(id: string, ending: RunChange): Promise<StoredRun | undefined> {

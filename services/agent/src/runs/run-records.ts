@@ -1,18 +1,21 @@
 import {
   type EventBody,
   isRunOver,
+  isSessionOver,
   type List,
   ProblemError,
   Run,
   type RunQuery,
   type RunStep,
   type StoredRun,
+  type StoredSession,
 } from '@watch-and-learn/contracts';
 import type { Bus } from '../bus/bus.ts';
 import { readUntil } from '../bus/read-until.ts';
 import { topics } from '../bus/topics.ts';
 import { eraseRun } from '../retention/erase.ts';
 import type { EventLog } from '../sessions/event-log.ts';
+import { sessionOverProblem } from '../sessions/sessions.ts';
 import { listOwned } from '../store/paging.ts';
 import type { Store } from '../store/store.ts';
 import { markRun } from '../webhooks/news.ts';
@@ -67,6 +70,13 @@ export class RunRecords {
     const run = await this.get(id);
     if (run?.ownerId !== ownerId) throw new ProblemError('not_found', `There is no run ${id}.`);
     return run;
+  }
+
+  /** The run under way. Throws if the session is over. */
+  async activeIn(session: StoredSession): Promise<StoredRun | undefined> {
+    if (isSessionOver(session)) throw sessionOverProblem(session);
+    const run = session.activeRunId ? await this.get(session.activeRunId) : undefined;
+    return run && !isRunOver(run) ? run : undefined;
   }
 
   list(ownerId: string, query: RunQuery): Promise<List<StoredRun>> {

@@ -38,6 +38,7 @@ const historyCharacters = 200_000;
 /** What the steps of one run share, for as long as one replica drives it. */
 export interface RunMemory {
   history?: HistoryEntry[];
+  knownSecrets?: KnownSecrets;
 }
 
 export interface StepContextOptions {
@@ -196,7 +197,11 @@ export class StepContext implements RunContext {
   }
 
   #known(): Promise<KnownSecrets> {
-    return (this.#knownSecrets ??= this.#options.secrets.known(this.ownerId));
+    const { secrets, memory } = this.#options;
+    this.#knownSecrets ??= secrets
+      .known(this.ownerId, memory.knownSecrets)
+      .then((known) => (memory.knownSecrets = known));
+    return this.#knownSecrets;
   }
 
   async #read<Value>(read: (pod: PodClient) => Promise<Value>): Promise<Value> {

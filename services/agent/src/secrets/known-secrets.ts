@@ -8,9 +8,12 @@ import type { PodClient } from '../browsers/pod-client.ts';
  */
 export class KnownSecrets {
   readonly redact: Redact;
+  /** Differs once one of them has been saved, replaced or deleted. */
+  readonly edition: string;
   readonly #typable: string[];
 
-  constructor(typable: string[], seeds: string[]) {
+  constructor(typable: string[], seeds: string[], edition = '') {
+    this.edition = edition;
     this.#typable = typable;
     this.redact = redactor([...typable, ...seeds], { lenient: true });
   }

@@ -9,12 +9,12 @@ import {
   type SaveSecretRequest,
   type StoredSecret,
 } from '@watch-and-learn/contracts';
+import { pageOf } from '../list-pages.ts';
 import type { Collection } from '../store/store.ts';
 import type { Keyring } from './keyring.ts';
 import { KnownSecrets } from './known-secrets.ts';
 import { comingCodes, isSeedAddress, readSeed, seedSpellings } from './one-time-codes.ts';
-
-const resealedAtOnce = 500;
+import { reseal } from './rotation.ts';
 
 /** Whoever can write to the store still cannot give a secret to another user, or to another site. */
 function contextOf({ ownerId, origin, kind }: Pick<StoredSecret, 'ownerId' | 'origin' | 'kind'>): string {
@@ -50,10 +50,8 @@ export class SavedSecrets {
       .sort((a, b) => a.origin.localeCompare(b.origin) || a.name.localeCompare(b.name));
   }
 
-  async page(ownerId: string, { cursor, limit }: ListQuery): Promise<List<SavedSecret>> {
-    const all = await this.list(ownerId);
-    const rest = all.slice(all.findIndex(({ id }) => id === cursor) + 1);
-    return { items: rest.slice(0, limit), next: rest.length > limit ? (rest[limit - 1]?.id ?? null) : null };
+  async page(ownerId: string, query: ListQuery): Promise<List<SavedSecret>> {
+    return pageOf(await this.list(ownerId), query);
   }
 
   async create(ownerId: string, request: SaveSecretRequest): Promise<SavedSecret> {
@@ -90,31 +88,21 @@ export class SavedSecrets {
     return secret.kind === 'totp' ? { origin, value: '', codes: comingCodes(value, Date.now()) } : { origin, value };
   }
 
-  async known(ownerId: string): Promise<KnownSecrets> {
+  /** Gives `earlier` back if none has changed since, which spares decrypting them. */
+  async known(ownerId: string, earlier?: KnownSecrets): Promise<KnownSecrets> {
     const stored = await this.#stored.find({ where: { ownerId } });
     const readable = stored.filter(({ sealed }) => this.#keyring.canOpen(sealed));
+    const edition = readable.map(({ sealed }) => sealed).join();
+    if (earlier?.edition === edition) return earlier;
     return new KnownSecrets(
       readable.filter(({ kind }) => kind !== 'totp').map((secret) => this.#open(secret)),
       readable.filter(({ kind }) => kind === 'totp').flatMap((secret) => seedSpellings(this.#open(secret))),
+      edition,
     );
   }
 
-  /** Moves every secret to the first key, and counts those whose key is missing, which it leaves as they are. */
-  async reseal(): Promise<{ locked: number }> {
-    let locked = 0;
-    let batch: StoredSecret[] = [];
-    do {
-      batch = await this.#stored.find({ where: {}, after: batch.at(-1)?.id, limit: resealedAtOnce });
-      for (const { id } of batch.filter(({ sealed }) => !this.#keyring.isCurrent(sealed))) {
-        const moved = await this.#stored.update(id, (secret) =>
-          this.#keyring.canOpen(secret.sealed)
-            ? { ...secret, sealed: this.#keyring.seal(this.#open(secret), contextOf(secret)) }
-            : undefined,
-        );
-        if (!moved) locked += 1;
-      }
-    } while (batch.length === resealedAtOnce);
-    return { locked };
+  reseal(stopping: AbortSignal): Promise<number> {
+    return reseal(this.#stored, { keyring: this.#keyring, contextOf, atOnce: 500, stopping });
   }
 
   async #build(ownerId: string, { name, value, ...given }: SaveSecretRequest): Promise<StoredSecret> {

@@ -9,6 +9,7 @@ import { v7 as uuid } from 'uuid';
 import type { Bus } from '../bus/bus.ts';
 import { InTurn } from '../bus/in-turn.ts';
 import type { Keyring } from '../secrets/keyring.ts';
+import { reseal } from '../secrets/rotation.ts';
 import type { Store } from '../store/store.ts';
 import type { Courier } from './courier.ts';
 import { newSigningKey } from './signing.ts';
@@ -96,12 +97,7 @@ export class Endpoints {
     return this.#keyring.open(webhook.sealed, contextOf(webhook));
   }
 
-  /** Moves to the first encryption key all that can be opened. */
-  async reseal(): Promise<void> {
-    for (const webhook of await this.#store.webhooks.find({ where: {} })) {
-      if (this.#keyring.isCurrent(webhook.sealed) || this.isLocked(webhook)) continue;
-      const sealed = this.#keyring.seal(this.signingKey(webhook), contextOf(webhook));
-      await this.#store.webhooks.update(webhook.id, (current) => ({ ...current, sealed }));
-    }
+  reseal(stopping?: AbortSignal): Promise<number> {
+    return reseal(this.#store.webhooks, { keyring: this.#keyring, contextOf, atOnce: 500, stopping });
   }
 }

@@ -84,10 +84,7 @@ export function createWebhooks(parts: WebhooksParts): Webhooks {
         // Not waited for, since one slow endpoint would hold up the next pass for all.
         background.run('send to webhooks', () => deliveries.sendDue(Date.now));
       });
-      background.every(upkeepMilliseconds, 'look after webhooks', async () => {
-        await endpoints.reseal();
-        await deliveries.eraseOld(Date.now());
-      })();
+      background.every(upkeepMilliseconds, 'erase old deliveries', () => deliveries.eraseOld(Date.now()))();
     },
   };
 }

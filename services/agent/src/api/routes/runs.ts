@@ -21,7 +21,7 @@ import { waitSignal } from '../waiting.ts';
 import { IdParams, NoContent } from './schemas.ts';
 
 export function runRoutes(api: Api, services: Services): void {
-  const { runs, runRecords, endings, sessionRecords, library, settings, audit } = services;
+  const { runs, runInbox, runRecords, endings, sessionRecords, library, settings, audit } = services;
 
   async function recordStart(request: FastifyRequest, run: StoredRun): Promise<string> {
     const { id, sessionId, via, routineId } = run;
@@ -121,7 +121,7 @@ export function runRoutes(api: Api, services: Services): void {
     async (request, reply) => {
       const run = await runRecords.owned(request.user.id, request.params.id);
       await services.batches.requireSettled(run);
-      await runs.erase(run);
+      await endings.erase(run);
       await audit.record(request, 'run.deleted', run.id);
       return reply.code(204).send();
     },
@@ -170,8 +170,8 @@ export function runRoutes(api: Api, services: Services): void {
       checkLength(request.body.text);
       await createOnce(services, request, async () => {
         const { save, text } = request.body;
-        if (save) await audit.record(request, 'secret.saved', (await runs.saveAnswer(run, text)).id);
-        return recordSteering(request, await runs.resume(run, request.body));
+        if (save) await audit.record(request, 'secret.saved', (await runInbox.saveAnswer(run, text)).id);
+        return recordSteering(request, await runInbox.resume(run, request.body));
       });
       return runRecords.owned(run.ownerId, run.id);
     },

@@ -15,7 +15,7 @@ import { waitSignal } from '../waiting.ts';
 import { IdParams, NoContent } from './schemas.ts';
 
 export function sessionRoutes(api: Api, services: Services): void {
-  const { sessions, sessionRecords, runs, store } = services;
+  const { sessions, sessionRecords, runInbox, store } = services;
 
   api.post(
     '/sessions',
@@ -81,7 +81,7 @@ export function sessionRoutes(api: Api, services: Services): void {
     '/sessions/:id/control',
     { schema: { summary: 'Give the controls back', params: IdParams, response: { 204: NoContent } } },
     async ({ user, params }, reply) => {
-      await runs.giveControlsBack((await sessionRecords.owned(user.id, params.id)).id);
+      await runInbox.giveControlsBack((await sessionRecords.owned(user.id, params.id)).id);
       return reply.code(204).send();
     },
   );
