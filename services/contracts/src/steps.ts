@@ -240,6 +240,10 @@ export const Action = z
 export type Action = z.infer<typeof Action>;
 export type ActionOf<Type extends Action['type']> = Extract<Action, { type: Type }>;
 
+export function targetOf(action: Action): Target | undefined {
+  return 'target' in action ? action.target : undefined;
+}
+
 /** Errors, warnings and the like that came with an effect when it was taught. At replay, any other fails the step. */
 const Objections = z.array(z.string()).optional();
 

@@ -1,4 +1,4 @@
-import type { Action, Target, TrailStep } from '@watch-and-learn/contracts';
+import { type Action, type Target, targetOf, type TrailStep } from '@watch-and-learn/contracts';
 
 /** Gives the steps without one detour, or nothing if it finds none. `endUrl` is where the last step led. */
 type Rule = (steps: TrailStep[], index: number, endUrl: string) => TrailStep[] | undefined;
@@ -12,13 +12,13 @@ function actionOf(taken: TrailStep | undefined): Action | undefined {
   return taken?.step.action;
 }
 
-function targetOf(taken: TrailStep | undefined): Target | undefined {
+function targetAt(taken: TrailStep | undefined): Target | undefined {
   const action = actionOf(taken);
-  return action && 'target' in action ? action.target : undefined;
+  return action && targetOf(action);
 }
 
 function captionOf(taken: TrailStep | undefined): string {
-  const target = targetOf(taken);
+  const target = targetAt(taken);
   return target?.name ?? target?.label ?? target?.text ?? '';
 }
 
@@ -37,7 +37,7 @@ function identityOf({ tag, name, label, attributes, row, position, path, frames 
 }
 
 function repeats(one: TrailStep, other: TrailStep | undefined): boolean {
-  const [first, second] = [targetOf(one), targetOf(other)];
+  const [first, second] = [targetAt(one), targetAt(other)];
   if (!first || !second || actionOf(one)?.type !== actionOf(other)?.type) return false;
   return identityOf(first) === identityOf(second);
 }
@@ -78,7 +78,7 @@ const madeMoot: Rule = (steps, index) => {
 /** Coming back by any other click may bring a choice along, as from a page for picking a customer. */
 function returnsTo(taken: TrailStep, url: string): boolean {
   if (is(taken, 'history', 'navigate')) return true;
-  const href = targetOf(taken)?.attributes.href;
+  const href = targetAt(taken)?.attributes.href;
   return goingBack.test(captionOf(taken)) || (href !== undefined && URL.parse(href, taken.from)?.href === url);
 }
 
@@ -115,7 +115,7 @@ const openedAndLeft: Rule = (steps, index) => {
     return without(steps, index, end);
   }
   const action = actionOf(next);
-  const isMenu = opening.test(captionOf(taken)) || targetOf(taken)?.tag === 'summary';
+  const isMenu = opening.test(captionOf(taken)) || targetAt(taken)?.tag === 'summary';
   const closes =
     (action?.type === 'press' && action.key === 'Escape') ||
     (is(next, 'click') && closing.test(captionOf(next))) ||

@@ -10,7 +10,7 @@ import type { Library } from '../library.ts';
 import { waitAtHalt } from '../replay/halts.ts';
 import { isThere } from '../replay/pass-over.ts';
 import { nextWrite } from '../replay/going-back.ts';
-import { targetOf } from '../replay/writes.ts';
+import { controlOf } from '../replay/writes.ts';
 import { summarizeStep } from '../step-summary.ts';
 import { formsAt, playedInPlace } from './amendments.ts';
 import { answers, briefFor, buildRepairRequest } from './request.ts';
@@ -40,7 +40,7 @@ export function isRepairing(task: RoutineTask): task is Repairing {
 export function isForModel(task: RoutineTask, halt: Halt): boolean {
   const { action } = formsAt(task).played;
   const isOpen = halt.cause === 'page' && !halt.acted && !halt.modelAsked && task.handSteps.length === 0;
-  return isOpen && targetOf(action) !== undefined && action.type !== 'drag';
+  return isOpen && controlOf(action) !== undefined && action.type !== 'drag';
 }
 
 /** Tells the model, in its next request. */
@@ -83,7 +83,7 @@ async function follow(
   if (!given) return withNote(task, 'It was none of the calls, or its arguments were wrong.');
 
   const [intent] = await context.intents({ kind: 'tool', name: 'browser_click', arguments: { target: given.target } });
-  const target = intent && targetOf(intent.action);
+  const target = intent && controlOf(intent.action);
   if (!intent || !target) return withNote(task, `${given.target} is not on the page.`);
   const forms = formsAt(task);
   const refused = (action: Action, why: string): Progress<RoutineTask> =>

@@ -4,7 +4,7 @@ import { clip } from '../../agent/clip.ts';
 import { pageParts, remark } from '../../agent/request.ts';
 import type { ModelRequest } from '../../model/index.ts';
 import { playedSteps } from '../replay/fill.ts';
-import { targetOf } from '../replay/writes.ts';
+import { controlOf } from '../replay/writes.ts';
 import { summarizeStep } from '../step-summary.ts';
 
 const stepsAround = 4;
@@ -43,7 +43,7 @@ Make exactly one call:
 
 /** What it says and where it stood, without the geometry and paths that tell a model nothing. */
 function describeSought({ action }: Step): string {
-  const { tag, role, name, label, placeholder, text, attributes, icon, neighbours, row } = targetOf(action) ?? {};
+  const { tag, role, name, label, placeholder, text, attributes, icon, neighbours, row } = controlOf(action) ?? {};
   return JSON.stringify({
     tag,
     role,

@@ -3,7 +3,7 @@ import type { Action, Slot, Step, Target, Template } from '@watch-and-learn/cont
 import { readPath } from '../learning/paths.ts';
 import { findPhrase } from '../learning/phrases.ts';
 import { isCommonplace } from '../learning/values.ts';
-import { targetOf } from '../replay/writes.ts';
+import { controlOf } from '../replay/writes.ts';
 import { fold, wordsOf } from '../wording/tokens.ts';
 
 const root = 'action.target.';
@@ -33,7 +33,7 @@ function picksOf({ taught, played }: Forms): Pick[] {
     const texts = { taught: readPath(taught, path) ?? '', played: readPath(played, path) ?? '' };
     return path.startsWith(root) && texts.played ? [{ path: path.slice(root.length), template, ...texts }] : [];
   });
-  const target = targetOf(played.action);
+  const target = controlOf(played.action);
   const identity = target?.row?.identity;
   if (slotted.length > 0 || !target?.row || !identity || target.row.loose) return slotted;
   // The “row” of a menu's item is no more than its caption.
@@ -58,7 +58,7 @@ export function pickedTexts(played: Step): string[] {
 
 /** The cell that holds the text, under the header where it was taught if the table still has that. */
 function cellWith(pick: Pick, { played }: Forms, { row }: Target): number {
-  const taught = targetOf(played.action)?.row;
+  const taught = controlOf(played.action)?.row;
   const index = pick.path === 'row.identity' ? taught?.texts.indexOf(pick.played) : Number(pick.path.split('.')[2]);
   const column = taught?.columns?.[index ?? -1];
   const isInColumn = (at: number): boolean => !column || !row?.columns?.includes(column) || row.columns[at] === column;
@@ -132,7 +132,7 @@ function slotTarget(target: Target, forms: Forms): Slot[] {
 /** `action`, which was seen in this run, as a step of the routine that belongs with `forms`. */
 export function asRoutineStep(id: string, action: Action, forms: Forms): Step {
   const general = structuredClone(action);
-  const target = targetOf(general);
+  const target = controlOf(general);
   // A field's text is what it holds.
   if (target && (action.type === 'type' || action.type === 'select')) delete target.text;
   const slots = target ? slotTarget(target, forms) : [];
@@ -144,11 +144,11 @@ export function asRoutineStep(id: string, action: Action, forms: Forms): Step {
 export function retarget(forms: Forms, seen: Action): Step {
   const { taught } = forms;
   const isSameKind = seen.type === taught.action.type && seen.type !== 'press';
-  const action = isSameKind ? ({ ...taught.action, target: targetOf(seen) } as Action) : seen;
+  const action = isSameKind ? ({ ...taught.action, target: controlOf(seen) } as Action) : seen;
   const { action: general, slots = [] } = asRoutineStep(taught.id, action, forms);
   // A step of the task must not become one that may be passed over.
-  const found = targetOf(general);
-  if (found && !targetOf(taught.action)?.dismisses) delete found.dismisses;
+  const found = controlOf(general);
+  if (found && !controlOf(taught.action)?.dismisses) delete found.dismisses;
   const others = (taught.slots ?? []).filter(({ path }) => !path.startsWith(root));
   return { ...taught, action: general, slots: [...others, ...slots] };
 }

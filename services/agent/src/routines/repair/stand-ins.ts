@@ -4,7 +4,7 @@ import { playedSteps } from '../replay/fill.ts';
 import { fillsForm } from '../replay/going-back.ts';
 import { gist, isSameAction } from '../replay/hand-steps.ts';
 import { stretchAt } from '../replay/stretches.ts';
-import { riskOf, setsOff, soundsFinal, targetOf } from '../replay/writes.ts';
+import { controlOf, riskOf, setsOff, soundsFinal } from '../replay/writes.ts';
 import { captionOf } from '../step-summary.ts';
 import { formsAt } from './amendments.ts';
 import { asRoutineStep, retarget } from './retarget.ts';
@@ -53,7 +53,7 @@ export function findStandIn(task: RoutineTask, position: number, evidence: Evide
     // What caused it may be the “Yes” of a question that the site now asks first.
     const [before, last] = [task.handSteps[cause - 1], task.handSteps[cause] as Step];
     if (pressing.includes(last)) return last;
-    const confirms = isTamer(task, position, last) && !targetOf(last.action)?.row?.identity;
+    const confirms = isTamer(task, position, last) && !controlOf(last.action)?.row?.identity;
     return confirms && before && pressing.includes(before) ? before : undefined;
   }
   const sequel = task.handSteps.findIndex(({ action }) => next !== undefined && isSameAction(next.action, action));

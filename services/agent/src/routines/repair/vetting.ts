@@ -5,7 +5,7 @@ import { findRisk } from '../../agent/risks/on-page.ts';
 import { kindFor } from '../../secrets/needs.ts';
 import { playedSteps } from '../replay/fill.ts';
 import { identify } from '../replay/hand-steps.ts';
-import { riskOf, soundsFinal, targetOf, writes } from '../replay/writes.ts';
+import { controlOf, riskOf, soundsFinal, writes } from '../replay/writes.ts';
 import { formsAt } from './amendments.ts';
 import { holdsPicks, isReachedThrough } from './retarget.ts';
 
@@ -13,14 +13,14 @@ import { holdsPicks, isReachedThrough } from './retarget.ts';
 export function misfitOf(task: RoutineTask, position: number, seen: Action, opener?: Action): string | undefined {
   const forms = formsAt(task, position);
   const { action, id } = forms.played;
-  const found = targetOf(seen);
+  const found = controlOf(seen);
   if (!found)
-    return targetOf(action) && !holdsPicks(forms, { tag: '', attributes: {} }) ? 'it has no target' : undefined;
-  if (!holdsPicks(forms, found) && !isReachedThrough(forms, found, opener && targetOf(opener))) {
+    return controlOf(action) && !holdsPicks(forms, { tag: '', attributes: {} }) ? 'it has no target' : undefined;
+  if (!holdsPicks(forms, found) && !isReachedThrough(forms, found, opener && controlOf(opener))) {
     return 'it is not in the row, or does not have the value, that the step is about';
   }
   const isOthers = (other: Step): boolean => {
-    const [target, own] = [targetOf(other.action), targetOf(action)];
+    const [target, own] = [controlOf(other.action), controlOf(action)];
     const isSame = target !== undefined && identify(target) === identify(found);
     return (
       isSame && other.id !== id && other.action.type === action.type && !(own && identify(own) === identify(found))

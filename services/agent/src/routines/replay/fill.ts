@@ -15,27 +15,29 @@ function filesIn(parameter: string, { files, downloads }: RoutineTask): FileRef[
   return downloaded ? [downloaded.file] : files?.[parameter];
 }
 
-/**
- * The step with the run's values in its slots, and `item` in those of its list. A secret's slot gets the name under
- * which the value is held.
- */
-export function fillStep(step: Step, task: RoutineTask, item?: string): Step {
-  const values = new Map(
-    Object.entries({
-      ...task.use.reused,
-      ...task.use.arguments,
-      ...fileNames(task),
-      ...task.secretNames,
-      ...readValues(task),
-    }),
-  );
-  const taught = new Map(task.parameters.map(({ name, example }) => [name, example]));
-  if (step.each !== undefined && item !== undefined) {
-    values.set(step.each, item);
-    taught.delete(step.each);
-  }
+/** What each slot gets, and what it had in teaching. A secret's gets the name under which the value is held. */
+interface Values {
+  values: Map<string, string>;
+  taught: Map<string, string | undefined>;
+}
+
+function valuesOf(task: RoutineTask): Values {
+  const { use, secretNames, parameters } = task;
+  const all = { ...use.reused, ...use.arguments, ...fileNames(task), ...secretNames, ...readValues(task) };
+  return {
+    values: new Map(Object.entries(all)),
+    taught: new Map(parameters.map(({ name, example }) => [name, example])),
+  };
+}
+
+function withItem({ values, taught }: Values, list: string, item: string): Values {
+  return { values: new Map(values).set(list, item), taught: new Map(taught).set(list, undefined) };
+}
+
+export function fillStep(step: Step, task: RoutineTask, { values, taught }: Values = valuesOf(task)): Step {
+  if (!step.slots) return step;
   const filled = structuredClone(step);
-  for (const { path, template } of step.slots ?? []) {
+  for (const { path, template } of step.slots) {
     if (path === uploadPath && filled.action.type === 'upload') {
       const files = filesIn(parametersIn(template)[0] ?? '', task);
       // Until the run's own are known, the taught ones only lend their names.
@@ -58,16 +60,28 @@ export function fillStep(step: Step, task: RoutineTask, item?: string): Step {
   return filled;
 }
 
-/** The steps that the run plays, with its values in them. The task's `position` counts these. */
-export function playedSteps(task: RoutineTask): Step[] {
+function fillSteps(task: RoutineTask): Step[] {
+  const values = valuesOf(task);
   return task.steps.flatMap((step, index, steps) => {
     const { each } = step;
-    if (each === undefined) return [fillStep(step, task)];
+    if (each === undefined) return [fillStep(step, task, values)];
     if (steps[index - 1]?.each === each) return [];
     const end = steps.findIndex((other, at) => at > index && other.each !== each);
     const round = steps.slice(index, end < 0 ? undefined : end);
     return itemsOf(each, task).flatMap((item, turn) =>
-      round.filter((own) => own.round !== (turn === 0 ? 'later' : 'first')).map((own) => fillStep(own, task, item)),
+      round
+        .filter((own) => own.round !== (turn === 0 ? 'later' : 'first'))
+        .map((own) => fillStep(own, task, withItem(values, each, item))),
     );
   });
+}
+
+/** One step asks for them several times, and a task is never changed in place. */
+const played = new WeakMap<RoutineTask, Step[]>();
+
+/** The steps that the run plays, with its values in them. The task's `position` counts these. */
+export function playedSteps(task: RoutineTask): Step[] {
+  const steps = played.get(task) ?? fillSteps(task);
+  played.set(task, steps);
+  return steps;
 }

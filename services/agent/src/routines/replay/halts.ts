@@ -6,7 +6,7 @@ import { summarizeRoutineStep } from '../step-summary.ts';
 import { playedSteps } from './fill.ts';
 import { isThere, likenessesOf } from './pass-over.ts';
 import { stretchAt } from './stretches.ts';
-import { targetOf } from './writes.ts';
+import { controlOf } from './writes.ts';
 
 const faults: Failure['code'][] = ['page_unresponsive', 'page_crashed'];
 const changes: Failure['code'][] = ['target_not_found', 'target_ambiguous', 'target_blocked'];
@@ -42,7 +42,7 @@ export function causeOf(
   if (code === 'secret_unavailable' || code === 'too_many_tabs') return 'other';
   if (gate && !(signsIn && gate === 'sign-in')) return gate;
   if (!changes.includes(code)) return 'other';
-  const target = targetOf(step.action);
+  const target = controlOf(step.action);
   const isOffered = target?.suggestion === true || target?.date !== undefined;
   const isTwin = code === 'target_ambiguous' && texts.length > 0;
   return isOffered || isTwin || texts.some((seen) => seen !== 'whole') ? 'data' : 'page';
@@ -77,7 +77,7 @@ export function nameStep(task: RoutineTask): string {
   return `Step ${task.position + 1} of ${steps.length} (${summarizeRoutineStep(steps[task.position] as Step)})`;
 }
 
-export function waitForHelp(task: RoutineTask, message: string): Progress<RoutineTask> {
+function waitForHelp(task: RoutineTask, message: string): Progress<RoutineTask> {
   return { status: 'waiting', task: { ...task, repair: undefined }, waitingFor: { reason: 'help', message } };
 }
 

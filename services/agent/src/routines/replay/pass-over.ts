@@ -4,7 +4,7 @@ import type { RunContext } from '../../runs/context.ts';
 import { quote } from '../step-summary.ts';
 import { playedSteps } from './fill.ts';
 import { type Stretch, stretchesOf } from './stretches.ts';
-import { targetOf } from './writes.ts';
+import { controlOf } from './writes.ts';
 
 /** The page gets about as long as it would to show any other target. */
 const restPerLook = 300;
@@ -52,7 +52,7 @@ export function judgeStretch([stretch, ...following]: [Stretch, ...Stretch[]], s
 /** The step as this run would play it, and as taught but for any row: a page is ready if it has either. */
 export function likenessesOf(task: RoutineTask, step: Step | undefined): Step[] {
   const taught = task.steps.find(({ id }) => id === step?.id);
-  const target = taught && targetOf(taught.action);
+  const target = taught && controlOf(taught.action);
   if (!step || !taught || !target) return [];
   const anyRow = { ...target, row: undefined, item: undefined };
   return [step, { id: step.id, effects: [], action: { ...taught.action, target: anyRow } as Step['action'] }];
@@ -89,7 +89,7 @@ export async function passOver(task: RoutineTask, context: RunContext): Promise<
   for (const other of rest) if (other.start === (following.at(-1) ?? stretch).end) following.push(other);
   const { end } = following.at(-1) ?? stretch;
 
-  const hasTarget = ({ action }: Step): boolean => targetOf(action) !== undefined;
+  const hasTarget = ({ action }: Step): boolean => controlOf(action) !== undefined;
   const own = steps.slice(task.position, stretch.end).filter(hasTarget);
   const later = following.map(({ start }) => steps[start] as Step);
   const after = likenessesOf(task, steps[end]);

@@ -10,7 +10,7 @@ import { playedSteps } from './fill.ts';
 import { writesAt } from './going-back.ts';
 import { diagnose, interrupts, nameStep, waitAtHalt } from './halts.ts';
 import { skipHaltedStep } from './hand-steps.ts';
-import { withRead } from './reads.ts';
+import { refusingSecrets, withRead } from './reads.ts';
 import { supplySecret } from './secrets.ts';
 import { withoutArrivalAtSignIn } from './stretches.ts';
 import { sendsWrite } from './writes.ts';
@@ -85,7 +85,7 @@ export async function playStep(task: RoutineTask, context: RunContext): Promise<
     ...(steps.slice(position + 1).every(({ action }) => ['read', 'expect'].includes(action.type)) && { last: true }),
     ...(byModel && { insteadOf: steps[position] }),
   } as const;
-  const result = await context.act(actionKey(task), summary, action, { repairedBy });
+  const result = refusingSecrets(await context.act(actionKey(task), summary, action, { repairedBy }));
   const { failure, acted } = result;
   if (!failure) {
     const done = afterSuccess(task, step, result);

@@ -215,3 +215,12 @@ describe('a secret', () => {
     expect((await resume(await start(guarded), [pin])).status).toBe('succeeded');
   });
 });
+
+it('halts where a value that it reads turns out to be a saved secret, rather than carry the mask on', async () => {
+  const read: Step = { id: 'read', action: { type: 'read', kind: 'value', name: 'key', output: true }, effects: [] };
+  const { task } = planRoutine(contact, { name: 'Bob' });
+  const { run, done } = runner({ copied: { acted: false, value: '[secret]' } });
+  const outcome = await run({ ...task, steps: [read, ...task.steps] });
+  expect(outcome.waitingFor.message).toContain('What was to be read is a secret');
+  expect(done).toEqual([]);
+});

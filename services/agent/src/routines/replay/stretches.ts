@@ -2,7 +2,7 @@
 import { type Action, speaksOfSignIn, type Step } from '@watch-and-learn/contracts';
 import { isNewPassword, kindFor } from '../../secrets/needs.ts';
 import { captionOf } from '../step-summary.ts';
-import { riskOf, sendsWrite, setsOff, targetOf } from './writes.ts';
+import { controlOf, riskOf, sendsWrite, setsOff } from './writes.ts';
 
 export interface Stretch {
   kind: 'banner' | 'sign-in';
@@ -17,7 +17,7 @@ const otherPurpose = /\b(?:create|add|save|update|change|reset|register|sign up|
 const signInAddress = /(?:^|[/._-])(?:auth\w*|sessions?|sso)(?:$|[/.?_-])/i;
 
 function wordsAt(action: Action): string {
-  const target = targetOf(action);
+  const target = controlOf(action);
   if (!target) return '';
   const { name, id, type, autocomplete } = target.attributes;
   return [captionOf(target), name, id, type, autocomplete].join(' ');
@@ -48,7 +48,7 @@ function captionAt({ action }: Step): string {
 }
 
 function headingAt({ action }: Step): string {
-  return targetOf(action)?.neighbours?.heading ?? '';
+  return controlOf(action)?.neighbours?.heading ?? '';
 }
 
 /** A password also confirms a payment or makes an account, so the form has to say that it signs in. */

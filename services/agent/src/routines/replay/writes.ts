@@ -1,5 +1,5 @@
 /** Which steps change something that doing them again would change twice. */
-import type { Action, Effect, Risk, Step, Target } from '@watch-and-learn/contracts';
+import { type Action, type Effect, type Risk, type Step, type Target, targetOf } from '@watch-and-learn/contracts';
 import { findRisk } from '../../agent/risks/on-page.ts';
 import { riskHintedAt } from '../../agent/risks/words.ts';
 import { captionOf } from '../step-summary.ts';
@@ -11,12 +11,12 @@ const leaving = new Set(['cancel', 'close', 'hide']);
 const opening = /^\P{L}*$|\b(?:more|menu|options|actions|advanced|details|expand|show|tools)\b/iu;
 
 /** What a step acts on. The place of a value to read is found in another way. */
-export function targetOf(action: Action): Target | undefined {
-  return 'target' in action && action.type !== 'read' ? action.target : undefined;
+export function controlOf(action: Action): Target | undefined {
+  return action.type === 'read' ? undefined : targetOf(action);
 }
 
 function captionIn(action: Action): string {
-  const target = targetOf(action);
+  const target = controlOf(action);
   return (target && captionOf(target)) ?? '';
 }
 
@@ -34,7 +34,7 @@ export function leadsElsewhere({ action, effects }: Step): boolean {
 
 /** Going by its words, or for a control with none, by what its icon is called. */
 export function riskOf(action: Action): Risk | undefined {
-  const target = targetOf(action);
+  const target = controlOf(action);
   const hints = target && !captionOf(target) ? [...(target.icon ?? []), ...(target.classes ?? [])] : [];
   return (
     findRisk({ action, url: '' })?.risk ?? riskHintedAt([...hints, ...(hints[0] ? [target?.attributes.id ?? ''] : [])])
@@ -48,7 +48,7 @@ export function soundsFinal(action: Action): boolean {
 }
 
 export function soundsLikeOpening(action: Action): boolean {
-  const target = targetOf(action);
+  const target = controlOf(action);
   const opens = target?.role === 'tab' || target?.tag === 'summary' || opening.test(captionIn(action));
   return target !== undefined && opens && !soundsFinal(action);
 }
@@ -63,7 +63,7 @@ export function setsOff({ action }: Step): boolean {
 /** `steps` are all of its routine: where none of them sends a write, the site saves in a way that was not seen. */
 export function writes(step: Step, steps: Step[]): boolean {
   const { action, effects } = step;
-  if (targetOf(action)?.dismisses) return false;
+  if (controlOf(action)?.dismisses) return false;
   // Entering a value again only saves the same draft again.
   if (
     action.type === 'type' &&

@@ -1,11 +1,11 @@
-import { type Action, type Demonstration, mapTexts, withSecretSlots } from '@watch-and-learn/contracts';
+import { type Action, type Demonstration, mapTexts, targetOf, withSecretSlots } from '@watch-and-learn/contracts';
 import { chooseEffects } from '../effects/choose.ts';
 import type { Happening } from '../effects/happenings.ts';
 import type { Vault } from '../secrets/vault.ts';
 import type { Entry, StepLog } from './step-log.ts';
 
 function textsOfTarget(action: Action): string[] {
-  const target = 'target' in action ? action.target : undefined;
+  const target = targetOf(action);
   return [target?.name, target?.text, target?.row?.identity].flatMap((text) => text ?? []);
 }
 

@@ -1,3 +1,4 @@
+import { targetOf } from '@watch-and-learn/contracts';
 import type { Chooser } from '../../files/choosers.ts';
 import type { Senses } from '../senses.ts';
 import { placed } from '../worlds/layout.ts';
@@ -21,7 +22,7 @@ export function recordUploads({ files, journal, layout }: Senses, recorder: Reco
     if (chosen.length > 0) journal.prompt();
     recorder.inTurn(async () => {
       const opener = openerOf(chooser, log);
-      const clicked = opener && 'target' in opener.action ? opener.action.target : undefined;
+      const clicked = opener && targetOf(opener.action);
       if (chosen.length === 0) {
         // A menu's item has also closed its menu, which the next steps count on.
         if (opener?.by === 'person' && !clicked?.role?.startsWith('menuitem')) log.drop(opener);

@@ -1,3 +1,4 @@
+import { targetOf } from '@watch-and-learn/contracts';
 import { ActionFailure } from '../../action-failure.ts';
 import { dialogInTheWay } from '../../tabs/dialogs.ts';
 import { addressOf } from '../effects/addresses.ts';
@@ -9,7 +10,7 @@ function checkDialog(attempt: Attempt): void {
   const { action, effects } = attempt.step;
   const open = attempt.tabs.dialog();
   if (!open || effects.some((effect) => effect.type === 'dialog')) return;
-  const hasTaughtTarget = 'target' in action && action.target !== undefined && attempt.handle === undefined;
+  const hasTaughtTarget = targetOf(action) !== undefined && attempt.handle === undefined;
   if (hasTaughtTarget || effects.length > 0) throw dialogInTheWay(open);
   attempt.remark = `The page opened a dialog: "${open.message}".`;
 }

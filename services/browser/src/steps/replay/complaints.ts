@@ -10,7 +10,7 @@ import type { Memory } from './await-effects.ts';
 import { checkNotHeldBack, lookAt, missing, whatIsSaid } from './page-signs.ts';
 
 /** How long a page is watched after the answer to a write, for an error that comes late. */
-const watch = { confirmed: { last: 700, earlier: 0 }, unconfirmed: { last: 1500, earlier: 400 } };
+export const lateErrorWatch = { confirmed: { last: 700, earlier: 0 }, unconfirmed: { last: 1500, earlier: 400 } };
 /** A target that took longer than this to turn up came with more of the page. */
 const staleAfter = 400;
 
@@ -45,7 +45,9 @@ function watchedUntil({ last }: Attempt, outcome: Outcome): number {
   const answeredAt = Math.max(0, ...own.map(({ endedAt = Infinity }) => Math.min(endedAt, Date.now())));
   return (
     answeredAt +
-    watch[isConfirmed(outcome) || own.some(isAffirmed) ? 'confirmed' : 'unconfirmed'][last ? 'last' : 'earlier']
+    lateErrorWatch[isConfirmed(outcome) || own.some(isAffirmed) ? 'confirmed' : 'unconfirmed'][
+      last ? 'last' : 'earlier'
+    ]
   );
 }
 

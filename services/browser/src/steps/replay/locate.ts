@@ -75,7 +75,8 @@ async function takeHandle(handle: string, { page, worlds, layout }: Attempt): Pr
   return { ...held, target: placed(target, await layout.place(held.world)) };
 }
 
-async function look(sought: Sought, attempt: Attempt): Promise<Choice<Located>> {
+/** With no waiting and no seeking. */
+export async function lookOnce(sought: Sought, attempt: Attempt): Promise<Choice<Located>> {
   const worlds = attempt.worlds.of(attempt.page);
   const candidates = await Promise.all(worlds.map((world) => candidatesIn(world, sought, attempt)));
   return (sought.target.recorded ? chooseRecorded : choose)(sought, candidates.flat());
@@ -98,7 +99,7 @@ export async function locate(sought: Sought, attempt: Attempt): Promise<Located>
   if (target.date !== undefined || target.calendar !== undefined) return locateDay(target, attempt);
   if (target.suggestion) {
     return locateSuggestion(sought, attempt, async () => {
-      const choice = await look(sought, attempt);
+      const choice = await lookOnce(sought, attempt);
       return 'found' in choice ? choice.found : undefined;
     });
   }
@@ -107,7 +108,7 @@ export async function locate(sought: Sought, attempt: Attempt): Promise<Located>
   let turning = false;
   const reveal = hoverRevealer(sought, attempt);
   for (;;) {
-    const choice = await look(sought, attempt);
+    const choice = await lookOnce(sought, attempt);
     if ('missing' in choice && (await reveal())) {
       await pause(attempt, attempt.signal);
       continue;

@@ -1,4 +1,4 @@
-import type { Action, Failure, Step, Target } from '@watch-and-learn/contracts';
+import { type Action, type Failure, type Step, type Target, targetOf } from '@watch-and-learn/contracts';
 import type { Page } from 'playwright-core';
 import { ActionFailure } from '../../action-failure.ts';
 import { rowConditions, wordingsOf } from '../../page/matching/conditions.ts';
@@ -25,7 +25,7 @@ import { awaitDownloads, upload } from './files.ts';
 import { press, select, type } from './keyboard.ts';
 import { locate, type Located, soughtIn } from './locate.ts';
 import { check, click, hover } from './pointer.ts';
-import { refuseBehindCaptcha, targetOf, vetStandIn } from './precautions.ts';
+import { refuseBehindCaptcha, vetStandIn } from './precautions.ts';
 import { wasRefused } from './refused.ts';
 import type { Replay } from './survey.ts';
 
@@ -48,14 +48,14 @@ function failureOf(error: unknown, signal: AbortSignal): Failure {
 
 /** What a parameter put into a step's target, which the site may then put into its addresses. */
 function pickedTexts(attempt: Attempt): string[] {
-  const { action } = attempt.step;
-  const sought = 'target' in action && action.target && soughtIn(attempt, 'target', action.target);
+  const target = targetOf(attempt.step.action);
+  const sought = target && soughtIn(attempt, 'target', target);
   if (!sought || sought.slotted.length === 0) return [];
   return [...wordingsOf(sought.target), ...rowConditions(sought).map(({ text }) => text)];
 }
 
 function choiceIn({ step, done }: Attempt): Choice | undefined {
-  const [taught, found] = [step.action, done.action].map((action) => ('target' in action ? action.target : undefined));
+  const [taught, found] = [step.action, done.action].map(targetOf);
   const picked = step.slots?.some(({ path }) => path.startsWith('action.target.'));
   return picked && taught && found ? { taught, found } : undefined;
 }
@@ -115,7 +115,7 @@ export class Player {
     }
     const { actedAt, done, frame, remark } = attempt;
     const refused = failure && actedAt !== undefined && !stop.aborted && (await wasRefused(attempt, this.#memory));
-    if (!failure) [this.#idleSince, this.#lastTarget] = [Date.now(), targetOf(done)];
+    if (!failure) [this.#idleSince, this.#lastTarget] = [Date.now(), targetOf(done.action)];
     // A person may take long to come, and what they then do must not be forgotten before they resume.
     if (failure || first) journal.holdFrom(failure ? this.#idleSince : Infinity);
     if (!failure && step.action.type !== 'tab') {
@@ -136,11 +136,11 @@ export class Player {
 
   /** The step's target, if it has one and it turns up. */
   async find({ step, handle }: StepRequest): Promise<Located | undefined> {
-    const { action } = step;
-    if (!('target' in action) || !action.target || this.#senses.tabs.dialog()) return undefined;
+    const target = targetOf(step.action);
+    if (!target || this.#senses.tabs.dialog()) return undefined;
     const attempt = this.#lookingFor(step, handle);
     // Playing the step says why not.
-    return locate(soughtIn(attempt, 'target', action.target), attempt).catch(() => undefined);
+    return locate(soughtIn(attempt, 'target', target), attempt).catch(() => undefined);
   }
 
   replay(): Replay {

@@ -1,5 +1,5 @@
 /** Checks that come before a step's first input. */
-import type { Step, Target } from '@watch-and-learn/contracts';
+import { type Step, type Target, targetOf } from '@watch-and-learn/contracts';
 import { ActionFailure } from '../../action-failure.ts';
 import { within } from '../../waiting.ts';
 import { isWrite } from '../effects/happenings.ts';
@@ -7,13 +7,9 @@ import type { Attempt } from './attempt.ts';
 import { locate, nameOf, soughtIn } from './locate.ts';
 import { refusalOf } from './stand-in.ts';
 
-export function targetOf({ action }: Pick<Step, 'action'>): Target | undefined {
-  return 'target' in action ? action.target : undefined;
-}
-
 /** The attempt's step is a repair of `halted`. */
 export async function vetStandIn(halted: Step, attempt: Attempt, opener: Target | undefined): Promise<void> {
-  const [taught, chosen] = [targetOf(halted), targetOf(attempt.step)];
+  const [taught, chosen] = [targetOf(halted.action), targetOf(attempt.step.action)];
   if (!taught || !chosen) throw new ActionFailure('invalid_action', 'Only a step with a target can be repaired.');
   const { world, handle, target } = await locate(soughtIn(attempt, 'target', chosen), attempt);
   const secret = (await world.call('stateOf', handle))?.secret ?? false;
@@ -25,7 +21,7 @@ export async function vetStandIn(halted: Step, attempt: Attempt, opener: Target 
 /** A form that is sent with its CAPTCHA unsolved is refused, and a step that writes gets no second try. */
 export async function refuseBehindCaptcha(attempt: Attempt): Promise<void> {
   const { step, worlds, page, tabs } = attempt;
-  const target = targetOf(step);
+  const target = targetOf(step.action);
   const writes = step.effects.some((effect) => effect.type === 'request' && isWrite(effect) && !effect.incidental);
   if (!target || !writes || tabs.dialog() || !['click', 'press'].includes(step.action.type)) return;
   const asking = await Promise.all(worlds.of(page).map((world) => within(1000, world.call('hasCaptcha'))));

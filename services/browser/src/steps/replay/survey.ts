@@ -1,5 +1,11 @@
-import type { Gate, Step, Survey, SurveyRequest, Target } from '@watch-and-learn/contracts';
-import { choose } from '../../page/matching/choose.ts';
+import {
+  type Gate,
+  type Step,
+  type Survey,
+  type SurveyRequest,
+  type Target,
+  targetOf,
+} from '@watch-and-learn/contracts';
 import { captionOf } from '../../page/matching/conditions.ts';
 import { fold, wordsOf } from '../../page/matching/words.ts';
 import { within } from '../../waiting.ts';
@@ -11,7 +17,7 @@ import { type Attempt, longestPatience, pause, restClock } from './attempt.ts';
 import type { Memory } from './await-effects.ts';
 import { checkForComplaint } from './complaints.ts';
 import { effectsCameSince } from './effects-since.ts';
-import { soughtIn } from './locate.ts';
+import { lookOnce, soughtIn } from './locate.ts';
 import { holdsValue } from './read-back.ts';
 
 const framePatience = 3000;
@@ -30,20 +36,12 @@ function isAsTaught(taught: Target, found: Target): boolean {
   return fold(captionOf(taught)) === fold(captionOf(found)) && (!taught.group || form(taught) === form(found));
 }
 
-/** One look, with no waiting and no seeking. */
 async function lookFor(attempt: Attempt): Promise<Survey['targets'][number]> {
-  const { step, worlds, layout, page } = attempt;
-  const { action } = step;
-  if (!('target' in action) || !action.target) return 'absent';
-  const sought = soughtIn(attempt, 'target', action.target);
-  const candidates = await Promise.all(
-    worlds.of(page).map(async (world) => {
-      const search = Promise.all([layout.place(world), world.call('findCandidates', sought)]);
-      const [placement, found = []] = (await within(framePatience, search)) ?? [];
-      return placement?.visible ? found.map((each) => ({ ...each, world })) : [];
-    }),
-  );
-  const choice = choose(sought, candidates.flat());
+  const { action } = attempt.step;
+  const target = targetOf(action);
+  if (!target) return 'absent';
+  const sought = soughtIn(attempt, 'target', target);
+  const choice = await lookOnce(sought, attempt);
   if (!('found' in choice)) return 'tied' in choice ? 'similar' : 'absent';
   const { value = '', checked, selected = [] } = (await choice.found.world.call('stateOf', choice.found.handle)) ?? {};
   const isFilled =
