@@ -10,6 +10,7 @@ export * from './commands.ts';
 export * from './common.ts';
 export * from './events.ts';
 export * from './files.ts';
+export * from './keep-alive.ts';
 export * from './limits.ts';
 export * from './network/guard.ts';
 export { authorityOf, type Endpoint, endpointOf, isLoopback } from './network/hosts.ts';

@@ -1,6 +1,7 @@
 /**
  * The protocol between the agent service and a browser process. Every route but `GET /healthz`
  * needs `Authorization: Bearer` with a short-lived EdDSA JWT whose audience is the process's UID.
+ * Its `protocol` claim is the caller's `podProtocolVersion`, which may differ from the process's by one.
  * Refusals are problems. `pod-setup.ts` has the routes that make a browser one user's.
  *
  *   GET    /healthz              PodHealth

@@ -7,7 +7,7 @@ import { TooManyAttempts } from '../accounts/attempts.ts';
 import type { Caller, Credential } from '../accounts/credentials.ts';
 import { requireOwnOrigin } from './origin.ts';
 import type { Api, Services } from './services.ts';
-import { closedSignal } from './sockets/keep-alive.ts';
+import { closedSignal } from './sockets/closed-signal.ts';
 
 /** Long enough for the close code to arrive. */
 const goodbyeMilliseconds = 2000;

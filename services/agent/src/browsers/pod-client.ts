@@ -17,6 +17,7 @@ import {
   OutputPreview,
   PageElement,
   type PodAction,
+  podProtocolVersion,
   PodRecording,
   PodSecret,
   type PodSetup,
@@ -189,7 +190,7 @@ export class PodClient {
   }
 
   async #authorization(): Promise<string> {
-    const token = new SignJWT()
+    const token = new SignJWT({ protocol: podProtocolVersion })
       .setProtectedHeader({ alg: podTokenAlgorithm })
       .setAudience(this.#route.uid)
       .setIssuedAt()

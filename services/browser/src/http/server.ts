@@ -1,9 +1,8 @@
 import type { Server } from 'node:http';
 import websocket from '@fastify/websocket';
-import { limits, ProblemError } from '@watch-and-learn/contracts';
+import { keepAlive, limits, ProblemError } from '@watch-and-learn/contracts';
 import Fastify, { type FastifyError } from 'fastify';
 import { z } from 'zod';
-import { keepAlive } from './heartbeat.ts';
 import { addRoutes, type RouteParts } from './routes.ts';
 import type { TokenCheck } from './tokens.ts';
 

@@ -1,10 +1,10 @@
-import { closeCodes, isSessionOver, ProblemError, type StoredSession } from '@watch-and-learn/contracts';
+import { closeCodes, isSessionOver, keepAlive, ProblemError, type StoredSession } from '@watch-and-learn/contracts';
 import type { FastifyRequest, FastifySchema } from 'fastify';
 import type { WebSocket } from 'ws';
 import { z } from 'zod';
 import type { Api, Services } from '../services.ts';
 import { sendEvents } from '../sockets/events.ts';
-import { closedSignal, keepAlive } from '../sockets/keep-alive.ts';
+import { closedSignal } from '../sockets/closed-signal.ts';
 import { relayStream, relayVnc } from '../sockets/relays.ts';
 import { IdParams } from './schemas.ts';
 

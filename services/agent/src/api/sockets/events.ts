@@ -3,7 +3,7 @@ import type { WebSocket } from 'ws';
 import { readUntil } from '../../bus/read-until.ts';
 import { topics } from '../../bus/topics.ts';
 import type { Services } from '../services.ts';
-import { closedSignal } from './keep-alive.ts';
+import { closedSignal } from './closed-signal.ts';
 
 const eventsPerRead = 200;
 /** A replica can die between ending a session and closing it. */

@@ -1,7 +1,7 @@
-import { closeCodes, isSessionOver, mayReconnect, type StoredSession } from '@watch-and-learn/contracts';
+import { closeCodes, isSessionOver, keepAlive, mayReconnect, type StoredSession } from '@watch-and-learn/contracts';
 import type { RawData, WebSocket } from 'ws';
 import type { Services } from '../services.ts';
-import { closedSignal, keepAlive } from './keep-alive.ts';
+import { closedSignal } from './closed-signal.ts';
 
 /** A client that gets no reason by then reconnects, and learns it that way. */
 const reasonMilliseconds = 1500;
