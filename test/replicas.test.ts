@@ -73,7 +73,7 @@ test('a run whose replica hangs during a payment is finished by another, and pay
   holding = true;
   payment.writeHead(303, { location: '/paid' }).end();
 
-  await second.runs.reconcile();
+  await second.runs.reconcile(await second.sessionRecords.live());
   const finished = await second.runRecords.whenSettled(run, AbortSignal.timeout(30_000));
   expect(finished).toMatchObject({
     status: 'succeeded',
@@ -89,7 +89,7 @@ test('a run whose replica hangs during a payment is finished by another, and pay
   const finishedAt = new Date(Date.now() - 60_000).toISOString();
   await store.runs.insert({ ...finished, id: 'cut-short', finishedAt });
   await second.sessionRecords.update(session.id, () => ({ activeRunId: 'cut-short' }));
-  await second.runs.reconcile();
+  await second.runs.reconcile(await second.sessionRecords.live());
   expect(await second.events.latest(session.id, ['message', 'run.updated'], 2)).toMatchObject([
     { role: 'assistant', runId: 'cut-short' },
     { run: { id: 'cut-short', status: 'succeeded' } },

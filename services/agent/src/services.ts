@@ -215,9 +215,10 @@ export async function createServices(
     secret,
     metrics,
     async reconcile(): Promise<void> {
+      const live = await sessionRecords.live();
       // Runs go on while the host is out of reach.
-      await mirror.reconcile().finally(() => runs.reconcile());
-      await membership.endSessionsOfLeavers();
+      await mirror.reconcile(live).finally(() => runs.reconcile(live));
+      await membership.endSessionsOfLeavers(live);
     },
   };
 }

@@ -93,7 +93,7 @@ export function administrationSuite(openStore: OpenStore) {
     expect(await site.store.sessions.get(session.id)).toMatchObject({ status: 'ended' });
 
     const late = await site.addSession(ann.id);
-    await site.services.membership.endSessionsOfLeavers();
+    await site.services.membership.endSessionsOfLeavers(await site.services.sessionRecords.live());
     expect(await site.store.sessions.get(late.id)).toMatchObject({ status: 'ended' });
 
     await site.admin.call('PATCH', `/users/${ann.id}`, { disabled: false });

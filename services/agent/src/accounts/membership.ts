@@ -1,4 +1,4 @@
-import { type EditUserRequest, ProblemError, type User } from '@watch-and-learn/contracts';
+import { type EditUserRequest, ProblemError, type StoredSession, type User } from '@watch-and-learn/contracts';
 import type { SessionRecords } from '../sessions/session-records.ts';
 import type { Sessions } from '../sessions/sessions.ts';
 import type { Accounts } from './index.ts';
@@ -19,7 +19,7 @@ export class Membership {
   }
 
   async change({ id, email }: User, { role, disabled }: EditUserRequest): Promise<User> {
-    const { administrator, users, tokens, credentials } = this.#options;
+    const { administrator, users, tokens, credentials, sessionRecords } = this.#options;
     // Unlike a count of administrators, this rule cannot be raced, and it keeps WL_ADMIN_TOKEN a way back in.
     if (id === administrator.id && (role === 'user' || disabled)) {
       throw new ProblemError(
@@ -31,7 +31,7 @@ export class Membership {
     if (disabled) {
       await credentials.endSignIns(id);
       await tokens.removeLinks(id, passwordLinkKinds);
-      await this.endSessionsOfLeavers();
+      await this.endSessionsOfLeavers(await sessionRecords.live());
     }
     return user;
   }
@@ -44,9 +44,8 @@ export class Membership {
   }
 
   /** Also run now and then, for a session that began just as its owner was disabled. Runs end with their sessions. */
-  async endSessionsOfLeavers(): Promise<void> {
-    const { users, sessionRecords, sessions } = this.#options;
-    const live = await sessionRecords.live();
+  async endSessionsOfLeavers(live: StoredSession[]): Promise<void> {
+    const { users, sessions } = this.#options;
     const owners = await users.byId(live.map(({ ownerId }) => ownerId));
     for (const session of live) if (owners.get(session.ownerId)?.disabled !== false) await sessions.end(session);
   }

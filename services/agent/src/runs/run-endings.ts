@@ -94,11 +94,13 @@ export class RunEndings {
   }
 
   /** A crash or a store fault can come between saving a run's end and all that follows from it. */
-  async tidyUpMissed(unfinishedIds: Set<string>): Promise<void> {
+  async tidyUpMissed(liveSessions: StoredSession[], unfinishedIds: Set<string>): Promise<void> {
     const { records, sessionRecords } = this.#options;
-    for (const { activeRunId } of await sessionRecords.live()) {
+    for (const { activeRunId } of liveSessions) {
       const run = activeRunId && !unfinishedIds.has(activeRunId) ? await records.get(activeRunId) : undefined;
       if (!run?.finishedAt || Date.now() - Date.parse(run.finishedAt) < tidyingMilliseconds) continue;
+      // The list can be older than that.
+      if ((await sessionRecords.find(run.sessionKey))?.activeRunId !== run.id) continue;
       await records.announceEnd(run);
       await this.tidyUp(run);
     }

@@ -94,13 +94,13 @@ export class Runs {
   }
 
   /** Picks up runs that a crashed replica left, and ends those that cannot go on. */
-  async reconcile(): Promise<void> {
+  async reconcile(liveSessions: StoredSession[]): Promise<void> {
     const { records, endings, execute } = this.#options;
     const unfinished = await records.unfinished();
     for (const run of unfinished) {
       if ((await endings.mayGoOn(run)) && run.status !== 'waiting') execute(run.id);
     }
-    await endings.tidyUpMissed(new Set(unfinished.map(({ id }) => id)));
+    await endings.tidyUpMissed(liveSessions, new Set(unfinished.map(({ id }) => id)));
   }
 
   async #start(

@@ -65,9 +65,9 @@ export class SessionMirror {
   }
 
   /** Makes up for whatever was missed: a change while no replica watched, a new account, or a crash. */
-  async reconcile(): Promise<void> {
-    const { records, host } = this.#options;
-    const live = new Map((await records.live()).map((session) => [session.id, session]));
+  async reconcile(liveInStore: StoredSession[]): Promise<void> {
+    const { host } = this.#options;
+    const live = new Map(liveInStore.map((session) => [session.id, session]));
     for (const hosted of host.list()) {
       const key = keyOf(hosted);
       if (live.has(key) || !isSessionOver(hosted)) await this.copy(hosted, live.get(key));
