@@ -19,6 +19,8 @@ async function runWatched(args: string[], signal: AbortSignal, env: NodeJS.Proce
     await page.watch();
     await runNode('node --watch', ['--watch', '--watch-preserve-output', ...args], {
       env: { ...process.env, ...env },
+      // A process that the watcher starts just as it is stopped outlives it, and learns of that when this pipe closes.
+      stdio: ['pipe', 'inherit', 'inherit'],
       signal,
     });
   } finally {
@@ -55,6 +57,7 @@ export async function runBrowser(signal: AbortSignal): Promise<void> {
     WL_POD_UID: uid,
     WL_POD_PUBLIC_KEY: publicKey.export({ type: 'spki', format: 'der' }).toString('base64'),
     WL_POD_PORT: port,
+    WL_POD_FOLLOW_PARENT: 'true',
     WL_POD_PRIVATE_NETWORKS: 'open',
   });
 }
