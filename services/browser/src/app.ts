@@ -24,7 +24,6 @@ import { createSteps } from './steps/index.ts';
 import { BrowserTabs } from './tabs/browser-tabs.ts';
 import { BrowserTools } from './tools/browser-tools.ts';
 import { PlaywrightMcp } from './tools/playwright-mcp.ts';
-import { pollUntil } from './waiting.ts';
 
 const actionDeadlineMilliseconds = 90_000;
 
@@ -58,8 +57,8 @@ export async function startApp({ settings, programs, assets, onLost }: AppOption
   });
   const setup = new Setup(chromium.pipe);
   const tabs = await BrowserTabs.open(chromium, port.guard, settings.WL_MAX_TABS);
-  const screen = new LiveScreen(await Framebuffer.open(desktop.vncSocketPath));
-  screen.capture().catch((cause: Error) => {
+  const screen = new LiveScreen(await Framebuffer.open(desktop));
+  screen.events.once('failed', (cause) => {
     // If a program has ended, that is the better reason, and comes first.
     setTimeout(onLost, 1_000, new Error(`The screen can no longer be read. ${cause.message}`));
   });
@@ -107,7 +106,6 @@ export async function startApp({ settings, programs, assets, onLost }: AppOption
   ]);
   // Until this, keys go to the address bar.
   await tabs.select(tabs.current());
-  await pollUntil(() => screen.latest !== undefined, Infinity);
   await Promise.all([tabs.refresh(), screen.catchUp()]);
   observer.followPage((page) => events.add({ type: 'page', page }));
   port.serve(api);

@@ -12,17 +12,13 @@ function readableOrClosed(stream: Readable): Promise<void> {
   });
 }
 
-/** Fills `target` with the stream's next bytes. */
-export async function readInto(stream: Readable, target: Buffer): Promise<Buffer> {
-  for (let filled = 0; filled < target.length;) {
-    const chunk = stream.read(Math.min(target.length - filled, stream.readableLength || 1)) as Buffer | null;
-    if (chunk) filled += chunk.copy(target, filled);
+export async function readBytes(stream: Readable, length: number): Promise<Buffer> {
+  const bytes = Buffer.allocUnsafe(length);
+  for (let filled = 0; filled < length;) {
+    const chunk = stream.read(Math.min(length - filled, stream.readableLength || 1)) as Buffer | null;
+    if (chunk) filled += chunk.copy(bytes, filled);
     else if (stream.destroyed) throw new StreamEnded('The connection closed.');
     else await readableOrClosed(stream);
   }
-  return target;
-}
-
-export function readBytes(stream: Readable, length: number): Promise<Buffer> {
-  return readInto(stream, Buffer.allocUnsafe(length));
+  return bytes;
 }

@@ -11,13 +11,15 @@ import { XClipboard } from './x-clipboard.ts';
 import { authorityFile, XConnection } from './x-connection.ts';
 
 export const screenSize = { width: 1280, height: 800 } as const;
-/** Where the pointer waits while nobody holds it: over no page, and almost out of the picture. */
+/** Where the pointer waits while nobody holds it: over no page. */
 export const pointerAtRest = { buttons: 0, x: screenSize.width - 1, y: 0 } as const;
 
 export interface Desktop {
   /** What a program needs to open windows here. */
   env: Record<string, string>;
   vncSocketPath: string;
+  /** The file in which the X server keeps the screen's pixels. */
+  framebufferPath: string;
   x: XConnection;
   clipboard: XClipboard;
 }
@@ -33,6 +35,8 @@ export async function startDesktop(programs: Programs, assets: string): Promise<
     args: [
       ...['-displayfd', '3', '-auth', authority, '-nolisten', 'tcp', '-noreset'],
       ...['-screen', '0', `${screenSize.width}x${screenSize.height}x24`],
+      // A pointer drawn into that file would come and go with no word of it. VNC clients draw their own.
+      ...['-fbdir', programs.folder, '-nocursor'],
       // No screen saver, and no key repeat: the person's own keyboard repeats, and a late release must not.
       ...['-s', '0', '-r', '-extension', 'GLX'],
     ],
@@ -43,6 +47,7 @@ export async function startDesktop(programs: Programs, assets: string): Promise<
 
   const env = { DISPLAY: `:${display}`, XAUTHORITY: authority };
   const x = await XConnection.open(display, cookie);
+  x.movePointer(pointerAtRest);
   const vncSocketPath = join(programs.folder, 'vnc');
   const managerStarted = join(programs.folder, 'openbox-started');
   await Promise.all([
@@ -65,5 +70,6 @@ export async function startDesktop(programs: Programs, assets: string): Promise<
       ready: (_, ended) => pollUntil(() => ended.aborted || existsSync(vncSocketPath), Infinity),
     }),
   ]);
-  return { env, vncSocketPath, x, clipboard: await XClipboard.open(x) };
+  const framebufferPath = join(programs.folder, 'Xvfb_screen0');
+  return { env, vncSocketPath, framebufferPath, x, clipboard: await XClipboard.open(x) };
 }

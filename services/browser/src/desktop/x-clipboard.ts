@@ -9,7 +9,6 @@ const opcodes = {
   getSelectionOwner: 23,
   convertSelection: 24,
   sendEvent: 25,
-  queryExtension: 98,
 };
 const fixesRequests = { queryVersion: 0, selectSelectionInput: 2 };
 const packetTypes = { selectionRequest: 30, selectionNotify: 31 };
@@ -31,32 +30,33 @@ export class XClipboard {
   readonly events = new EventEmitter<{ copied: [text: string] }>();
   readonly #x: XConnection;
   readonly #atoms: Atoms;
+  readonly #window: number;
   #ours: Buffer | undefined;
 
   private constructor(x: XConnection, atoms: Atoms) {
     this.#x = x;
     this.#atoms = atoms;
+    this.#window = x.newId();
   }
 
   static async open(x: XConnection): Promise<XClipboard> {
-    const extension = Buffer.from('XFIXES');
     const [clipboard, targets, text, fixes] = await Promise.all([
       x.atom('CLIPBOARD'),
       x.atom('TARGETS'),
       x.atom('UTF8_STRING'),
-      x.ask(opcodes.queryExtension, Buffer.concat([words(extension.length), padded(extension)])),
+      x.extension('XFIXES'),
     ]);
     const opened = new XClipboard(x, { clipboard, targets, text });
-    const [fixesOpcode, ownerChanged] = [fixes.readUInt8(9), fixes.readUInt8(10)];
+    const { opcode: fixesOpcode, firstEvent: ownerChanged } = fixes;
     x.events.on('packet', (type, packet) => {
       if (type === ownerChanged) opened.#noteOwner(packet.readUInt32LE(8));
       if (type === packetTypes.selectionRequest) opened.#serve(packet);
       if (type === packetTypes.selectionNotify && packet.readUInt32LE(20) !== nobody) void opened.#read();
     });
     const [onePixel, inputOnly, version, changesOfOwner] = [1 | (1 << 16), 2 << 16, 5, 1];
-    x.send(opcodes.createWindow, 0, words(x.ownId, x.root, 0, onePixel, inputOnly, 0, 0));
+    x.send(opcodes.createWindow, 0, words(opened.#window, x.root, 0, onePixel, inputOnly, 0, 0));
     await x.ask(fixesOpcode, words(version, 0), fixesRequests.queryVersion);
-    x.send(fixesOpcode, fixesRequests.selectSelectionInput, words(x.ownId, clipboard, changesOfOwner));
+    x.send(fixesOpcode, fixesRequests.selectSelectionInput, words(opened.#window, clipboard, changesOfOwner));
     return opened;
   }
 
@@ -66,7 +66,7 @@ export class XClipboard {
   }
 
   async write(text: string): Promise<void> {
-    this.#x.send(opcodes.setSelectionOwner, 0, words(this.#x.ownId, this.#atoms.clipboard, now));
+    this.#x.send(opcodes.setSelectionOwner, 0, words(this.#window, this.#atoms.clipboard, now));
     // Word of an earlier owner comes before this answer, and must not undo the text.
     await this.#owner();
     this.#ours = Buffer.from(text);
@@ -88,17 +88,17 @@ export class XClipboard {
 
   #noteOwner(owner: number): void {
     const { clipboard, text } = this.#atoms;
-    if (owner === this.#x.ownId) return;
+    if (owner === this.#window) return;
     this.#ours = undefined;
     if (owner === nobody || this.events.listenerCount('copied') === 0) return;
-    this.#x.send(opcodes.convertSelection, 0, words(this.#x.ownId, clipboard, text, clipboard, now));
+    this.#x.send(opcodes.convertSelection, 0, words(this.#window, clipboard, text, clipboard, now));
   }
 
   async #read(): Promise<void> {
     const { clipboard, text } = this.#atoms;
     const reply = await this.#x.ask(
       opcodes.getProperty,
-      words(this.#x.ownId, clipboard, anyType, 0, longestCopyBytes / 4),
+      words(this.#window, clipboard, anyType, 0, longestCopyBytes / 4),
     );
     const isWholeText = reply.readUInt32LE(8) === text && reply.readUInt32LE(12) === 0;
     if (isWholeText) this.events.emit('copied', reply.toString('utf8', 32, 32 + reply.readUInt32LE(16)));

@@ -10,8 +10,10 @@ const opcodes = {
   sendEvent: 25,
   grabKey: 33,
   queryPointer: 38,
+  warpPointer: 41,
   getInputFocus: 43,
   queryKeymap: 44,
+  queryExtension: 98,
   changeKeyboardMapping: 100,
 };
 const packetTypes = { error: 0, reply: 1, clientMessage: 33, mappingNotify: 34 };
@@ -19,20 +21,9 @@ const substructureNotify = 0x80000;
 
 /** An Xauthority file whose one cookie is good for any host and display. */
 export function authorityFile(cookie: Buffer): Buffer {
-  return Buffer.from([
-    0xff,
-    0xff,
-    0,
-    0,
-    0,
-    0,
-    0,
-    authorization.length,
-    ...Buffer.from(authorization),
-    0,
-    cookie.length,
-    ...cookie,
-  ]);
+  const anyFamily = [0xff, 0xff];
+  const fields = ['', '', authorization, cookie].map((field) => [0, field.length, ...Buffer.from(field)]);
+  return Buffer.from([anyFamily, ...fields].flat());
 }
 
 export function padded(bytes: Buffer): Buffer {
@@ -45,21 +36,24 @@ export function words(...values: number[]): Buffer {
   return bytes;
 }
 
+function named(name: string): Buffer {
+  return Buffer.concat([words(name.length), padded(Buffer.from(name))]);
+}
+
 /** The few requests of the X11 core protocol that typing needs, and the means to make others. */
 export class XConnection {
   readonly events = new EventEmitter<{ packet: [type: number, packet: Buffer] }>();
   readonly root: number;
-  /** The first id that this connection may give to something that it makes. */
-  readonly ownId: number;
   readonly #socket: Socket;
   readonly #awaited = new Map<number, PromiseWithResolvers<Buffer>>();
   readonly #clientMessages = new EventEmitter();
   #sequence = 0;
+  #nextId: number;
 
-  private constructor(socket: Socket, root: number, ownId: number) {
+  private constructor(socket: Socket, root: number, firstId: number) {
     this.#socket = socket;
     this.root = root;
-    this.ownId = ownId;
+    this.#nextId = firstId;
     this.#readPackets().catch((error: unknown) => this.#awaited.forEach(({ reject }) => reject(error)));
   }
 
@@ -78,7 +72,7 @@ export class XConnection {
   /** Makes a key type `keysym`, with or without Shift. */
   async bindKey(keycode: number, keysym: number): Promise<void> {
     this.send(opcodes.changeKeyboardMapping, 1, words(keycode | (2 << 8), keysym, keysym));
-    await this.ask(opcodes.getInputFocus);
+    await this.sync();
   }
 
   /** The X server does not tell Chromium when single keys change, so this does. */
@@ -92,6 +86,10 @@ export class XConnection {
   grabKey(keycode: number): void {
     const [anyModifier, asynchronous] = [0x8000, 1];
     this.send(opcodes.grabKey, 0, words(this.root, anyModifier | (keycode << 16) | (asynchronous << 24), asynchronous));
+  }
+
+  movePointer({ x, y }: { x: number; y: number }): void {
+    this.send(opcodes.warpPointer, 0, words(0, this.root, 0, 0, x | (y << 16)));
   }
 
   async isLeftButtonDown(): Promise<boolean> {
@@ -125,8 +123,23 @@ export class XConnection {
   }
 
   async atom(name: string): Promise<number> {
-    const reply = await this.ask(opcodes.internAtom, Buffer.concat([words(name.length), padded(Buffer.from(name))]));
-    return reply.readUInt32LE(8);
+    return (await this.ask(opcodes.internAtom, named(name))).readUInt32LE(8);
+  }
+
+  async extension(name: string): Promise<{ opcode: number; firstEvent: number }> {
+    const reply = await this.ask(opcodes.queryExtension, named(name));
+    if (!reply[8]) throw new Error(`The X server lacks the ${name} extension.`);
+    return { opcode: reply.readUInt8(9), firstEvent: reply.readUInt8(10) };
+  }
+
+  /** For something that this connection makes. */
+  newId(): number {
+    return this.#nextId++;
+  }
+
+  /** Resolves once the server has done all that was sent, and its events until then have been emitted. */
+  async sync(): Promise<void> {
+    await this.ask(opcodes.getInputFocus);
   }
 
   send(opcode: number, detail: number, body: Buffer): void {

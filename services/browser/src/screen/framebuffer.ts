@@ -1,67 +1,68 @@
-import { connect, type Socket } from 'node:net';
+import { EventEmitter } from 'node:events';
+import { fstatSync, openSync, readSync } from 'node:fs';
 import sharp from 'sharp';
-import { pointerAtRest, screenSize } from '../desktop/desktop.ts';
-import { pointerMessage, rfbVersion } from '../controls/rfb-messages.ts';
-import { readBytes, readInto } from '../read-bytes.ts';
+import { screenSize, type Desktop } from '../desktop/desktop.ts';
+import { words, type XConnection } from '../desktop/x-connection.ts';
+import { packAsRgb } from './pixels.ts';
 
-const { width, height } = screenSize;
-const bytesPerPixel = 4;
-/** SetPixelFormat: 32 bits, true colour, with red in the first byte. */
-const useRgbx = Buffer.from([0, 0, 0, 0, 32, 24, 0, 1, 0, 255, 0, 255, 0, 255, 0, 8, 16, 0, 0, 0]);
-/** SetEncodings: Raw only. */
-const useRaw = Buffer.from([2, 0, 0, 1, 0, 0, 0, 0]);
+const damageRequests = { queryVersion: 0, create: 1, subtract: 3 };
+/** One event for the first drawing, and no more until the damage is cleared. */
+const reportNonEmpty = 3;
 
 sharp.cache(false);
 sharp.concurrency(1);
 
-/** A copy of the screen, kept by a VNC client that is sent only what changed. */
+/** The screen's pixels, read from the file in which Xvfb keeps them. The X server says when they change. */
 export class Framebuffer {
-  readonly #socket: Socket;
-  readonly #pixels = Buffer.alloc(width * height * bytesPerPixel);
-  #filled = false;
+  readonly events = new EventEmitter<{ changed: [] }>();
+  readonly #x: XConnection;
+  readonly #damage: { opcode: number; id: number };
+  readonly #file: number;
+  readonly #pixels = new Uint32Array(screenSize.width * screenSize.height);
+  /** The pixels follow a header. */
+  readonly #offset: number;
+  #hasChanged = true;
 
-  private constructor(socket: Socket) {
-    this.#socket = socket;
+  private constructor({ x, framebufferPath }: Desktop, opcode: number) {
+    this.#x = x;
+    this.#damage = { opcode, id: x.newId() };
+    this.#file = openSync(framebufferPath, 'r');
+    this.#offset = fstatSync(this.#file).size - this.#pixels.byteLength;
   }
 
-  static async open(vncSocketPath: string): Promise<Framebuffer> {
-    const socket = connect(vncSocketPath).on('error', () => socket.destroy());
-    await readBytes(socket, rfbVersion.length);
-    socket.write(rfbVersion);
-    await readBytes(socket, (await readBytes(socket, 1)).readUInt8());
-    socket.write(Buffer.of(1));
-    await readBytes(socket, 4);
-    socket.write(Buffer.of(1));
-    await readBytes(socket, (await readBytes(socket, 24)).readUInt32BE(20));
-    socket.write(Buffer.concat([useRgbx, useRaw, pointerMessage(pointerAtRest)]));
-    return new Framebuffer(socket);
+  static async open(desktop: Desktop): Promise<Framebuffer> {
+    const { x } = desktop;
+    const { opcode, firstEvent } = await x.extension('DAMAGE');
+    await x.ask(opcode, words(1, 1), damageRequests.queryVersion);
+    const opened = new Framebuffer(desktop, opcode);
+    x.events.on('packet', (type) => {
+      if (type !== firstEvent) return;
+      opened.#hasChanged = true;
+      opened.events.emit('changed');
+    });
+    x.send(opcode, damageRequests.create, words(opened.#damage.id, x.root, reportNonEmpty));
+    return opened;
   }
 
-  /** Waits until the screen differs from the copy, and updates the copy. */
-  async nextChange(): Promise<void> {
-    const request = Buffer.from([3, Number(this.#filled), 0, 0, 0, 0, width >> 8, width, height >> 8, height]);
-    this.#socket.write(request);
-    const header = await readBytes(this.#socket, 4);
-    if (header[0] !== 0) throw new Error(`The VNC server sent a message of unexpected type ${header[0]}.`);
-    for (let left = header.readUInt16BE(2); left > 0; left--) await this.#readRectangle();
-    this.#filled = true;
+  /** Since the last picture, as far as the X server has said. */
+  get hasChanged(): boolean {
+    return this.#hasChanged;
   }
 
-  /** The copy must not change until this resolves. */
-  encode(): Promise<Buffer> {
-    return sharp(this.#pixels, { raw: { width, height, channels: bytesPerPixel } })
-      .removeAlpha()
+  /** Resolves once `hasChanged` counts all that has been drawn. */
+  sync(): Promise<void> {
+    return this.#x.sync();
+  }
+
+  /** A JPEG of the screen. One call at a time. */
+  async picture(): Promise<Buffer> {
+    // Cleared before the read, so that nothing drawn later goes unreported.
+    this.#hasChanged = false;
+    this.#x.send(this.#damage.opcode, damageRequests.subtract, words(this.#damage.id, 0, 0));
+    await this.#x.sync();
+    readSync(this.#file, this.#pixels, { position: this.#offset });
+    return sharp(packAsRgb(this.#pixels), { raw: { ...screenSize, channels: 3 } })
       .jpeg({ quality: 75, optimiseCoding: false })
       .toBuffer();
-  }
-
-  async #readRectangle(): Promise<void> {
-    const header = await readBytes(this.#socket, 12);
-    const start = (header.readUInt16BE(2) * width + header.readUInt16BE(0)) * bytesPerPixel;
-    const rowBytes = header.readUInt16BE(4) * bytesPerPixel;
-    for (let row = 0; row < header.readUInt16BE(6); row++) {
-      const offset = start + row * width * bytesPerPixel;
-      await readInto(this.#socket, this.#pixels.subarray(offset, offset + rowBytes));
-    }
   }
 }

@@ -1,6 +1,5 @@
-import { EventEmitter, once } from 'node:events';
+import { EventEmitter } from 'node:events';
 import type { Frame, Screen } from '../parts.ts';
-import { within } from '../waiting.ts';
 import { FrameRing } from './frame-ring.ts';
 import type { Framebuffer } from './framebuffer.ts';
 
@@ -8,74 +7,68 @@ export const bufferMilliseconds = 10_000;
 const bufferBytes = 24 * 1024 * 1024;
 /** The least time between frames. */
 const pace = { attended: 50, unattended: 300 };
-/** How long the VNC server may take to report a change that has already happened. */
-const reportMilliseconds = 60;
+
+type Source = Pick<Framebuffer, 'events' | 'hasChanged' | 'sync' | 'picture'>;
 
 /** Encodes the screen when it changes: promptly while someone attends to it, else only often enough for the ring. */
 export class LiveScreen implements Screen {
-  readonly events = new EventEmitter<{ frame: [frame: Frame]; attended: [] }>().setMaxListeners(0);
+  readonly events = new EventEmitter<{ frame: [frame: Frame]; failed: [cause: Error] }>().setMaxListeners(0);
   readonly #ring = new FrameRing({ milliseconds: bufferMilliseconds, bytes: bufferBytes });
-  readonly #framebuffer: Framebuffer;
+  readonly #framebuffer: Source;
   #attending = 0;
-  #resting = false;
-  #encoding: Promise<unknown> = Promise.resolve();
+  #lastBeganAt = -Infinity;
+  #next: NodeJS.Timeout | undefined;
+  #captured: Promise<unknown> = Promise.resolve();
 
-  constructor(framebuffer: Framebuffer) {
+  constructor(framebuffer: Source) {
     this.#framebuffer = framebuffer;
+    framebuffer.events.on('changed', () => this.#captureWhenDue());
+    this.#captureWhenDue();
   }
 
   get latest(): Frame | undefined {
     return this.#ring.latest;
   }
 
-  /** Ends only by failing. */
-  async capture(): Promise<never> {
-    for (;;) {
-      await this.#framebuffer.nextChange();
-      const capturedAt = Date.now();
-      await (this.#encoding = this.#keepFrame(capturedAt));
-      this.#resting = true;
-      await this.#rest(capturedAt);
-      this.#resting = false;
-    }
-  }
-
   async frameAt(time: number): Promise<Frame | undefined> {
     const now = Date.now();
-    await this.#encoding;
+    await this.#captured;
     return this.#ring.at(time, now);
   }
 
   /** Keeps the quick pace until the returned function is called. */
   attend(): () => void {
     this.#attending++;
-    this.events.emit('attended');
+    this.#captureWhenDue();
     return () => this.#attending--;
   }
 
-  /** Brings the newest frame up to date, if a change may be waiting for its turn. */
+  /** Resolves once the newest frame shows all that has been drawn. */
   async catchUp(): Promise<void> {
-    await this.#encoding;
-    if (!this.#resting) return;
-    const release = this.attend();
-    await within(reportMilliseconds, once(this.events, 'frame', { signal: AbortSignal.timeout(reportMilliseconds) }));
-    await this.#encoding;
-    release();
+    await this.#framebuffer.sync();
+    await this.#capture();
   }
 
-  async #keepFrame(capturedAt: number): Promise<void> {
-    const frame = { jpeg: await this.#framebuffer.encode(), capturedAt };
+  #captureWhenDue(): void {
+    clearTimeout(this.#next);
+    if (!this.#framebuffer.hasChanged) return;
+    const left = this.#lastBeganAt + (this.#attending > 0 ? pace.attended : pace.unattended) - performance.now();
+    if (left > 0) this.#next = setTimeout(() => void this.#capture(), left);
+    else void this.#capture();
+  }
+
+  #capture(): Promise<unknown> {
+    return (this.#captured = this.#captured
+      .then(() => this.#keepFrame())
+      .catch((cause: Error) => this.events.emit('failed', cause)));
+  }
+
+  async #keepFrame(): Promise<void> {
+    if (!this.#framebuffer.hasChanged) return;
+    this.#lastBeganAt = performance.now();
+    const frame = { capturedAt: Date.now(), jpeg: await this.#framebuffer.picture() };
     if (this.latest?.jpeg.equals(frame.jpeg)) return;
     this.#ring.add(frame);
     this.events.emit('frame', frame);
-  }
-
-  /** Newly paid attention cuts the rest short. */
-  async #rest(since: number): Promise<void> {
-    const left = since + (this.#attending > 0 ? pace.attended : pace.unattended) - Date.now();
-    if (left <= 0) return;
-    await once(this.events, 'attended', { signal: AbortSignal.timeout(Math.min(left, pace.unattended)) }).catch(
-      () => undefined,
-    );
   }
 }
