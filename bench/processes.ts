@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
 
 export interface Process {
   pid: number;
@@ -40,4 +41,29 @@ export function processTrees(roots: (number | undefined)[]): Process[] {
 
 export function cpuSeconds(processes: Process[]): number {
   return processes.reduce((sum, each) => sum + each.cpuSeconds, 0);
+}
+
+/** The share of one core that each group of processes uses over the next `seconds`. */
+export async function cpuPercent<Groups extends (() => Process[])[]>(
+  seconds: number,
+  ...groups: Groups
+): Promise<{ [Index in keyof Groups]: number }> {
+  const before = groups.map((group) => cpuSeconds(group()));
+  await delay(seconds * 1000);
+  const percents = groups.map((group, index) => (100 * (cpuSeconds(group()) - before[index]!)) / seconds);
+  return percents as { [Index in keyof Groups]: number };
+}
+
+function sumOfField(processes: Process[], file: string, field: string): number {
+  const line = new RegExp(`^${field}:\\s+(\\d+)`, 'm');
+  return processes.reduce((sum, { pid }) => sum + Number(line.exec(readProcessFile(pid, file))?.[1] ?? 0), 0);
+}
+
+export function mebibytes(processes: Process[], kind: 'Pss' | 'Pss_Anon'): number {
+  return sumOfField(processes, 'smaps_rollup', kind) / 1024;
+}
+
+/** From sockets and files alike. */
+export function bytesRead(processes: Process[]): number {
+  return sumOfField(processes, 'io', 'rchar');
 }

@@ -7,6 +7,8 @@ export interface Site extends AsyncDisposable {
   stillUrl: string;
   /** The same, with a background that follows `paint`. */
   paintedUrl: string;
+  /** The same, with a background that moves at every frame. */
+  animatedUrl: string;
   /** Resolves once a browser on the painted page is listening. */
   painterReady: Promise<unknown>;
   paint(colour: string): void;
@@ -18,6 +20,10 @@ const stillPage = `<!doctype html><title>Orders</title><h1>Orders</h1>
   <table>${rows.join('')}</table>`;
 const paintedPage = `${stillPage}
   <script>new EventSource('/colours').onmessage = ({ data }) => (document.body.style.background = data)</script>`;
+const animatedPage = `${stillPage}<style>
+  html { height: 100%; background: linear-gradient(90deg, gold, skyblue, gold) 0 / 1280px; animation: slide 7s linear infinite }
+  @keyframes slide { to { background-position: 1280px } }</style>`;
+const pages: Record<string, string> = { '/painted': paintedPage, '/animated': animatedPage };
 
 export async function startSite(): Promise<Site> {
   const listening = Promise.withResolvers<void>();
@@ -28,9 +34,7 @@ export async function startSite(): Promise<Site> {
       painter.flushHeaders();
       listening.resolve();
     } else {
-      response
-        .writeHead(200, { 'content-type': 'text/html' })
-        .end(request.url === '/painted' ? paintedPage : stillPage);
+      response.writeHead(200, { 'content-type': 'text/html' }).end(pages[request.url ?? ''] ?? stillPage);
     }
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -39,6 +43,7 @@ export async function startSite(): Promise<Site> {
   return {
     stillUrl: `${origin}/still`,
     paintedUrl: `${origin}/painted`,
+    animatedUrl: `${origin}/animated`,
     painterReady: listening.promise,
     paint: (colour): void => void painter?.write(`data: ${colour}\n\n`),
     async [Symbol.asyncDispose](): Promise<void> {

@@ -5,23 +5,32 @@ import { idleCpu } from '../measures/idle-cpu.ts';
 import { localStart } from '../measures/local-start.ts';
 import type { Turn } from '../measures/measure.ts';
 import { memory } from '../measures/memory.ts';
+import { sizing } from '../measures/sizing.ts';
 import { streamLatency } from '../measures/stream-latency.ts';
-import { startSite } from '../site.ts';
+import { unwatchedCpu } from '../measures/unwatched-cpu.ts';
+import { type Site, startSite } from '../site.ts';
 import { startOurs } from '../stacks/ours.ts';
 import { referencePackages, startReference } from '../stacks/reference.ts';
-
-const stacks = { ours: startOurs, peer: startReference };
+import type { Stack } from '../stacks/stack.ts';
 
 /** In this order: each takes the session as the one before left it. */
-const measures = [localStart, idleCpu, memory, streamLatency];
+const measures = [localStart, idleCpu, memory, streamLatency, unwatchedCpu];
 
-async function takeTurn(side: Side, effort: Effort): Promise<Record<string, number[]>> {
-  await using site = await startSite();
-  await using stack = await stacks[side]();
+async function takeMeasures(stack: Stack, site: Site, effort: Effort): Promise<Record<string, number[]>> {
   const turn: Turn = { stack, site, effort, viewer: new EventEmitter() };
   const samples: Record<string, number[]> = {};
   for (const measure of measures) samples[measure.name] = await measure.take(turn);
   return samples;
+}
+
+async function takeTurn(side: Side, effort: Effort): Promise<Record<string, number[]>> {
+  await using site = await startSite();
+  if (side === 'peer') {
+    await using reference = await startReference();
+    return await takeMeasures(reference, site, effort);
+  }
+  await using ours = await startOurs();
+  return { ...(await takeMeasures(ours, site, effort)), ...(await sizing(ours, site, effort)) };
 }
 
 /** One session, beside the usual stack. */

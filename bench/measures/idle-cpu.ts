@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-import { cpuSeconds } from '../processes.ts';
+import { cpuPercent } from '../processes.ts';
 import type { Measure } from './measure.ts';
 
 /** A watched session on a still page, with the service that relays its stream. */
@@ -14,10 +14,6 @@ export const idleCpu: Measure = {
       stack.watch((jpeg) => viewer.emit('frame', jpeg, performance.now())),
     ]);
     await delay(effort.settleSeconds * 1000);
-
-    const spent = (): number => cpuSeconds([...stack.sessionProcesses(), ...stack.sharedProcesses()]);
-    const before = spent();
-    await delay(effort.windowSeconds * 1000);
-    return [(100 * (spent() - before)) / effort.windowSeconds];
+    return cpuPercent(effort.windowSeconds, () => [...stack.sessionProcesses(), ...stack.sharedProcesses()]);
   },
 };

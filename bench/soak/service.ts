@@ -1,7 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ServiceReady } from '@watch-and-learn/contracts';
 import { root } from '../../scripts/root.js';
@@ -10,6 +10,15 @@ import { livingProcesses, type Process, processTrees, readProcessFile } from '..
 import { Scratch } from '../stacks/scratch.ts';
 
 const lookMilliseconds = 200;
+
+/** System V shared memory that no process has attached, and that stays until the machine restarts. */
+function abandonedSegments(): { id: string; creator: number }[] {
+  const rows = readFileSync('/proc/sysvipc/shm', 'utf8').trim().split('\n').slice(1);
+  return rows.flatMap((row) => {
+    const [, id = '', , , creator, , attached] = row.trim().split(/\s+/);
+    return attached === '0' ? { id, creator: Number(creator) } : [];
+  });
+}
 
 /** The agent service, with every process that was ever seen below it. */
 export class SoakedService implements AsyncDisposable {
@@ -60,7 +69,12 @@ export class SoakedService implements AsyncDisposable {
 
   leftovers(): string[] {
     const processes = livingProcesses().filter(({ pid, name }) => this.#seen.get(pid) === name);
-    return [...processes.map(({ pid, name }) => `process ${pid} (${name})`), ...readdirSync(this.#temporary)];
+    const segments = abandonedSegments().filter(({ creator }) => this.#seen.has(creator));
+    return [
+      ...processes.map(({ pid, name }) => `process ${pid} (${name})`),
+      ...segments.map(({ id, creator }) => `shared memory ${id} (of ${this.#seen.get(creator)})`),
+      ...readdirSync(this.#temporary),
+    ];
   }
 
   [Symbol.asyncDispose](): Promise<void> {

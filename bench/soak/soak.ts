@@ -1,15 +1,13 @@
 import { hash } from 'node:crypto';
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { List, Run, Session } from '@watch-and-learn/contracts';
 import { WebSocket } from 'ws';
 import { build } from '../../scripts/build/build.ts';
-import { root } from '../../scripts/root.js';
 import { Refusal, request, Unreachable } from '../../services/cli/src/api/client.ts';
 import { CommandError } from '../../services/cli/src/command.ts';
 import { ensureInstalled } from '../../services/cli/src/system/install.ts';
 import { browserPackages } from '../../services/cli/src/system/packages.ts';
+import { writeResults } from '../results.ts';
 import { SoakedService } from './service.ts';
 import { startTill } from './till.ts';
 import { faultsIn, memoryTrend } from './verdict.ts';
@@ -121,8 +119,7 @@ export async function soak({ sessions: total, atOnce, seed }: SoakOptions): Prom
     serviceOpenFiles: service.openFiles(),
     faults,
   };
-  mkdirSync(join(root, 'bench/out'), { recursive: true });
-  writeFileSync(join(root, 'bench/out/soak.json'), `${JSON.stringify(results, null, 2)}\n`);
+  writeResults('soak.json', results);
   console.log(results);
   if (faults.length > 0) throw new CommandError('The soak found faults.');
 }

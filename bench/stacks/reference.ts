@@ -62,6 +62,7 @@ export async function startReference(): Promise<Stack> {
     cwd: scratch.folder,
   });
   let viewer: ((jpeg: Buffer) => void) | undefined;
+  let recent: { jpeg: Buffer; at: number }[] = [];
 
   async function startScreen(): Promise<void> {
     const xvfb = scratch.spawn('Xvfb', words('-displayfd 1 -screen 0 1280x720x24 -nolisten tcp -noreset'), {
@@ -86,7 +87,10 @@ export async function startReference(): Promise<Stack> {
         -c:v mjpeg -q:v 5 -threads 1 -pix_fmt yuvj420p -huffman default -flush_packets 1 -f image2pipe -`),
       { stdio: ['ignore', 'pipe', 'ignore'] },
     );
-    splitJpegs(ffmpeg.stdout, (jpeg) => viewer?.(jpeg));
+    splitJpegs(ffmpeg.stdout, (jpeg) => {
+      viewer?.(jpeg);
+      recent = [...recent.slice(-45), { jpeg, at: Date.now() }];
+    });
     await lineFrom(chromium.stderr, /^DevTools listening/);
     chromium.stderr?.resume();
   }
@@ -111,6 +115,13 @@ export async function startReference(): Promise<Stack> {
     async watch(onFrame): Promise<void> {
       viewer = onFrame;
     },
+    stopWatching: (): void => (viewer = undefined),
+    async frame(ago): Promise<Buffer> {
+      const frame = recent.findLast(({ at }) => at <= Date.now() - ago);
+      if (!frame) throw new Error(`ffmpeg gave no frame ${ago} ms ago.`);
+      return frame.jpeg;
+    },
+    captureProcesses: (): Process[] => sessionProcesses().filter(({ name }) => name === 'ffmpeg'),
     sessionProcesses,
     sharedProcesses: (): Process[] => [],
     async [Symbol.asyncDispose](): Promise<void> {

@@ -143,7 +143,7 @@ test('npm run bench measures both stacks', async () => {
   const brief = ['--only=local_start', '--rounds=1', '--settle-seconds=1', '--window-seconds=2', '--changes=2'];
   expect(await run(['npm', 'run', 'bench', '--', ...brief], inClone)).toMatchObject({ code: 0 });
   const { ratios, measures } = JSON.parse(readFileSync(join(clone, 'bench/out/results.json'), 'utf8'));
-  for (const name of ['local_start', 'idle_cpu', 'memory', 'stream_latency']) {
+  for (const name of ['local_start', 'idle_cpu', 'memory', 'stream_latency', 'unwatched_cpu']) {
     expect(measures[name].peer.median).toBeGreaterThan(0);
     expect(ratios[name]).toBeCloseTo(measures[name].ours.median / measures[name].peer.median, 1);
   }
