@@ -30,7 +30,14 @@ async function takeTurn(side: Side, effort: Effort): Promise<Record<string, numb
     return await takeMeasures(reference, site, effort);
   }
   await using ours = await startOurs();
-  return { ...(await takeMeasures(ours, site, effort)), ...(await sizing(ours, site, effort)) };
+  // A service's very first session also pays, once, for compiling the service's code.
+  const first = await localStart.take({ stack: ours, site, effort, viewer: new EventEmitter() });
+  await ours.endSession();
+  return {
+    local_start_of_first_session_ms: first,
+    ...(await takeMeasures(ours, site, effort)),
+    ...(await sizing(ours, site, effort)),
+  };
 }
 
 /** One session, beside the usual stack. */

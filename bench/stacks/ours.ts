@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import { setTimeout as delay } from 'node:timers/promises';
 import { ServiceReady, type Session } from '@watch-and-learn/contracts';
 import { WebSocket } from 'ws';
 import { root } from '../../scripts/root.js';
@@ -14,6 +15,8 @@ import type { Stack } from './stack.ts';
 export interface OurStack extends Stack {
   /** Sends a message, whose run must succeed. */
   command(text: string): Promise<void>;
+  /** Returns once the next spare browser is ready. */
+  endSession(): Promise<void>;
 }
 
 /** The API does not say when the spare browser is ready, but its processes go quiet. */
@@ -65,6 +68,12 @@ export async function startOurs(settings: { WL_WARM_BROWSERS?: '0' } = {}): Prom
     },
     navigate,
     command,
+    async endSession(): Promise<void> {
+      await request(api.connection, 'DELETE', `/sessions/${sessionId}`);
+      while (processTrees([browser]).length > 0) await delay(100);
+      await untilSpareIsReady(service.pid);
+      browser = findBrowser();
+    },
     async watch(onFrame): Promise<void> {
       const stream = new WebSocket(`${api.connection.url}/api/v1/sessions/${sessionId}/stream`, {
         headers: { authorization: `Bearer ${token}` },

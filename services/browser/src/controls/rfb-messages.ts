@@ -2,7 +2,7 @@ import type { Readable } from 'node:stream';
 import { constants, deflateSync, inflateSync } from 'node:zlib';
 import { readBytes } from '../read-bytes.ts';
 
-export const rfbVersion = 'RFB 003.008\n';
+const rfbVersion = 'RFB 003.008\n';
 const maxClipboardBytes = 1024 * 1024;
 const pseudoEncodings = { fence: -312, extendedClipboard: 0xc0a1e5ce | 0 };
 const clipboardFlags = { text: 1, caps: 1 << 24, request: 1 << 25, notify: 1 << 27, provide: 1 << 28 };
