@@ -25,7 +25,7 @@ const animatedPage = `${stillPage}<style>
   @keyframes slide { to { background-position: 1280px } }</style>`;
 const pages: Record<string, string> = { '/painted': paintedPage, '/animated': animatedPage };
 
-export async function startSite(): Promise<Site> {
+export async function startSite(address = '127.0.0.1'): Promise<Site> {
   const listening = Promise.withResolvers<void>();
   let painter: ServerResponse | undefined;
   const server = createServer((request, response) => {
@@ -37,8 +37,8 @@ export async function startSite(): Promise<Site> {
       response.writeHead(200, { 'content-type': 'text/html' }).end(pages[request.url ?? ''] ?? stillPage);
     }
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  await once(server.listen(0, address), 'listening');
+  const origin = `http://${address}:${(server.address() as AddressInfo).port}`;
 
   return {
     stillUrl: `${origin}/still`,

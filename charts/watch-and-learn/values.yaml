@@ -68,8 +68,10 @@ ingress:
   className: ""
   # Empty serves every host. WL_PUBLIC_URL follows from it unless it is set.
   host: ""
-  # The Ingress's annotations.
-  annotations: {}
+  # The Ingress's annotations. The default lifts ingress-nginx's limit of 1 MB, as the agent service has its own.
+  annotations:
+    nginx.ingress.kubernetes.io/proxy-body-size: "0"
+    nginx.ingress.kubernetes.io/proxy-request-buffering: "off"
   # HTTPS.
   tls:
     # Serves HTTPS. Naming a Secret also turns it on.

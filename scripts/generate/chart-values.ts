@@ -18,7 +18,8 @@ const size = (fallback: string, description: string): z.ZodType =>
     .default(fallback)
     .describe(description);
 const texts = (description: string): z.ZodType => z.array(z.string()).default([]).describe(description);
-const textMap = (description: string): z.ZodType => z.record(z.string(), z.string()).default({}).describe(description);
+const textMap = (description: string, fallback: Record<string, string> = {}): z.ZodType =>
+  z.record(z.string(), z.string()).default(fallback).describe(description);
 const settings = (description: string): z.ZodType =>
   z
     .record(z.string().regex(/^[A-Z][A-Z0-9_]*$/), z.union([z.string(), z.number(), z.boolean()]))
@@ -206,7 +207,13 @@ export const ChartValues = z.strictObject({
     enabled: flag(false, 'Makes the Ingress.'),
     className: text('', "By default the cluster's."),
     host: text('', 'Empty serves every host. `WL_PUBLIC_URL` follows from it unless it is set.'),
-    annotations: textMap("The Ingress's annotations."),
+    annotations: textMap(
+      "The Ingress's annotations. The default lifts ingress-nginx's limit of 1 MB, as the agent service has its own.",
+      {
+        'nginx.ingress.kubernetes.io/proxy-body-size': '0',
+        'nginx.ingress.kubernetes.io/proxy-request-buffering': 'off',
+      },
+    ),
     tls: group('HTTPS.', {
       enabled: flag(false, 'Serves HTTPS. Naming a Secret also turns it on.'),
       secretName: text('', "The certificate's Secret. Empty uses the controller's default certificate."),

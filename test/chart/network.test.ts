@@ -179,6 +179,15 @@ describe.runIf(hasPrograms("The chart's network", 'helm'))('the chart', () => {
     });
   });
 
+  test("lifts ingress-nginx's limit on uploads, also beside other annotations", async () => {
+    const chart = await render({ ingress: { enabled: true, annotations: { team: 'web' } } });
+    expect(chart.one('Ingress', 'ingress').metadata.annotations).toMatchObject({
+      team: 'web',
+      'nginx.ingress.kubernetes.io/proxy-body-size': '0',
+      'nginx.ingress.kubernetes.io/proxy-request-buffering': 'off',
+    });
+  });
+
   test('serves every host when the Ingress has none', async () => {
     const chart = await render({ ingress: { enabled: true } });
     expect(chart.one('Ingress', 'ingress').spec.rules[0]).not.toHaveProperty('host');

@@ -144,6 +144,11 @@ describe.runIf(hasPrograms("The chart's workloads", 'helm'))('the chart', () => 
     expect(lasting.filter((name) => JSON.stringify(pods[name]) !== JSON.stringify(plain.pods[name]))).toEqual(expected);
   });
 
+  test("gives a stopping replica the time to finish its batches' rows", async () => {
+    const { pods } = await render({ settings: { WL_FINISH_ROWS_SECONDS: '300' } });
+    expect([plain.pods, pods].map(({ agent }) => agent.spec.terminationGracePeriodSeconds)).toEqual([85, 325]);
+  });
+
   test('leaves the number of replicas to the autoscaler, if there is one', () => {
     expect(plain.one('Deployment', 'agent').spec.replicas).toBe(2);
     expect(full.one('Deployment', 'agent').spec).not.toHaveProperty('replicas');

@@ -2,15 +2,10 @@ import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { everything, render, root } from '../chart/render.ts';
 import { namespace } from './support/environment.ts';
+import { here } from './support/kubectl.ts';
 
 function dryRun(source: string, input?: object) {
-  const args = [
-    'create',
-    `--namespace=${namespace}`,
-    '--dry-run=server',
-    '--warnings-as-errors',
-    `--filename=${source}`,
-  ];
+  const args = [...here, 'create', '--dry-run=server', '--warnings-as-errors', `--filename=${source}`];
   return spawnSync('kubectl', args, { cwd: root, input: JSON.stringify(input), encoding: 'utf8' });
 }
 

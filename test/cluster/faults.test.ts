@@ -11,6 +11,10 @@ async function leadingOperator() {
   return (await readyPods('operator')).find((pod) => spec.holderIdentity?.startsWith(pod));
 }
 
+/** The replica that has this lease. */
+const holderOf = async (lease: string): Promise<string> =>
+  (await redis('GET', `watch-and-learn:lease:${lease}`)).split('/')[0];
+
 test('a page stays open, and its viewer live, through killed replicas, an emptied Redis and an upgrade', async () => {
   const site = await serve({ '/count': '<button onclick="n.innerText++">Add</button><h1 id="n">0</h1>' });
   const ui = await signIn();
@@ -87,16 +91,15 @@ test('a run whose replica is killed as it pays is finished by another, and pays 
   });
   const { id } = await api.startSession();
   const run = await api.send(id, `Go to ${site.url('/cart')} and click Pay, then click Receipt`);
-  const holder = async () => (await redis('GET', `watch-and-learn:lease:run:${run.id}`)).split('/')[0];
 
   // The site has the money, and its answer waits so that the replica cannot save the step before it dies.
   await site.received('/pay');
-  const first = await holder();
+  const first = await holderOf(`run:${run.id}`);
   await kill(first);
   held.payment.writeHead(303, { location: '/paid' }).end();
 
   await vi.waitUntil(() => held.receipt, { timeout: 60_000 });
-  expect(await holder()).not.toBe(first);
+  expect(await holderOf(`run:${run.id}`)).not.toBe(first);
   held.receipt.end('Thank you');
   await whenWhole();
   expect(await api.settled(run)).toMatchObject({
@@ -107,9 +110,29 @@ test('a run whose replica is killed as it pays is finished by another, and pays 
   await api.endSession(id);
 });
 
-test('a replica that is told to stop fails no request', async () => {
+test('a replica that is told to stop fails no request, finishes its row, and hands the batch on', async () => {
+  const secondRow = Promise.withResolvers<void>();
+  const site = await serve({
+    '/new': '<form method="post" action="/save"><label>Name <input name="name"></label><button>Save</button></form>',
+    '/save': async ({ body }) => {
+      if (body === 'name=Second') await secondRow.promise;
+      return '<p role="status">The supplier was saved.</p>';
+    },
+  });
+  const { id } = await api.startSession();
+  await api.say(id, `Go to ${site.url('/new')}`);
+  await api.call('POST', `/sessions/${id}/recording`);
+  await api.say(id, 'Type Acme into Name and click Save');
+  const routine = await api.call('POST', `/sessions/${id}/recording/save`, { description: 'Add supplier Acme' });
+  await api.endSession(id);
   await whenWhole();
-  const [agent] = await readyPods('agent');
+  const names = ['First', 'Second', 'Third'];
+  const rows = names.map((name) => ({ name }));
+  const batch = await api.call('POST', `/routines/${routine.id}/batches`, { rows, browsers: 1 });
+  await site.received('/save', 1);
+  const agent = await holderOf(`batch:${batch.id}`);
+  await site.received('/save', 2);
+
   const answers = new Set<unknown>();
   let stopping = true;
   const clients = Array.from({ length: 3 }, async () => {
@@ -120,7 +143,20 @@ test('a replica that is told to stop fails no request', async () => {
     }
   });
 
-  await kubectl('delete', 'pod', agent, '--timeout=60s').finally(() => (stopping = false));
+  try {
+    await kubectl('delete', 'pod', agent, '--wait=false');
+    await expect.poll(() => kubectl('logs', agent, '--container=agent')).toContain('Finishing the batch rows');
+    secondRow.resolve();
+    await kubectl('wait', '--for=delete', `pod/${agent}`, '--timeout=60s');
+  } finally {
+    stopping = false;
+  }
   await Promise.all(clients);
   expect([...answers]).toEqual([200]);
+
+  await expect
+    .poll(() => api.call('GET', `/batches/${batch.id}`))
+    .toMatchObject({ status: 'succeeded', counts: { succeeded: names.length } });
+  expect(site.requestsTo('/save').map(({ body }) => body)).toEqual(['Acme', ...names].map((name) => `name=${name}`));
+  await api.call('DELETE', `/routines/${routine.id}`);
 });

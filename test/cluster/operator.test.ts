@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { apply, get, helm, kubectl, list } from './support/kubectl.ts';
 import { api, podOf, whenWhole } from './support/release.ts';
-import { adminEmail, poolSize, release } from './support/values.ts';
+import { adminEmail, chart, poolSize, release } from './support/values.ts';
 
 const open = (name: string, spec = {}) =>
   apply({
@@ -14,7 +14,7 @@ const whenReady = (name: string) => kubectl('wait', '--for=condition=Ready', `bs
 const warmPods = async () =>
   (await list('pods', '--selector=watchandlearn.dev/warm')).filter(({ metadata }) => !metadata.deletionTimestamp);
 const useBrowserImage = (repository: string) =>
-  helm(['upgrade', release, 'charts/watch-and-learn', '--reuse-values'], { images: { browser: { repository } } });
+  helm(['upgrade', release, chart, '--reuse-values', '--no-hooks'], { images: { browser: { repository } } });
 
 /** In the resource, in its events, and in the API that the UI reads. */
 async function expectReason(name: string, phase: string, reason: string) {

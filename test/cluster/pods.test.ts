@@ -1,10 +1,13 @@
 import { spawn } from 'node:child_process';
+import { hash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { openUi } from '../support/ui.ts';
-import { image, ingressUrl, namespace } from './support/environment.ts';
+import { image, ingressUrl } from './support/environment.ts';
 import { inPod, processesIn } from './support/inside.ts';
-import { apply, kubectl, readyPods } from './support/kubectl.ts';
+import { apply, here, kubectl, readyPods } from './support/kubectl.ts';
 import { api, podOf, serve } from './support/release.ts';
 
 let sessionId: string;
@@ -54,6 +57,27 @@ test('the UI comes through the ingress with its headers, and a page for what is 
   expect([missing.status, missing.headers.get('content-type')]).toEqual([404, expect.stringContaining('text/html')]);
 });
 
+test('the largest file goes up and comes back through the ingress', async () => {
+  const bytes = randomBytes(100 * 2 ** 20);
+  const upload = { method: 'POST', headers: api.headers, body: bytes };
+  const file: any = await (await fetch(`${ingressUrl}/api/v1/files?name=large.bin`, upload)).json();
+  expect(file).toMatchObject({ name: 'large.bin' });
+  const content = await api.fetch('GET', `/files/${file.id}/content`);
+  expect(hash('sha256', await content.bytes())).toBe(hash('sha256', bytes));
+  await api.call('DELETE', `/files/${file.id}`);
+});
+
+test('/mcp and the API reference come through the ingress', async () => {
+  const client = new Client({ name: 'test', version: '1' });
+  const requestInit = { headers: api.headers };
+  await client.connect(new StreamableHTTPClientTransport(new URL('/mcp', ingressUrl), { requestInit }));
+  onTestFinished(() => client.close());
+  expect(JSON.stringify(await client.callTool({ name: 'list_sessions', arguments: {} }))).toContain(sessionId);
+
+  expect(await (await fetch(`${ingressUrl}/reference/`)).text()).toContain('<title>API reference');
+  expect(await (await fetch(`${ingressUrl}/api/v1/openapi.json`)).json()).toHaveProperty(['paths', '/sessions']);
+});
+
 test('the all-in-one image prints a link that signs in from outside, and runs a browser', async () => {
   const { repository, tag } = image('all-in-one');
   const folders = ['tmp', 'data'];
@@ -85,7 +109,7 @@ test('the all-in-one image prints a link that signs in from outside, and runs a 
   const [, link] = /Sign in: http:\/\/127\.0\.0\.1:3000(\S+)/.exec(await kubectl('logs', 'all-in-one'))!;
 
   // It stands in for Docker's published port.
-  const forward = spawn('kubectl', ['port-forward', `--namespace=${namespace}`, 'all-in-one', ':3000']);
+  const forward = spawn('kubectl', [...here, 'port-forward', 'all-in-one', ':3000']);
   onTestFinished(() => void forward.kill());
   const [address] = /127\.0\.0\.1:\d+/.exec(String(await once(forward.stdout, 'data')))!;
   const ui = await openUi();

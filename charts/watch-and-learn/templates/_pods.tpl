@@ -84,9 +84,9 @@ resources: {{- $own.resources | default dict | toYaml | nindent 2 }}
 {{- $port := first . -}}
 startupProbe:
   httpGet: { path: /healthz, port: {{ $port }} }
-  periodSeconds: 2
+  periodSeconds: 1
   timeoutSeconds: 5
-  failureThreshold: 150
+  failureThreshold: 300
 readinessProbe:
   httpGet: { path: {{ last . }}, port: {{ $port }} }
   periodSeconds: 5
@@ -101,8 +101,8 @@ livenessProbe:
 {{- define "wl.tcpProbes" -}}
 startupProbe:
   tcpSocket: { port: {{ . }} }
-  periodSeconds: 2
-  failureThreshold: 300
+  periodSeconds: 1
+  failureThreshold: 600
 readinessProbe:
   tcpSocket: { port: {{ . }} }
   timeoutSeconds: 5

@@ -3,7 +3,7 @@ import type { BrowserSession } from '@watch-and-learn/contracts';
 
 /** An object as the API server holds it. */
 export interface Stored {
-  metadata: { name: string; uid: string; resourceVersion: string };
+  metadata: { name: string; uid: string; resourceVersion: string; managedFields?: unknown };
 }
 export type Pod = V1Pod & Stored;
 export type ConfigMap = V1ConfigMap & Stored;

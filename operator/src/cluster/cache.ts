@@ -71,6 +71,8 @@ export class Cache<Item extends Stored> {
   }
 
   #put(item: Item): void {
+    // Nothing here reads them, and they are nearly half of a pod. The server keeps them when a write has none.
+    delete item.metadata.managedFields;
     const { uid } = item.metadata;
     const known = this.#items.get(uid);
     if (!this.#gone.has(uid) && (!known || versionOf(item) > versionOf(known))) this.#change(uid, item);

@@ -1,6 +1,8 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 import type { V1Pod } from '@kubernetes/client-node';
 import { expect } from 'vitest';
-import { get, kubectl, readyPods } from './kubectl.ts';
+import { get, here, kubectl, readyPods } from './kubectl.ts';
 
 /** Runs a function in a new Node process in a pod, and returns its result. It can use nothing around it. */
 export async function inPod<Args extends unknown[], Result>(
@@ -50,4 +52,17 @@ export async function kill(pod: string) {
 export async function redis(...command: string[]) {
   const [agent] = await readyPods('agent');
   return inPod(agent, (require, words) => new (require('ioredis'))(process.env.REDIS_URL).call(...words), command);
+}
+
+/** Runs a command of the agent service in one of its replicas, and returns the bytes that it printed. */
+export async function agentCommand(args: string[], input?: Buffer) {
+  const [pod] = await readyPods('agent');
+  const exec = [...here, 'exec', ...(input ? ['-i'] : []), pod, '-c', 'agent', '--'];
+  const running = promisify(execFile)('kubectl', [...exec, 'node', 'services/agent/dist/main.js', ...args], {
+    encoding: 'buffer',
+    maxBuffer: 2 ** 28,
+  });
+  // A restore that is refused stops reading.
+  running.child.stdin!.on('error', () => undefined).end(input);
+  return (await running).stdout;
 }

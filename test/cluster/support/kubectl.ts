@@ -1,10 +1,13 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import type { V1Pod } from '@kubernetes/client-node';
-import { namespace } from './environment.ts';
+import { context, namespace } from './environment.ts';
+
+/** The arguments that aim kubectl at the tests' namespace. */
+export const here = [`--context=${context}`, `--namespace=${namespace}`];
 
 async function run(program: string, args: string[], input?: object) {
-  const running = promisify(execFile)(program, ['--namespace', namespace, ...args], { maxBuffer: 2 ** 26 });
+  const running = promisify(execFile)(program, args, { maxBuffer: 2 ** 26 });
   running.child.stdin!.end(input && JSON.stringify(input));
   try {
     return (await running).stdout;
@@ -15,9 +18,15 @@ async function run(program: string, args: string[], input?: object) {
 }
 
 /** What it printed. It runs in the test's namespace, and rejects with its complaint. */
-export const kubectl = (...args: string[]) => run('kubectl', args);
-export const apply = (resource: object) => run('kubectl', ['apply', '--filename=-'], resource);
-export const helm = (args: string[], values?: object) => run('helm', values ? [...args, '--values=-'] : args, values);
+export const kubectl = (...args: string[]) => run('kubectl', [...here, ...args]);
+export const apply = (resource: object, ...args: string[]) =>
+  run('kubectl', [...here, 'apply', '--filename=-', ...args], resource);
+export const helm = (args: string[], values?: object) =>
+  run(
+    'helm',
+    [`--kube-context=${context}`, `--namespace=${namespace}`, ...args, ...(values ? ['--values=-'] : [])],
+    values,
+  );
 
 export async function get<Resource = any>(...args: string[]): Promise<Resource> {
   return JSON.parse(await kubectl('get', ...args, '--output=json'));
@@ -30,13 +39,12 @@ export async function list<Resource = any>(...args: string[]) {
 /** Also those that are starting or leaving. */
 export const pods = (component: string) => list<V1Pod>('pods', `--selector=app.kubernetes.io/component=${component}`);
 
+export const isReady = ({ metadata, status }: V1Pod) =>
+  !metadata!.deletionTimestamp && status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True');
+
 /** Their names. */
-export async function readyPods(component: string) {
-  return (await pods(component))
-    .filter(({ metadata }) => !metadata!.deletionTimestamp)
-    .filter(({ status }) => status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True'))
-    .map(({ metadata }) => metadata!.name!);
-}
+export const readyPods = async (component: string) =>
+  (await pods(component)).filter(isReady).map(({ metadata }) => metadata!.name!);
 
 /** Pods, sessions, events and logs, for a failure that cannot be looked into afterwards. */
 export async function printState() {

@@ -3,7 +3,7 @@ import { Api } from '../../support/product.ts';
 import { type Route, startSite } from '../../support/site.ts';
 import { openUi } from '../../support/ui.ts';
 import { ingressUrl } from './environment.ts';
-import { get, readyPods } from './kubectl.ts';
+import { get, isReady, list } from './kubectl.ts';
 import { poolSize } from './values.ts';
 
 export const { hostAddress, adminToken } = inject('cluster');
@@ -17,8 +17,11 @@ export const podOf = async (sessionId: string): Promise<string> => (await get('b
 export function whenWhole() {
   return vi.waitUntil(
     async () => {
-      const [agents, operators, browsers] = await Promise.all(['agent', 'operator', 'browser'].map(readyPods));
-      return agents.length === 2 && operators.length === 2 && browsers.length >= poolSize;
+      // One call, since each takes CPU from the pods that it waits for.
+      const ready = (await list('pods')).filter(isReady);
+      const count = (component: string) =>
+        ready.filter(({ metadata }) => metadata.labels?.['app.kubernetes.io/component'] === component).length;
+      return count('agent') === 2 && count('operator') === 2 && count('browser') >= poolSize;
     },
     { timeout: 120_000, interval: 500 },
   );

@@ -12,7 +12,8 @@ spec:
     metadata: {{- include "wl.podMetadata" $this | nindent 6 }}
     spec:
       {{- include "wl.podSpec" $this | nindent 6 }}
-      {{- $finishRows := get (.Values.settings | default dict) "WL_FINISH_ROWS_SECONDS" | default 60 }}
+      {{- $inSecret := include "wl.existingSecret" $ | fromJson | dig "data" "WL_FINISH_ROWS_SECONDS" "" | b64dec | trim }}
+      {{- $finishRows := get (.Values.settings | default dict) "WL_FINISH_ROWS_SECONDS" | default $inSecret | default 60 }}
       terminationGracePeriodSeconds: {{ add (max $agent.drainSeconds $finishRows) 25 }}
       {{- if .Values.mongodb.enabled }}
       # Here rather than in MongoDB's pod, which would then restart with each new image.
