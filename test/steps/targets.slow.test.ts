@@ -53,6 +53,20 @@ test("a dialog's form, a wizard's page and an open dropdown are no button's row"
   expect((await taught(page, '#room')).lead).toBe('Oslo');
 });
 
+test('a table that lays the page out has no records, but a list in it and a table of one row have', async () => {
+  const page = (masthead: string, content: string) => `${save}<table>
+    <tr><td><b>${masthead}</b> <a id="new" href="#" onclick="save('new')">New supplier</a>
+    <tr><td><h2>Supplier saved</h2><p><a id="invoice" href="#">Invoice</a></p>${content}</table>`;
+  const list = page('Purchasing 4.2', '<ul><li>Ann <button>Remove</button></ul>');
+  const link = await taught(list, '#new');
+  expect([link.row, link.item, (await taught(list, '#invoice')).row]).toEqual([undefined, undefined, undefined]);
+  expect((await taught(list, 'button')).row?.identity).toBe('Ann');
+  expect(await clickOn(page('Purchasing 4.3', ''), link)).toBe('new');
+  for (const rows of ['<tr><td><h2>Members</h2><tr><td>Ann', '<tr><td><b>Results</b><tr><td><h2>Ann</h2>']) {
+    expect((await taught(`<table>${rows} <button>Remove</button></table>`, 'button')).row?.identity, rows).toBe('Ann');
+  }
+});
+
 test('text added to what a field held is added to what it holds at replay', async () => {
   const page = (notes: string, story: string) => `${save}<textarea aria-label="Notes">${notes}</textarea>
     <div contenteditable aria-label="Story"><p><b>${story}</b></p></div>

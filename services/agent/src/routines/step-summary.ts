@@ -100,6 +100,11 @@ export function captionOf(target: Target): string | undefined {
   return target.name || target.label || target.text || target.placeholder || undefined;
 }
 
+/** What stands in a summary for the slot of a value that each run reads anew. */
+export function readInWords(slot: string): string {
+  return slot.startsWith('@_') ? '{what was copied}' : `{${slot.slice(1)}}`;
+}
+
 export function quote(text: string): string {
   return `“${shorten(text, longestQuotation)}”`;
 }

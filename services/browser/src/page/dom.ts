@@ -1,5 +1,7 @@
 import type { Bounds } from '@watch-and-learn/contracts';
 
+export const headings = 'h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]';
+
 /** The parent as rendered: through slots and out of shadow roots. */
 export function parentOf(element: Element): Element | undefined {
   const parent = element.assignedSlot ?? element.parentNode;

@@ -1,6 +1,6 @@
 import type { Target } from '@watch-and-learn/contracts';
 import { isShown } from './controls.ts';
-import { closest, lineage } from './dom.ts';
+import { closest, headings, lineage } from './dom.ts';
 import { dialogAround } from './groups.ts';
 import { tellingMarks } from './marks.ts';
 import { addressOf, keysOf } from './matching/anchors.ts';
@@ -9,7 +9,7 @@ import { isInput, kindOf } from './matching/kinds.ts';
 import { actsIn, namesAField } from './matching/meaning.ts';
 import type { Row } from './matching/rows.ts';
 import { overlap } from './matching/words.ts';
-import { headingAbove, headingOver, headings } from './neighbours.ts';
+import { headingAbove, headingOver } from './neighbours.ts';
 import { outline } from './outline.ts';
 import { cellOf, headingRow, isCard, isListRow, readRow, rowAround, textFields } from './rows.ts';
 import { atElements, textOf, textRuns } from './texts.ts';

@@ -1,10 +1,9 @@
-import { isVisible, lineage } from './dom.ts';
+import { headings, isVisible, lineage } from './dom.ts';
 import { tidy } from './matching/words.ts';
 import { atBlocks, textOf, textRuns } from './texts.ts';
 
 type Side = 'previousSibling' | 'nextSibling';
 
-export const headings = 'h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]';
 const inputs = 'input, select, textarea, [contenteditable], [role=combobox]';
 const longestLabel = 80;
 

@@ -3,6 +3,7 @@ import { computeAccessibleName, getRole } from 'dom-accessibility-api';
 import { isField, isNativeToggle, isPopupOf, labelsOf } from './controls.ts';
 import { lineage } from './dom.ts';
 import { iconOf } from './marks.ts';
+import { testIds } from './matching/anchors.ts';
 import { isInput, showsChoice } from './matching/kinds.ts';
 import { tidy } from './matching/words.ts';
 import { nearLabelOf } from './neighbours.ts';
@@ -11,7 +12,7 @@ import { isSlider } from './widgets/sliders.ts';
 
 const lastingAttributes = [
   ...['id', 'name', 'type', 'href', 'autocomplete', 'title', 'alt', 'aria-haspopup', 'data-action'],
-  ...['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'],
+  ...testIds,
 ];
 
 function attributesOf(element: Element): Record<string, string> {
@@ -25,7 +26,6 @@ function attributesOf(element: Element): Record<string, string> {
   );
 }
 
-/** In a run of bare tick boxes, with no row around each, the words after one are all that names it. */
 /** Without the calendar or menu that is open inside it. */
 function captionIn(label: Element, control: Element): string {
   const isInPopup = ({ holder }: Run): boolean =>
@@ -35,6 +35,7 @@ function captionIn(label: Element, control: Element): string {
   return own.length < runs.length ? own.map(({ text }) => text).join(' ') : textOf(label);
 }
 
+/** In a run of bare tick boxes, with no row around each, the words after one are all that names it. */
 function labelOf(element: Element): string {
   const label = tidy(
     labelsOf(element)

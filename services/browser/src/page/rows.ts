@@ -1,11 +1,11 @@
-import { closest, lineage, pathOf } from './dom.ts';
+import { closest, headings, lineage, pathOf } from './dom.ts';
 import { dialogs } from './groups.ts';
 import type { Row } from './matching/rows.ts';
 import { wordsOf } from './matching/words.ts';
-import { headingIn, headingOver, headings } from './neighbours.ts';
+import { headingIn, headingOver } from './neighbours.ts';
+import { contentLineage, tableRows } from './tables.ts';
 import { atBlocks, atElements, type Run, textOf, textRuns } from './texts.ts';
 
-const tableRows = 'tr, [role=row]';
 const listRows = 'li, [role=listitem]';
 const cardClass = /(^|[\s_-])(card|item|row|tile|entry|result)($|\s)/i;
 const mostTexts = 30;
@@ -60,7 +60,8 @@ function saysMore(row: Element, element: Element): boolean {
 
 /** A row that holds the element and none of its twins. */
 function ownRow(element: Element, twins: Element[]): Element | undefined {
-  const line = lineage(element).filter((each) => !each.matches('html, body'));
+  // Even a part of the layout tells twins apart.
+  const line = (twins.length > 1 ? lineage : contentLineage)(element).filter((each) => !each.matches('html, body'));
   const shared = new Set(twins.flatMap((twin) => (twin === element ? [] : lineage(twin))));
   const tableRow = line.find((each) => each.matches(tableRows));
   if (tableRow && !tableRow.querySelector('table') && !shared.has(tableRow)) return tableRow;

@@ -1,5 +1,4 @@
-import { lineage } from './dom.ts';
-import { headings } from './neighbours.ts';
+import { headings, lineage } from './dom.ts';
 
 export const tableRows = 'tr, [role=row]';
 const mostLayoutRows = 4;
@@ -17,6 +16,12 @@ function isLayoutRow(row: Element): boolean {
   const heading = rows[titled]?.querySelector(headings);
   if (!heading || titled < place || heading !== document.querySelector(headings)) return false;
   return heading.matches('h1') || rows.slice(0, titled).some((each) => each.querySelector('a[href]'));
+}
+
+/** A cell that lays out a page or a form, so that what it says is the page's own word and no record's. */
+export function isLayoutCell(cell: Element): boolean {
+  if (cell.matches('form td[colspan]:only-child, td:has(table, h1)')) return true;
+  return cell.matches('td') && cell.parentElement !== null && isLayoutRow(cell.parentElement);
 }
 
 /** As `lineage`, but it ends inside a cell that only lays the page out. */

@@ -2,7 +2,8 @@ import { controlSelector, isField } from './controls.ts';
 import { childrenOf, closest } from './dom.ts';
 import { tidy } from './matching/words.ts';
 import type { PageText } from './protocol.ts';
-import { isLayoutCell, toneOf } from './tones.ts';
+import { isLayoutCell } from './tables.ts';
+import { toneOf } from './tones.ts';
 
 const unread = new Set(['script', 'style', 'noscript', 'template', 'select', 'svg', 'iframe']);
 const longestText = 200;

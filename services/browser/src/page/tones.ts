@@ -1,5 +1,6 @@
 import { closest, lineage } from './dom.ts';
 import type { PageText } from './protocol.ts';
+import { isLayoutCell } from './tables.ts';
 
 const errorName = /(^|[^a-z])(err|errors?|errorlist|invalid|fail|failed|failure|danger|negative|critical)([^a-z]|$)/;
 const successName = /(^|[^a-z])(success|succeeded|positive)([^a-z]|$)/;
@@ -53,11 +54,6 @@ function wrappersOf(holder: Element): Element[] {
 
 export function isMarkedInvalid(field: Element): boolean {
   return field.ariaInvalid === 'true' || field.matches('.is-invalid, .invalid, .error');
-}
-
-/** A cell that lays out a page or a form, and holds no record. */
-export function isLayoutCell(cell: Element): boolean {
-  return cell.matches('form td[colspan]:only-child, td:has(table, h1)');
 }
 
 /** What markup and colour say about a line, whatever its language. */

@@ -9,6 +9,7 @@ import {
 } from '@watch-and-learn/contracts';
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { faultIn } from '../import/agreement.ts';
 import { learnRoutine } from '../learning/index.ts';
 import { readPath } from '../learning/paths.ts';
 import { playedSteps } from '../replay/fill.ts';
@@ -350,7 +351,7 @@ it('leaves a routine that can be planned and played, after any edits', () => {
   }
 
   function expectPlayable(lesson: Lesson) {
-    Lesson.parse(lesson);
+    expect(faultIn(Lesson.parse(lesson)), 'why its export would not be imported').toBeUndefined();
     expect(new Set(lesson.steps.map(({ id }) => id)).size).toBe(lesson.steps.length);
     expect(new Set(names(lesson)).size).toBe(lesson.parameters.length);
     expect(lesson.steps[0]!.action.type).toBe('navigate');

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Lesson, ShownStep, Step, Template } from '@watch-and-learn/contracts';
 import { readPath, writePath } from '../learning/paths.ts';
 import { isReadSlot, slotName } from '../replay/reads.ts';
-import { summarizeRoutineStep } from '../step-summary.ts';
+import { readInWords, summarizeRoutineStep } from '../step-summary.ts';
 import { fillTemplate, parametersIn, type TemplateSlot } from '../wording/template.ts';
 
 /** Fixed text, or a slot with the text that stands in it. */
@@ -65,10 +65,9 @@ export function summarized(step: Step & Partial<ShownStep>, examples: Examples):
   const template = step.slots?.find(({ path }) => path === 'action.value')?.template ?? [];
   const shown = structuredClone(step);
   if (parametersIn(template).some(isReadSlot)) {
-    const named = (name: string): string => (name.startsWith('@_') ? '{what was copied}' : `{${name.slice(1)}}`);
     const pieces = piecesOf(readPath(step, 'action.value') ?? '', template, examples);
     const value = rewritten(pieces, ({ text, slot }) => ({
-      text: isReadSlot(slot.parameter) ? named(slot.parameter) : text,
+      text: isReadSlot(slot.parameter) ? readInWords(slot.parameter) : text,
     }));
     writePath(shown, 'action.value', textOf(value));
   }

@@ -1,7 +1,7 @@
 /** Putting a short recording into a routine, in the place of one step or after it. */
 import type { Demonstration, Lesson, Parameter, ShownStep, StepPlace } from '@watch-and-learn/contracts';
 import { learnRoutine } from '../learning/index.ts';
-import { uniqueName } from '../learning/names.ts';
+import { freeName, uniqueName } from '../learning/names.ts';
 import { keptValues } from '../learning/parameters.ts';
 import { isCommonplace } from '../learning/values.ts';
 import { slotName } from '../replay/reads.ts';
@@ -91,12 +91,6 @@ function withOldResults(steps: ShownStep[], replaced: ShownStep[], kept: ShownSt
       .filter((name) => taken.includes(name))
       .reduce((each, name) => withResultRenamed(each, name, freeName(name, [...taken, ...now])), so);
   }, steps);
-}
-
-function freeName(name: string, taken: string[]): string {
-  let number = 2;
-  while (taken.includes(`${name}_${number}`)) number++;
-  return `${name}_${number}`;
 }
 
 function fetchedBy({ action, effects }: ShownStep): Known[] {

@@ -1,4 +1,5 @@
 import type { Lesson, Parameter } from '@watch-and-learn/contracts';
+import { freeName } from '../learning/names.ts';
 import { readList } from '../wording/lists.ts';
 import { parametersIn } from '../wording/template.ts';
 import { type Helpers, helpersFor } from './helpers.ts';
@@ -13,22 +14,14 @@ const settings = [
   ['TIMEOUT_MS', 'How long anything is waited for (30000)'],
 ];
 
-/** The name, or failing that the name with a number. */
-function unique(name: string, taken: Iterable<string>): string {
-  const used = new Set(taken);
-  let free = name;
-  for (let number = 2; used.has(free); number++) free = `${name}_${number}`;
-  return free;
-}
-
 function scriptOf(lesson: Lesson): Script {
   const variables = new Map<string, string>();
   for (const { name } of lesson.parameters.filter(({ secret }) => secret))
-    variables.set(name, unique(`SECRET_${name.toUpperCase()}`, variables.values()));
+    variables.set(name, freeName(`SECRET_${name.toUpperCase()}`, variables.values()));
   const held = new Map<string, string>();
   for (const { action, effects } of lesson.steps) {
     if (action.type === 'read') {
-      const copy = unique('copied.value', held.values());
+      const copy = freeName('copied.value', held.values());
       held.set(`@${action.name}`, action.output ? property('outputs', action.name) : copy);
     }
     for (const effect of effects)

@@ -22,7 +22,7 @@ function captionOf({ step, lesson }: Scene): string {
   return comment(`${lesson.steps.findIndex(({ id }) => id === step.id) + 1}. ${summarizeRoutineStep(general)}`);
 }
 
-function refusal({ limits, lesson, step }: Scene, reason: string): string {
+function failingStatement({ limits, lesson, step }: Scene, reason: string): string {
   const message = `Step ${lesson.steps.findIndex(({ id }) => id === step.id) + 1} ${reason}`;
   limits.add(`${message} The script fails there until you write that step.`);
   return `throw new Error(${quoted(message)});`;
@@ -64,16 +64,17 @@ function deedStatements(scenes: [Scene, ...Scene[]], action: Deed, following: St
 function statementsOf(scenes: [Scene, ...Scene[]], previous: Step | undefined, following: Step[]): string[] {
   const [scene] = scenes;
   const { action } = scene.step;
-  if (action.type === 'dialog') return [refusal(scene, 'answers a dialog that no step opens.')];
+  if (action.type === 'dialog') return [failingStatement(scene, 'answers a dialog that no step opens.')];
   if (action.type === 'tab') return [tabStatement(action)];
   if (action.type === 'read') {
     if (!action.target && previous?.action.type === 'click' && previous.action.copies) return [];
     const reading = readingOf(scene, action);
     const held = scene.held.get(`@${action.name}`);
-    return [reading ? `${held} = ${reading};` : refusal(scene, 'reads something that has no lasting mark.')];
+    return [reading ? `${held} = ${reading};` : failingStatement(scene, 'reads something that has no lasting mark.')];
   }
   const target = 'target' in action ? action.target : undefined;
-  if (target?.calendar !== undefined && !target.date) return [refusal(scene, 'picks a day of an unknown month.')];
+  if (target?.calendar !== undefined && !target.date)
+    return [failingStatement(scene, 'picks a day of an unknown month.')];
   return deedStatements(scenes, action, following);
 }
 

@@ -7,8 +7,8 @@ import { wordsOf } from '../wording/tokens.ts';
 import { isCommandCaption } from './candidates.ts';
 import { uniqueName } from './names.ts';
 import { findPhrase } from './phrases.ts';
-import { withPhrase, withSlot } from './reads.ts';
 import { keepEffects } from './rounds.ts';
+import { withPhrase, withSlot } from './slots.ts';
 import { downloadPassedOn, uploadPath } from './uploads.ts';
 
 type Download = Extract<Effect, { type: 'download' }>;

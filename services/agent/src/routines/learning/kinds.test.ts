@@ -4,6 +4,7 @@ import * as fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { loadSites } from '../../commands/index.ts';
 import { planWithoutModel } from '../../runs/routing.ts';
+import { faultIn } from '../import/agreement.ts';
 import { playedSteps } from '../replay/fill.ts';
 import { lackingValues, type Locale, planRoutine, questionAbout, withValue } from '../replay/plan.ts';
 import { deriveWording } from '../wording/derive.ts';
@@ -53,7 +54,9 @@ function teach(description: string, taught: Taught[]) {
     return { step: { id: `s${index}`, action, effects } };
   });
   const demonstration = { id: 'r', startUrl: 'http://site.test/', startedAt: now, description: [description], steps };
-  return { ...Lesson.parse(learnRoutine(demonstration)), id: description, createdAt: now } as Routine;
+  const lesson = Lesson.parse(learnRoutine(demonstration));
+  expect(faultIn(lesson), 'why its export would not be imported').toBeUndefined();
+  return { ...lesson, id: description, createdAt: now } as Routine;
 }
 
 const wordingOf = ({ wordings }: Lesson) => fillTemplate(wordings[0]!, (name) => `<${name}>`);

@@ -50,13 +50,16 @@ export function openerLabel(steps: Step[], step: number): string | undefined {
 export function uniqueName(hints: string[], taken: ReadonlySet<string>): string {
   const spelled = hints.map(nameWords).filter((words) => words.length > 0);
   const words = spelled.find((each) => each.length <= mostWords) ?? spelled[0]?.slice(0, mostWords - 1) ?? ['value'];
-  const base = words
-    .join('_')
-    .slice(0, 50)
-    .replace(/^(?=\d)/, 'field_');
-  let name = base;
-  for (let number = 2; taken.has(name); number++) name = `${base}_${number}`;
-  return name;
+  const base = words.join('_').slice(0, 50);
+  return freeName(base.replace(/^(?=\d)/, 'field_'), taken);
+}
+
+/** The name, with a number if it is taken. */
+export function freeName(name: string, taken: Iterable<string>): string {
+  const used = new Set(taken);
+  let free = name;
+  for (let number = 2; used.has(free); number++) free = `${name}_${number}`;
+  return free;
 }
 
 /** A prompt such as “Type the text for this note” makes a poor label; the parameter's name says it better. */

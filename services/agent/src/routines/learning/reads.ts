@@ -1,10 +1,11 @@
 import type { ActionOf, Lesson, Output, ShownStep, Step, Template } from '@watch-and-learn/contracts';
 import { isReadSlot, slotName } from '../replay/reads.ts';
-import { summarizeStep } from '../step-summary.ts';
-import { fillTemplate, parametersIn, type TemplateSlot } from '../wording/template.ts';
+import { readInWords, summarizeStep } from '../step-summary.ts';
+import { fillTemplate, parametersIn } from '../wording/template.ts';
 import { fold, wordsOf } from '../wording/tokens.ts';
 import { readPath, writePath } from './paths.ts';
-import { findInUrl, findPhrase, type PlacedSlot, toTemplate } from './phrases.ts';
+import { findPhrase, type PlacedSlot, toTemplate } from './phrases.ts';
+import { withPhrase, withSlot } from './slots.ts';
 import { isCommonplace } from './values.ts';
 
 type Read = ActionOf<'read'>;
@@ -129,25 +130,6 @@ function hidden(step: Step, flow: Flow | undefined, description: string): Step {
   return copy.action.type === 'read' ? { ...copy, action: withoutLabelRow(copy.action, description) } : copy;
 }
 
-export function withSlot<Some extends Step>(step: Some, path: string, template: Template): Some {
-  return { ...step, slots: [...(step.slots ?? []).filter((slot) => slot.path !== path), { path, template }] };
-}
-
-/** Adds a slot wherever the fixed text at `path` has `example`. */
-export function withPhrase<Some extends Step>(step: Some, path: string, example: string, slot: TemplateSlot): Some {
-  const text = readPath(step, path);
-  if (!text) return step;
-  const before = step.slots?.find((each) => each.path === path)?.template ?? [text];
-  const template = before.flatMap((part): Template => {
-    if (typeof part !== 'string') return [part];
-    const found = path.endsWith('.url')
-      ? findInUrl(part, example).map(({ encoding, ...span }) => ({ ...span, slot: { ...slot, encoding } }))
-      : findPhrase(part, example).map((span) => ({ ...span, slot }));
-    return toTemplate(part, found);
-  });
-  return parametersIn(template).length > parametersIn(before).length ? withSlot(step, path, template) : step;
-}
-
 const cluePaths = ['label', 'section', 'cut.before', 'cut.after'].map((field) => `action.clues.${field}`);
 
 /** Where a value that was read may come back. One that was never entered picks a target only if it is a code. */
@@ -183,7 +165,7 @@ function withFlow(step: ShownStep, { text, template, own }: Flow, lesson: Lesson
   const final = filled.slots?.find(({ path }) => path === valuePath)?.template ?? template;
   const value = fillTemplate(
     final,
-    (name) => taught.get(name) ?? (name.startsWith('@_') ? '{what was copied}' : `{${name.slice(1)}}`),
+    (name) => taught.get(name) ?? readInWords(name),
   );
   return { ...filled, summary: summarizeStep({ ...filled.action, value } as Step['action']) };
 }

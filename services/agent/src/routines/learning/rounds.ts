@@ -32,7 +32,7 @@ function identityOf(step: Step, root: string, target: Target, names: string[]): 
   return [tag, role, wording, isField && [attributes.name, attributes.id, position?.index], read('row.identity')];
 }
 
-function actionOf(step: Step, names: string[]): string {
+function actionKey(step: Step, names: string[]): string {
   const { action } = step;
   const own = ['value', 'values.0', 'url', 'key', 'move', 'operation'].map((field) =>
     blanked(step, `action.${field}`, names),
@@ -100,7 +100,7 @@ export interface Fold {
 /** Nothing unless each item had the same steps, one item after the other. */
 export function foldRounds(steps: Step[], items: Item[], list: string): Fold | undefined {
   const names = items.map(({ name }) => name);
-  const actions = steps.map((step) => (step.each ? undefined : actionOf(step, names)));
+  const actions = steps.map((step) => (step.each ? undefined : actionKey(step, names)));
   const starts = items.map((item) => Math.min(...item.steps)).sort((a, b) => a - b);
   const [first = 0, second = 0] = starts;
   const [period, last] = [second - first, starts.at(-1) ?? 0];

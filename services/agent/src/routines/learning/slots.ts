@@ -1,4 +1,4 @@
-import type { Effect, Slot, Step, Target } from '@watch-and-learn/contracts';
+import type { Effect, Slot, Step, Target, Template } from '@watch-and-learn/contracts';
 import { captionOf } from '../step-summary.ts';
 import { findDates, readingsFor } from '../wording/dates.ts';
 import { actionVerbs } from '../wording/english.ts';
@@ -216,4 +216,23 @@ function slotAt(step: Step, path: string, values: NamedValue[], steps: Step[] = 
     return places.map(({ start, end, ...spelling }) => ({ start, end, slot: { parameter: value.name, ...spelling } }));
   });
   return found.length > 0 ? [{ path, template: toTemplate(text, found) }] : [];
+}
+
+export function withSlot<Some extends Step>(step: Some, path: string, template: Template): Some {
+  return { ...step, slots: [...(step.slots ?? []).filter((slot) => slot.path !== path), { path, template }] };
+}
+
+/** Adds a slot wherever the fixed text at `path` has `example`. */
+export function withPhrase<Some extends Step>(step: Some, path: string, example: string, slot: TemplateSlot): Some {
+  const text = readPath(step, path);
+  if (!text) return step;
+  const before = step.slots?.find((each) => each.path === path)?.template ?? [text];
+  const template = before.flatMap((part): Template => {
+    if (typeof part !== 'string') return [part];
+    const found = path.endsWith('.url')
+      ? findInUrl(part, example).map(({ encoding, ...span }) => ({ ...span, slot: { ...slot, encoding } }))
+      : findPhrase(part, example).map((span) => ({ ...span, slot }));
+    return toTemplate(part, found);
+  });
+  return parametersIn(template).length > parametersIn(before).length ? withSlot(step, path, template) : step;
 }

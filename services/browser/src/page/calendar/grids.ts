@@ -1,6 +1,7 @@
 import { allElements, childrenOf, closest, isVisible, lineage } from '../dom.ts';
 import { ownText } from '../lists/entries.ts';
 import { tidy } from '../matching/words.ts';
+import { tableRows } from '../tables.ts';
 import { daysIn, isYear, type Month, monthByWeekday, monthsIn } from './months.ts';
 
 /** One month's days, known by their numbers standing in seven columns, whatever the markup. */
@@ -67,7 +68,7 @@ export function cellLine(days: Element[], index: number): Element[] {
   const others = [days[index - 1], days[index + 1]].flatMap((other) => (other ? lineage(other) : []));
   const line = lineage(days[index]!).filter((each) => !others.includes(each));
   const cell = line.findIndex((each) => each.matches('td, [role=gridcell]'));
-  return cell < 0 ? line.filter((each) => !each.matches('tr, [role=row]')) : line.slice(0, cell + 1);
+  return cell < 0 ? line.filter((each) => !each.matches(tableRows)) : line.slice(0, cell + 1);
 }
 
 function monthOnCell({ days, root }: Days): Month | undefined {

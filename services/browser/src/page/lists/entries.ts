@@ -1,6 +1,7 @@
 import { controlSelector } from '../controls.ts';
-import { childrenOf, isVisible, lineage, parentOf } from '../dom.ts';
+import { childrenOf, headings, isVisible, lineage, parentOf } from '../dom.ts';
 import { overlap, tidy } from '../matching/words.ts';
+import { contentLineage, tableRows } from '../tables.ts';
 import { textOf } from '../texts.ts';
 
 /** Rows, cards, results or options of one shape, in reading order. */
@@ -9,7 +10,6 @@ export interface List {
   entries: Element[];
 }
 
-export const tableRows = 'tr, [role=row]';
 const namedEntries = `${tableRows}, li, article, [role=listitem], [role=option], [role=article]`;
 const neverEntries = 'td, th, tbody, thead, tfoot, [role=cell], [role=gridcell], html, body, main, form, svg *';
 const entryClass = /(^|[\s_-])(card|item|tile|entry|result|hit)($|\s)/i;
@@ -126,7 +126,7 @@ function recursOutside(element: Element, container: Element): boolean {
 
 /** The list that the element is an entry of, or is in an entry of. */
 export function listAround(element: Element): (List & { entry: Element }) | undefined {
-  const line = lineage(element);
+  const line = contentLineage(element);
   const row = line.find((each) => each.matches(tableRows) && !each.querySelector('table'));
   if (row && isHeaderRow(row)) return undefined;
   let lone: (List & { entry: Element }) | undefined;
@@ -150,9 +150,7 @@ export function isMenu({ container }: List): boolean {
   return lineage(container).some((each) => each.matches(menus));
 }
 
-const headings = 'h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]';
-
-function headingOver({ container, entries: [first] }: List): string {
+function headingOfList({ container, entries: [first] }: List): string {
   for (const level of lineage(first ?? container)) {
     for (let other = level.previousElementSibling; other; other = other.previousElementSibling) {
       const heading = [other, coreOf(other)].find((each) => each.matches(headings));
@@ -164,7 +162,7 @@ function headingOver({ container, entries: [first] }: List): string {
 
 /** The same on each of its pages, and another on a wizard's next step or in the next record. */
 export function nameOfList(list: List): string {
-  const heading = headingOver(list).replace(/\(.*?\)|\b(page|seite|página)\s*\d.*|\d+\s*[-–]\s*\d.*/gi, '');
+  const heading = headingOfList(list).replace(/\(.*?\)|\b(page|seite|página)\s*\d.*|\d+\s*[-–]\s*\d.*/gi, '');
   const table = list.container.closest('table, [role=table], [role=grid]');
   const headers = [...(table?.querySelectorAll('thead th, [role=columnheader]') ?? [])].map(textOf);
   return ['list', ...`${heading} ${headers.join(' ')}`.split(/[^\p{L}\p{N}]+/u).filter(Boolean)]

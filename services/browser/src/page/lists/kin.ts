@@ -4,7 +4,8 @@ import { outline } from '../outline.ts';
 import { allElements, closest, lineage, pathOf } from '../dom.ts';
 import { kindOf } from '../matching/kinds.ts';
 import { overlap, similarity, wordsOf } from '../matching/words.ts';
-import { descendantsOf, isMenu, type List, listAround, nameOfList, tableRows } from './entries.ts';
+import { tableRows } from '../tables.ts';
+import { descendantsOf, isMenu, type List, listAround, nameOfList } from './entries.ts';
 
 const floor = 0.4;
 const mostLists = 40;

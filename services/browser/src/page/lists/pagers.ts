@@ -1,6 +1,7 @@
 import { closest, lineage } from '../dom.ts';
 import { tidy } from '../matching/words.ts';
-import { descendantsOf, type List, ownText, tableRows } from './entries.ts';
+import { tableRows } from '../tables.ts';
+import { descendantsOf, type List, ownText } from './entries.ts';
 import { captionsOf, controlsIn, iconNamesOf, looksDisabled, namesOf, oddOneOut, submitsForm } from './looks.ts';
 import { isPageAddress, speaksOfList, type Way, wayOfCaption, wayOfNames } from './pager-words.ts';
 

@@ -1,6 +1,6 @@
 import type { Target } from '@watch-and-learn/contracts';
 
-const testIds = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];
+export const testIds = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];
 
 /** Numbered or random ids name a place in a list, or one page load. */
 function isGenerated(id: string): boolean {

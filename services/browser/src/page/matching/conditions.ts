@@ -83,7 +83,7 @@ export function isRowSlotted({ slotted }: Sought): boolean {
   return slotted.some((path) => path.startsWith('row.'));
 }
 
-export function isInRow(sought: Sought, row: Target['row'], captions: string[] = []): boolean {
+function isInRow(sought: Sought, row: Target['row'], captions: string[] = []): boolean {
   const { row: taught, text: own = '', group } = sought.target;
   const controls = [own, ...(group?.companions ?? []), ...captions].filter((each) => each !== taught?.identity);
   return rowConditions(sought).every(({ text, index }) => {

@@ -1,7 +1,7 @@
 import type { Clues } from '@watch-and-learn/contracts';
 import { overlap } from '../matching/words.ts';
 import { cluesFor, distinct, fitting, type Spot } from './choose.ts';
-import { headings, isLabel, labelOf, marksOf } from './labels.ts';
+import { isLabel, labelOf, marksOf, titles } from './labels.ts';
 import { labelKey } from './phrases.ts';
 import { is, leavesOf, outwards, partsOf, type Piece, type Pieces } from './pieces.ts';
 
@@ -65,8 +65,8 @@ export function seriesOf(card: Piece): Piece[] {
   if (known) return known;
   const parts = partsOf(card.parent);
   const index = parts.indexOf(card);
-  const start = parts.findLastIndex((part, at) => at < index && is(part, headings));
-  const end = parts.findIndex((part, at) => at > index && is(part, headings));
+  const start = parts.findLastIndex((part, at) => at < index && is(part, titles));
+  const end = parts.findIndex((part, at) => at > index && is(part, titles));
   // Only a class makes one series of what stands under different headings.
   const belongs = (other: Piece, at: number): boolean =>
     (at > start && (end < 0 || at < end)) || hasClass(other, coreOf(card)?.classList[0]);
@@ -79,7 +79,7 @@ export function seriesOf(card: Piece): Piece[] {
 
 /** An entry of a list, by its markup or because it is repeated. Lines that each have a label of their own are not. */
 export function isCard(piece: Piece): boolean {
-  if (!piece.parent || is(piece, `${headings}, td, th, dd, dt, section, fieldset`)) return false;
+  if (!piece.parent || is(piece, `${titles}, td, th, dd, dt, section, fieldset`)) return false;
   const series = seriesOf(piece);
   const labels = series.slice(0, 5).map((card) =>
     leavesOf(card)
@@ -156,7 +156,7 @@ function nameOf({ label, marks, piece }: CardSpot, field: Field, index: number):
   const worded = field.marks
     .map((mark) => /^(?:itemprop|data-field|class)=(?:.*(?:__|-))?([a-z]{3,})$/i.exec(mark)?.[1])
     .find(Boolean);
-  return label ?? worded ?? (is(piece, headings) || marks.includes('tag=a') ? 'title' : `text ${index + 1}`);
+  return label ?? worded ?? (is(piece, titles) || marks.includes('tag=a') ? 'title' : `text ${index + 1}`);
 }
 
 /** The columns of repeated cards, going by the fullest. */

@@ -1,10 +1,10 @@
 import { childrenOf, closest, isVisible } from '../dom.ts';
+import { tableRows } from '../tables.ts';
 import { distinct } from './choose.ts';
 import { tidyLabel } from './phrases.ts';
 import type { Piece, Pieces } from './pieces.ts';
 
-export const gridSelector = 'table, [role=table], [role=grid], [role=treegrid]';
-const rowSelector = 'tr, [role=row]';
+const gridSelector = 'table, [role=table], [role=grid], [role=treegrid]';
 const cellSelector = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]';
 
 /** A table with headers, with each cell in every place that it spans. */
@@ -68,8 +68,8 @@ function isHeaderRow(row: Element, cells: Grid['rows'][number]): boolean {
   return new Set(cells).size > 1 && filled.every(isHeader) && cells.filter(isHeader).length > 1;
 }
 
-export function readGrid(element: Element, pieces: Pieces): Grid | undefined {
-  const every = below(element, rowSelector);
+function readGrid(element: Element, pieces: Pieces): Grid | undefined {
+  const every = below(element, tableRows);
   const rows = every.filter((row) => !row.parentElement?.matches('tfoot'));
   const places = laidOut(rows);
   const firstRecord = rows.findIndex((row, index) => !isHeaderRow(row, places[index] ?? []));

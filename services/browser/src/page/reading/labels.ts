@@ -1,9 +1,11 @@
 import { isField, labelsOf } from '../controls.ts';
+import { headings } from '../dom.ts';
 import { textOf } from '../texts.ts';
 import { lastClause, shapeOf, tidyLabel } from './phrases.ts';
 import { is, leavesOf, outwards, partsOf, type Piece } from './pieces.ts';
 
-export const headings = 'h1, h2, h3, h4, h5, h6, legend, caption, summary, [role=heading]';
+/** To a reader, a summary heads what it unfolds. To replay, it is a control. */
+export const titles = `${headings}, summary`;
 const labelling = 'dt, th, label, [role=term], [role=rowheader]';
 const lasting = ['id', 'name', 'itemprop', 'data-testid', 'data-test', 'data-cy', 'data-qa', 'data-field'];
 const tellingTags =
@@ -57,21 +59,21 @@ export function labelOf(piece: Piece): string | undefined {
   return isFirst && piece.parent && !piece.parent.text.includes('\n') ? labelOf(piece.parent) : undefined;
 }
 
-/** The nearest heading above it, that is not inside a neighbour with content of its own. */
-export function headingOver(piece: Piece): Piece | undefined {
+/** The nearest title above it, that is not inside a neighbour with content of its own. */
+export function titleOver(piece: Piece): Piece | undefined {
   for (const level of outwards(piece)) {
     const { parts, index } = rankOf(level);
     for (const other of parts.slice(Math.max(0, index - 50), index).reverse()) {
-      if (is(other, headings)) return other;
+      if (is(other, titles)) return other;
       const [first, , , more] = leavesOf(other);
-      if (first && is(first, headings) && (!more || is(other, 'header')) && other.text.split('\n').length < 3)
+      if (first && is(first, titles) && (!more || is(other, 'header')) && other.text.split('\n').length < 3)
         return first;
     }
   }
   return undefined;
 }
 
-export function marksOn(elements: Element[]): string[] {
+function marksOn(elements: Element[]): string[] {
   return elements.flatMap((element) => [
     ...lasting.flatMap((name) =>
       element.getAttribute(name) ? `${name}=${element.getAttribute(name)?.slice(0, 100)}` : [],
@@ -89,7 +91,7 @@ export function marksOf(piece: Piece, text = piece.text): string[] {
 export function captionOver(piece: Piece): string | undefined {
   const parts = partsOf(piece.parent);
   const before = parts[parts.indexOf(piece) - 1];
-  const caption = before && isLabel(before) ? before : headingOver(piece);
+  const caption = before && isLabel(before) ? before : titleOver(piece);
   return caption && tidyLabel(caption.text);
 }
 

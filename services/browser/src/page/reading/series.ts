@@ -4,7 +4,7 @@ import { lineage } from '../dom.ts';
 import { findCards, offersOfCards } from './card-lists.ts';
 import { isRewording } from './choose.ts';
 import { type Finding, type Offer, type Read, readingOf } from './finding.ts';
-import { captionOver, headings, namesOn } from './labels.ts';
+import { captionOver, namesOn, titles } from './labels.ts';
 import { labelKey, saysEmpty, saysLoading, saysTrouble } from './phrases.ts';
 import { is, leavesOf, outwards, type Piece, type Pieces } from './pieces.ts';
 import { findGrid, offersOfGrid } from './tables.ts';
@@ -17,7 +17,7 @@ export function offerSeries(piece: Piece, pieces: Pieces): Offer[] {
 
 function isUnderHeading(element: Element, label: string | undefined): boolean {
   const before = lineage(element).find((each) => each.previousElementSibling)?.previousElementSibling;
-  return before?.matches(headings) === true && isRewording(label, before.textContent);
+  return before?.matches(titles) === true && isRewording(label, before.textContent);
 }
 
 /** The place of a list that has no entries: it says so, or its own element is there and empty. */
@@ -25,7 +25,7 @@ function emptyPlace({ label, marks }: Clues, pieces: Pieces): Piece | undefined 
   const isNamed = (elements: Element[]): boolean =>
     namesOn(elements).some((mark) => !mark.startsWith('class=') && marks.includes(mark));
   const isUnder = (piece: Piece): boolean => {
-    const caption = is(piece, headings) ? piece.text : captionOver(piece);
+    const caption = is(piece, titles) ? piece.text : captionOver(piece);
     return labelKey(caption) === labelKey(label) || isRewording(label, caption);
   };
   const note = pieces.all.find(

@@ -1,5 +1,5 @@
 import type { Spot } from './choose.ts';
-import { headingOver, isLabel, labelOf, marksOf } from './labels.ts';
+import { isLabel, labelOf, marksOf, titleOver } from './labels.ts';
 import { type Cut, cutOut, tidyLabel, wordsLike } from './phrases.ts';
 import { is, isButton, partsOf, type Piece } from './pieces.ts';
 
@@ -16,7 +16,7 @@ export function spotAt(piece: Piece, value = piece.text, label = labelOf(piece))
     label,
     marks: marksOf(piece, value),
     get section(): string | undefined {
-      return (section ??= headingOver(piece)?.text.slice(0, 100));
+      return (section ??= titleOver(piece)?.text.slice(0, 100));
     },
   };
 }

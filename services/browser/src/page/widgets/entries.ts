@@ -76,7 +76,7 @@ export function headingOf(list: Element): Element | undefined {
 }
 
 /** Gives the element, or the one that a page which draws its list anew has put in its place. */
-export function follow(element: Element): () => Element | undefined {
+function follow(element: Element): () => Element | undefined {
   const text = tidy(element.textContent);
   return () => {
     const isSame = (other: Element): boolean => tidy(other.textContent) === text && isVisible(other);
