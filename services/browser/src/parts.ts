@@ -58,6 +58,8 @@ export interface Frame {
 export interface Screen {
   /** What was on the screen at that time (as `Date.now()`), unmasked; nothing beyond the ring buffer. */
   frameAt(time: number): Promise<Frame | undefined>;
+  /** Brings the newest frame up to date. */
+  catchUp(): Promise<void>;
 }
 
 export type Performed = Omit<ActionResult, 'page'>;

@@ -47,13 +47,20 @@ export class Pupil {
     );
   }
 
-  async learn() {
+  /** Leaves the recording open, and the person at the controls. */
+  async record() {
     const { api, task, stage, sessionId } = this;
     await stage.reset(new Design());
     await api.say(sessionId, `go to ${stage.url(task.path)}`);
     await api.call('POST', `/sessions/${sessionId}/recording`);
     const person = await this.person();
     await demonstrate(task, person);
+    return person;
+  }
+
+  async learn() {
+    const { api, task, sessionId } = this;
+    const person = await this.record();
     const description = task.wording(task.values);
     const routine = await api.call<Routine>('POST', `/sessions/${sessionId}/recording/save`, { description });
     await person.vnc.close();

@@ -45,7 +45,7 @@ async function attempt(
 ): Promise<Performed> {
   const { tabs, screen, steps, tools } = parts;
   if (action.kind === 'step' && action.afresh) await startAfresh(tabs);
-  await Promise.all([tabs.refresh(), screen.catchUp()]);
+  await Promise.all([tabs.refresh(), action.kind === 'tool' && screen.catchUp()]);
   const dialog = tabs.dialog();
   if (dialog && !answersDialog(action)) return { acted: false, failure: failureOf(dialogInTheWay(dialog)) };
   const obstacle = await unlessAborted(
@@ -80,7 +80,8 @@ export async function perform(
   parts: Performers,
 ): Promise<ActionResult> {
   const { screen, steps, observer, aftermath } = parts;
-  const release = screen.attend();
+  // A step takes the one picture that it needs.
+  const release = action.kind === 'tool' ? screen.attend() : undefined;
   const halt = new AbortController();
   const signal = AbortSignal.any([stop, halt.signal]);
   const attempted = aftermath.follow(action, runId, signal, () => attempt(action, signal, halt, parts));

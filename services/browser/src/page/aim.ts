@@ -49,6 +49,11 @@ function nextFrame(): Promise<unknown> {
   });
 }
 
+/** The second frame begins once the first has been handed over to be shown. */
+export async function drawn(): Promise<void> {
+  if (!document.hidden) await nextFrame().then(nextFrame);
+}
+
 function isSliding(element: Element): boolean {
   const around = lineage(element);
   return document.getAnimations().some(({ effect, playState }) => {

@@ -1,4 +1,4 @@
-import { aim, aimThrough, isBehindItsEditor, reaches } from './aim.ts';
+import { aim, aimThrough, drawn, isBehindItsEditor, reaches } from './aim.ts';
 import { findDay } from './calendar/days.ts';
 import { reportAppearances, watchTexts } from './capture/appearances.ts';
 import { watchHovers } from './capture/hovers.ts';
@@ -54,6 +54,7 @@ export const api = {
   ...{ beginErrand, endErrand, findReading, offersAt, offersInSelection, selectedSince },
   ...{ cancelChooser, expectFiles, noteChooser, tookFiles },
   cookieWalls,
+  drawn,
   endGuard,
   findCandidates,
   findRecorded,

@@ -58,7 +58,7 @@ export async function refuseCopying(attempt: Attempt): Promise<void> {
 
 export async function takePicture(attempt: Attempt): Promise<void> {
   if (!attempt.frame && attempt.actedAt === undefined) await attempt.beforeActing?.();
-  attempt.frame ??= attempt.pictures.at(Date.now()).catch(() => undefined);
+  attempt.frame ??= attempt.pictures.now().catch(() => undefined);
   await attempt.frame;
 }
 

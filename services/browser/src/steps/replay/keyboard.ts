@@ -37,9 +37,10 @@ async function current({ world, handle }: Located): Promise<number | undefined> 
   return (await world.call('stateOf', handle)) ? handle : world.call('focused');
 }
 
-async function heldIn(field: Located): Promise<string | undefined> {
-  const handle = await current(field);
-  return handle === undefined ? undefined : (await field.world.call('stateOf', handle))?.value;
+async function heldIn({ world, handle }: Located): Promise<string | undefined> {
+  const state = await world.call('stateOf', handle);
+  const successor = state ? undefined : await world.call('focused');
+  return (successor === undefined ? state : await world.call('stateOf', successor))?.value;
 }
 
 function takesNoKeys(name: string): ActionFailure {

@@ -175,6 +175,7 @@ export class Player {
     }
     if (step.effects.some((effect) => effect.type === 'popup')) await this.#enterPopup(attempt);
     await this.#settle(attempt, stop);
+    attempt.pictures.noteChange();
     checkAftermath(attempt);
     await checkForComplaint(attempt, this.#memory);
   }

@@ -41,6 +41,7 @@ export class Pictures {
   readonly #tabs: Tabs;
   readonly #vault: Vault;
   #sightings: Sighting[] = [];
+  #drawn: Promise<unknown> | undefined;
 
   constructor(
     screen: Screen,
@@ -68,6 +69,18 @@ export class Pictures {
       'hideTexts',
       texts.filter((text) => redact(text) !== text),
     );
+  }
+
+  /** The next picture `now` waits until the page has drawn what was just done to it. Mostly it has by then. */
+  noteChange(): void {
+    const front = this.#worlds.top(this.#tabs.current());
+    this.#drawn = front && within(patience, front.call('drawn'));
+  }
+
+  async now(): Promise<string | undefined> {
+    await this.#drawn;
+    await this.#screen.catchUp();
+    return this.at(Date.now());
   }
 
   /** In base64; nothing if a secret may show in it uncovered. `seen` is a document's layout at that time, which it may no longer be there to tell. */
