@@ -1,3 +1,4 @@
+import type { Observation } from '@watch-and-learn/contracts';
 import { expect, test } from 'vitest';
 import { pod, sharePod, show } from './shared-pod.ts';
 
@@ -45,6 +46,17 @@ test('the look comes after a transition, beside a spinner that never ends', asyn
   expect((await pod.tool('click', { target: 'button' })).failure).toBeUndefined();
   expect(await snapshot()).not.toContain('Close');
   expect((await pod.tool('wait_for', { textGone: 'Close' })).text).toBe('"Close" has gone.');
+});
+
+test.each([
+  ['only marks its button at first', "this.className = 'pressed'; setTimeout(answer, 40)"],
+  ['says that it is busy, and asks the site', "told.append('Busy'); fetch(location.href).then((page) => page.text()).then(answer)"],
+])('the look waits for a click that %s', async (_, code) => {
+  await show(`<button onclick='${code.replaceAll("'", '"')}'>Go</button><p id="told"></p>
+    <script>const answer = () => (told.textContent = 'Answered')</script>`);
+  await pod.tool('click', { target: 'button' });
+  const { snapshot: shown, screenshot } = await pod.json<Observation>('GET', '/observation?screenshot=false');
+  expect({ shown, screenshot }).toEqual({ shown: expect.stringContaining('Answered') });
 });
 
 test('no description speaks of selectors or permission', async () => {

@@ -3,6 +3,7 @@ import {
   type Observation,
   type PageElement,
   type PageInfo,
+  type Redact,
   type Survey,
   type SurveyRequest,
 } from '@watch-and-learn/contracts';
@@ -16,6 +17,10 @@ import { tidySnapshot } from './tools/tidy-snapshot.ts';
 
 /** A page of 50,000 elements can take half of this on a busy machine. */
 const snapshotMilliseconds = 45_000;
+
+function redactPage<Page extends PageInfo>(page: Page, redact: Redact): Page {
+  return { ...page, url: redact(page.url), title: redact(page.title) };
+}
 
 /** What the process tells others about the browser, with secrets removed. */
 export class Observer {
@@ -49,34 +54,25 @@ export class Observer {
     look();
   }
 
-  async observe(): Promise<Observation> {
-    const release = this.#screen.attend();
-    try {
-      await this.#tabs.refresh();
-      const read = await this.#unlessBroken(() => this.#snapshot());
-      const failure = read instanceof ActionFailure ? { code: read.code, message: read.message } : undefined;
-      const snapshot = read instanceof ActionFailure ? `[${read.message}]` : read;
-      await this.#screen.catchUp();
-      const dialog = this.#tabs.dialog();
-      const [page, tabs, message, redactedSnapshot, screenshot] = await Promise.all([
-        this.#redacted(this.#tabs.currentInfo()),
-        Promise.all(this.#tabs.list().map((tab) => this.#redacted(tab))),
-        this.#steps.redact(dialog?.message ?? ''),
-        this.#steps.redact(snapshot),
-        // A page that does not answer cannot say where its secret fields are.
-        failure ? undefined : this.#steps.maskedScreenshot(),
-      ]);
-      return {
-        page,
-        tabs,
-        dialog: dialog && { type: dialog.type, message },
-        failure,
-        snapshot: capped(tidySnapshot(redactedSnapshot)),
-        screenshot,
-      };
-    } finally {
-      release();
-    }
+  async observe({ screenshot }: { screenshot: boolean }): Promise<Observation> {
+    await this.#tabs.refresh();
+    const read = await this.#unlessBroken(() => this.#snapshot());
+    const failure = read instanceof ActionFailure ? { code: read.code, message: read.message } : undefined;
+    const snapshot = read instanceof ActionFailure ? `[${read.message}]` : read;
+    const [page, tabs, dialog] = [this.#tabs.currentInfo(), this.#tabs.list(), this.#tabs.dialog()];
+    const [redact, picture] = await Promise.all([
+      this.#steps.redactor(),
+      // A page that does not answer cannot say where its secret fields are.
+      screenshot && !failure ? this.#screen.catchUp().then(() => this.#steps.maskedScreenshot()) : undefined,
+    ]);
+    return {
+      page: redactPage(page, redact),
+      tabs: tabs.map((tab) => redactPage(tab, redact)),
+      dialog: dialog && { type: dialog.type, message: redact(dialog.message) },
+      failure,
+      snapshot: capped(tidySnapshot(redact(snapshot))),
+      screenshot: picture,
+    };
   }
 
   async elements(): Promise<PageElement[]> {
@@ -117,8 +113,7 @@ export class Observer {
     return dialog ? '[The page cannot be read until its dialog is answered.]' : snapshot;
   }
 
-  async #redacted<Info extends PageInfo>(info: Info): Promise<Info> {
-    const [url, title] = await Promise.all([this.#steps.redact(info.url), this.#steps.redact(info.title)]);
-    return { ...info, url, title };
+  async #redacted(page: PageInfo): Promise<PageInfo> {
+    return redactPage(page, await this.#steps.redactor());
   }
 }

@@ -15,6 +15,7 @@ import type {
   PreviewOutputRequest,
   ReadRecordingRequest,
   ReadTrailRequest,
+  Redact,
   StartTrailRequest,
   Trail,
   Survey,
@@ -113,6 +114,8 @@ export interface Steps {
   keepSecrets(secrets: PodSecret[]): void;
   /** Removes known secret values, and what secret fields hold now. For all text that leaves the process. */
   redact(text: string, options?: { lenient?: boolean }): Promise<string>;
+  /** The same for several texts, with one look at the fields. Take it after the texts have been read. */
+  redactor(): Promise<Redact>;
   /** The screen now, with secret fields masked, in base64. */
   maskedScreenshot(): Promise<string | undefined>;
 }

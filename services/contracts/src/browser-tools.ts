@@ -1,5 +1,6 @@
 /** The safe part of Playwright MCP's tools. Its others run code, read and write files, or show unmasked pictures. */
 import { z } from 'zod';
+import type { ToolCall } from './agent-task.ts';
 import { limits } from './limits.ts';
 import type { Tool } from './pod.ts';
 
@@ -81,6 +82,16 @@ export const browserTools = {
     },
   ),
 };
+
+/** Tools whose answer is the page's text. */
+export const pageTextTools = new Set(['browser_snapshot', 'browser_find']);
+
+/** Tools that give the page no input, whatever their arguments. */
+export const readingTools = new Set([...pageTextTools, 'browser_wait_for']);
+
+export function onlyReads({ name, arguments: given }: Omit<ToolCall, 'id'>): boolean {
+  return readingTools.has(name) || (name === 'browser_tabs' && given.action === 'list');
+}
 
 /** The schema's own description becomes the tool's. */
 export function describeTool(name: string, schema: z.ZodType): Tool {

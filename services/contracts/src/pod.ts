@@ -12,7 +12,7 @@
  *   WS     /vnc                  RFB; opening it gives the person the controls
  *   DELETE /control              takes them back; ControlTakenBack
  *   GET    /tools                Tool[]
- *   GET    /observation          Observation
+ *   GET    /observation?screenshot=true   Observation
  *   GET    /elements             PageElement[]; or page_unresponsive, page_crashed
  *   POST   /actions              ActionRequest, ActionResult; or person_has_controls, stale_epoch
  *   POST   /intents              PodAction, Intent[]: what it would do, without doing it

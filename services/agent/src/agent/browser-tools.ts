@@ -1,10 +1,27 @@
-import type { ActionResult, CallResult, ToolCall } from '@watch-and-learn/contracts';
+import {
+  type ActionResult,
+  type CallResult,
+  onlyReads,
+  pageTextTools,
+  type Tool,
+  type ToolCall,
+} from '@watch-and-learn/contracts';
 import { clip } from './clip.ts';
 
-const pageTextTools = new Set(['browser_snapshot', 'browser_find']);
-const lookingTools = new Set([...pageTextTools, 'browser_wait_for', 'browser_hover', 'browser_mouse_wheel']);
 const longestPageText = 32_000;
 const longestRemark = 1_000;
+
+/** The instructions explain these once, for all the tools. */
+const commonArguments = new Set(['target', 'startTarget', 'endTarget', 'element']);
+
+/** Every request carries every tool, so what they have in common is left out. */
+export function abridged(tool: Tool): Tool {
+  const json = JSON.stringify(tool.inputSchema, (key, value: unknown) => {
+    if (key === 'additionalProperties') return undefined;
+    return commonArguments.has(key) ? { type: 'string' } : value;
+  });
+  return { ...tool, inputSchema: JSON.parse(json) as Tool['inputSchema'] };
+}
 
 export function returnsPageText({ name }: ToolCall): boolean {
   return pageTextTools.has(name);
@@ -12,7 +29,7 @@ export function returnsPageText({ name }: ToolCall): boolean {
 
 /** Such a call does not make good an action that failed. */
 export function onlyLooks(call: ToolCall): boolean {
-  return lookingTools.has(call.name) || (call.name === 'browser_tabs' && call.arguments.action === 'list');
+  return onlyReads(call) || ['browser_hover', 'browser_mouse_wheel'].includes(call.name);
 }
 
 export function describeResult(call: ToolCall, { failure, acted, text }: ActionResult): CallResult {

@@ -120,7 +120,7 @@ export function summarizeCall({ name, arguments: given }: ToolCall, page: SeenPa
     case 'browser_press_key':
       return summarizeKey(text(given.key), page);
     case 'browser_drag':
-      return `Drag ${nameOf(given.startTarget, given.startElement, page)} to ${nameOf(given.endTarget, given.endElement, page)}`;
+      return `Drag ${nameOf(given.startTarget, undefined, page)} to ${nameOf(given.endTarget, undefined, page)}`;
     case 'browser_handle_dialog':
       return given.accept ? 'Accept the dialog' : 'Dismiss the dialog';
     case 'browser_tabs':

@@ -1,7 +1,8 @@
 import type { AgentTask } from '@watch-and-learn/contracts';
 import { expect, test } from 'vitest';
 import type { Progress } from '../runs/context.ts';
-import { addTurn, newAgentTask, resumeAgent } from './conversation.ts';
+import { addTurn, newAgentTask } from './conversation.ts';
+import { resumeAgent } from './interruptions.ts';
 import { judgeFinish, judgeText, settleCall } from './endings.ts';
 
 const observe = async () => ({ page: { url: '', title: '' }, tabs: [], snapshot: '- status: "Order 7: placed"' });

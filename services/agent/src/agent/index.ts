@@ -14,8 +14,9 @@ import { rememberWording, type WordingKeeper } from './remember.ts';
 import type { SimilarRoutine } from './request.ts';
 import { routineToolName } from './routine-tools.ts';
 
-export { newAgentTask, resumeAgent, steerAgent } from './conversation.ts';
+export { newAgentTask } from './conversation.ts';
 export { loadDemoImages } from './demo-images.ts';
+export { resumeAgent, steerAgent } from './interruptions.ts';
 
 export interface Agent {
   /** Takes one step: the search for similar routines, one model call, or one tool call. */

@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import { findFault } from '../../../../test/stand-ins/gemini-rules.ts';
 import { toContent } from '../model/gemini-wire.ts';
 import { describeResult } from './browser-tools.ts';
-import { addTurn, answerCall, newAgentTask, nextCall, resumeAgent, steerAgent } from './conversation.ts';
+import { addTurn, answerCall, newAgentTask, nextCall } from './conversation.ts';
+import { resumeAgent, steerAgent } from './interruptions.ts';
 import { buildRequest, type Surroundings } from './request.ts';
 
 const page = { url: 'http://site.test/', title: 'Site' };

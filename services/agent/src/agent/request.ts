@@ -14,6 +14,7 @@ import {
 import type { SessionFile } from '../files/run-files.ts';
 import type { Message, ModelRequest, Part, UserMessage } from '../model/index.ts';
 import type { HistoryEntry } from '../runs/context.ts';
+import { abridged } from './browser-tools.ts';
 import { clip, latestWithin } from './clip.ts';
 import type { DemoImage } from './demo-images.ts';
 import { fileLines } from './files.ts';
@@ -193,7 +194,7 @@ export function buildRequest(task: AgentTask, surroundings: Surroundings): Model
   return {
     instructions,
     tools: [
-      ...browserTools.map(withDeclaration),
+      ...browserTools.map(abridged).map(withDeclaration),
       ...ownTools,
       ...similar.map(({ routine, tool }) => routineTool(routine, tool)),
     ],

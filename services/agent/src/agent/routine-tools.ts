@@ -1,4 +1,4 @@
-import { limits, type Parameter, type Routine, type Tool } from '@watch-and-learn/contracts';
+import { describeTool, limits, type Parameter, type Routine, type Tool } from '@watch-and-learn/contracts';
 import { z } from 'zod';
 import type { Arguments } from '../routines/replay/plan.ts';
 import { clip } from './clip.ts';
@@ -34,11 +34,8 @@ export function givenArguments(given: Partial<Arguments>): Arguments {
 
 /** Labels and taught values come from pages, so they are told in the quoted text and not here. */
 export function routineTool(routine: Routine, name: string): Tool {
-  return {
-    name,
-    description:
-      `Replay, from its first step and with new values, the routine that the person taught as ` +
-      `${JSON.stringify(clip(routine.description, 500))}. An optional argument that you leave out keeps its taught value.`,
-    inputSchema: z.toJSONSchema(routineArguments(routine)),
-  };
+  const description =
+    `Replay, from its first step and with new values, the routine that the person taught as ` +
+    `${JSON.stringify(clip(routine.description, 500))}. An optional argument that you leave out keeps its taught value.`;
+  return describeTool(name, routineArguments(routine).describe(description));
 }

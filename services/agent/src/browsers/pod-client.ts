@@ -59,8 +59,8 @@ export class PodClient {
     return PodState.parse(await this.#json('GET', '/state', undefined, signal));
   }
 
-  async observe(signal: AbortSignal): Promise<Observation> {
-    return Observation.parse(await this.#json('GET', '/observation', undefined, signal));
+  async observe(signal: AbortSignal, { screenshot = true } = {}): Promise<Observation> {
+    return Observation.parse(await this.#json('GET', `/observation?screenshot=${screenshot}`, undefined, signal));
   }
 
   async elements(signal: AbortSignal): Promise<PageElement[]> {

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { buffer } from 'node:stream/consumers';
 import { FileRef, type UserFile } from '@watch-and-learn/contracts';
 import { z } from 'zod';
-import { answer, defineTool, onlyReads } from './tool.ts';
+import { answer, defineTool, readOnly } from './tool.ts';
 
 /** More would swamp a model's context. */
 const mostInlineBytes = 2 ** 20;
@@ -30,7 +30,7 @@ export const fileTools = [
     input: z
       .strictObject({ fileId: z.string() })
       .describe('Fetch a file that was downloaded. One above 1 MiB comes only as an address, which takes your token.'),
-    annotations: onlyReads,
+    annotations: readOnly,
     async call({ fileId }, caller) {
       const { files } = caller.services;
       const file = FileRef.parse(await files.owned(caller.user.id, fileId));

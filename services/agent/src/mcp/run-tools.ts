@@ -2,7 +2,7 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { ProblemError, type Run } from '@watch-and-learn/contracts';
 import { z } from 'zod';
 import type { McpCaller } from './caller.ts';
-import { answer, defineTool, onlyReads, SessionId } from './tool.ts';
+import { answer, defineTool, readOnly, SessionId } from './tool.ts';
 
 /** Clients give up after a minute. */
 export const waitSeconds = 45;
@@ -76,7 +76,7 @@ export const runTools = [
       .strictObject({ runId: RunId })
       .describe(`Read a run, waiting up to ${waitSeconds} seconds while it is under way.`),
     output: RunReport,
-    annotations: onlyReads,
+    annotations: readOnly,
     call: ({ runId }, caller) => reportWhenSettled({ id: runId }, caller),
   }),
   defineTool({

@@ -2,7 +2,7 @@ import { type List, ProfileName, type Session } from '@watch-and-learn/contracts
 import { z } from 'zod';
 import type { McpCaller } from './caller.ts';
 import { waitSeconds } from './run-tools.ts';
-import { answer, defineTool, onlyReads, SessionId } from './tool.ts';
+import { answer, defineTool, readOnly, SessionId } from './tool.ts';
 
 function shown(session: Session, caller: McpCaller): Record<string, unknown> {
   const { id, status, detail, title, page, profile, controller, activeRunId } = session;
@@ -25,7 +25,7 @@ export const sessionTools = [
   defineTool({
     name: 'list_sessions',
     input: z.strictObject({}).describe("List your user's open browsers, newest first."),
-    annotations: onlyReads,
+    annotations: readOnly,
     async call(_given, caller) {
       const query = { status: 'ready', batchId: 'none' };
       const { items } = await caller.api<List<Session>>('GET', ['sessions'], undefined, query);

@@ -14,7 +14,7 @@ export interface ToolDefinition<Input> {
 
 export type McpTool = ToolDefinition<unknown>;
 
-export const onlyReads: ToolAnnotations = { readOnlyHint: true };
+export const readOnly: ToolAnnotations = { readOnlyHint: true };
 
 export const SessionId = z.string().min(1).describe('From start_session or list_sessions.');
 

@@ -38,7 +38,7 @@ export function toContent(message: Message, model: string): Content {
 }
 
 export function toDeclaration({ name, description, inputSchema }: Tool): FunctionDeclaration {
-  return { name, description, parametersJsonSchema: { ...inputSchema, $schema: undefined } };
+  return { name, description, parametersJsonSchema: inputSchema };
 }
 
 export function readUsage({ usageMetadata: counts, modelVersion }: GenerateContentResponse): Usage {

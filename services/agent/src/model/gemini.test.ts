@@ -29,7 +29,7 @@ const hello: Message = { role: 'user', parts: [{ text: 'Hello' }], results: [] }
 const request: ModelRequest = {
   instructions: 'Be brief.',
   messages: [hello],
-  tools: [{ name: 'look', description: 'Look.', inputSchema: { $schema: 'https://example.com/s', type: 'object' } }],
+  tools: [{ name: 'look', description: 'Look.', inputSchema: { type: 'object' } }],
 };
 
 type Asking = Partial<Parameters<typeof createGemini>[0] & { messages: Message[]; signal: AbortSignal }>;

@@ -71,7 +71,7 @@ function fromModel({ text, calls, native }: ModelReply, index: number, model: st
 }
 
 function toFunction({ name, description, inputSchema }: Tool): object {
-  return { type: 'function', function: { name, description, parameters: { ...inputSchema, $schema: undefined } } };
+  return { type: 'function', function: { name, description, parameters: inputSchema } };
 }
 
 /** With no `tool_choice` or length limit: each is refused by some of these servers. */

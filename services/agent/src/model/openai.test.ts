@@ -11,7 +11,7 @@ afterAll(() => server.close());
 const picture = sharp({ create: { width: 8, height: 8, channels: 3, background: 'red' } });
 const jpeg = (await picture.jpeg().toBuffer()).toString('base64');
 const opening: Message = { role: 'user', parts: [{ text: 'Save it.' }, { jpeg }], results: [] };
-const tools = [{ name: 'click', description: 'Click.', inputSchema: { $schema: 'x', type: 'object' } }];
+const tools = [{ name: 'click', description: 'Click.', inputSchema: { type: 'object' } }];
 const click: ChatReply = { calls: [['click', { target: 'e1' }]] };
 
 function ask(replies: ChatReply[], options = {}, messages = [opening]) {

@@ -1,5 +1,5 @@
 import { addAbortListener } from 'node:events';
-import type { PodAction } from '@watch-and-learn/contracts';
+import { pageTextTools, type PodAction } from '@watch-and-learn/contracts';
 import type { ActionFailure } from '../action-failure.ts';
 import type { BrowserTabs } from '../tabs/browser-tabs.ts';
 import type { TabRefusal } from '../tabs/tab-limit.ts';
@@ -8,7 +8,7 @@ import type { TabRefusal } from '../tabs/tab-limit.ts';
 function needOf(action: PodAction): 'page' | 'read' | 'leave' | 'new-tab' | 'nothing' {
   if (action.kind === 'tool') {
     if (action.name === 'browser_tabs') return action.arguments.action === 'new' ? 'new-tab' : 'nothing';
-    if (action.name === 'browser_snapshot' || action.name === 'browser_find') return 'read';
+    if (pageTextTools.has(action.name)) return 'read';
     return action.name.startsWith('browser_navigate') ? 'leave' : 'page';
   }
   const { action: step } = action.step;

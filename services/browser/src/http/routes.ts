@@ -41,6 +41,7 @@ export interface RouteParts extends Performers {
 
 const Count = z.coerce.number().min(0).default(0);
 const EventsQuery = z.object({ after: Count });
+const ObservationQuery = z.object({ screenshot: z.stringbool().default(true) });
 const FrameQuery = z.object({ ago: Count });
 
 /** The protocol is written out in the contracts' `pod.ts`. */
@@ -88,7 +89,7 @@ export function addRoutes(app: FastifyInstance, parts: RouteParts): void {
   });
 
   app.get('/tools', () => tools.list);
-  app.get('/observation', () => observer.observe());
+  app.get('/observation', (request) => observer.observe(ObservationQuery.parse(request.query)));
   app.get('/elements', () => observer.elements());
   app.post('/actions', (request) => actions.submit(ActionRequest.parse(request.body)));
   app.post('/intents', async (request) => {

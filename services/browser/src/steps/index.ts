@@ -70,6 +70,7 @@ export async function createSteps({ tabs, screen, hands, files, emit }: StepsOpt
     endTrail: (runId) => trails.end(runId),
     keepSecrets: (secrets) => vault.keep(secrets),
     redact: async (text, options) => vault.redactor(await secretsInFields(), options)(text),
+    redactor: async () => vault.redactor(await secretsInFields()),
     maskedScreenshot: () => pictures.at(Date.now()),
   };
 }

@@ -1,33 +1,36 @@
-import { startPageUrl } from '@watch-and-learn/contracts';
+import { onlyReads, readingTools } from '@watch-and-learn/contracts';
 import { ActionFailure } from '../action-failure.ts';
 import type { Choosers } from '../files/choosers.ts';
 import type { Performed, ToolRequest } from '../parts.ts';
 import type { BrowserTabs } from '../tabs/browser-tabs.ts';
 import { dialogInTheWay } from '../tabs/dialogs.ts';
-import { webAddress } from '../tabs/navigation.ts';
 import { unlessAborted } from '../waiting.ts';
 import { allowedTools, checkedArguments } from './allowed.ts';
 import type { PlaywrightMcp } from './playwright-mcp.ts';
-import { actAndLetSettle } from './quiet.ts';
+import { actAndLetSettle, type Input } from './settle.ts';
 import { stagesOf } from './stages.ts';
+import { type TabsArguments, useTabs } from './tabs-tool.ts';
 import { tidySnapshot } from './tidy-snapshot.ts';
 import { toolFailure } from './tool-failure.ts';
 import { locatorOf, openIfFileField } from './upload-file.ts';
 
 /** The arguments read here, once checked against the tool's schema. */
-type Arguments = Partial<{
-  url: string;
-  accept: boolean;
-  promptText: string;
-  action: 'list' | 'new' | 'close' | 'select';
-  index: number;
-  textGone: string;
-  target: string;
-  fileIds: string[];
-}>;
+type Arguments = TabsArguments &
+  Partial<{
+    accept: boolean;
+    promptText: string;
+    textGone: string;
+    target: string;
+    fileIds: string[];
+    doubleClick: boolean;
+  }>;
 
-const lookingTools = new Set(['browser_snapshot', 'browser_find', 'browser_wait_for']);
 const keyboardTools = new Set(['browser_type', 'browser_fill_form', 'browser_press_key']);
+
+function inputOf(name: string, { doubleClick }: Arguments): Input {
+  if (name === 'browser_click' && !doubleClick) return 'click';
+  return keyboardTools.has(name) ? 'keys' : 'other';
+}
 
 function reworded(name: string, { textGone }: Arguments, text: string): string {
   if (name === 'browser_snapshot') return tidySnapshot(text);
@@ -50,26 +53,26 @@ export class BrowserTools {
 
   async call(request: ToolRequest, stop: AbortSignal): Promise<Performed> {
     const { name } = request;
-    const looks = lookingTools.has(name) || (name === 'browser_tabs' && request.arguments.action === 'list');
+    const reads = onlyReads(request);
     // Whatever a dialog interrupted must not go on once it is answered.
     const over = new AbortController();
     const signal = AbortSignal.any([stop, over.signal]);
     try {
       const given: Arguments = checkedArguments(request);
       const run = (): Promise<Performed> => this.#run(name, given, signal);
-      const work = unlessAborted(stop, looks ? run() : actAndLetSettle(this.#tabs, run, keyboardTools.has(name)));
+      const work = unlessAborted(stop, reads ? run() : actAndLetSettle(this.#tabs, run, inputOf(name, given)));
       const dialog = await this.#tabs.untilDialog(work);
-      if (!dialog) return looks ? { ...(await work), acted: false } : await work;
+      if (!dialog) return reads ? { ...(await work), acted: false } : await work;
       const notice = dialogInTheWay(dialog);
-      if (looks || (dialog.type === 'beforeunload' && name.startsWith('browser_navigate'))) throw notice;
+      if (reads || (dialog.type === 'beforeunload' && name.startsWith('browser_navigate'))) throw notice;
       return { acted: true, text: notice.message };
     } catch (error) {
-      if (!(error instanceof ActionFailure)) return toolFailure(String(error), !looks);
+      if (!(error instanceof ActionFailure)) return toolFailure(String(error), !reads);
       const { code, message } = error;
-      return { acted: !looks && code !== 'invalid_action', failure: { code, message } };
+      return { acted: !reads && code !== 'invalid_action', failure: { code, message } };
     } finally {
       over.abort();
-      if (!looks) this.#lastToAct = name;
+      if (!reads) this.#lastToAct = name;
     }
   }
 
@@ -83,8 +86,7 @@ export class BrowserTools {
         await this.#tabs.answerDialog(given.accept!, given.promptText);
         return { acted: true };
       case 'browser_tabs':
-        await this.#changeTabs(given, signal);
-        return { acted: true, text: this.#describeTabs() };
+        return { acted: true, text: await useTabs(this.#tabs, given, signal) };
       case 'browser_upload_file':
         return this.#upload(given.target!, given.fileIds!, signal);
       case 'browser_mouse_wheel':
@@ -95,7 +97,7 @@ export class BrowserTools {
     for (const [index, stage] of stagesOf(name, given).entries()) {
       const { text, isError } = await this.#mcp.call(...stage, signal);
       // A click that closes its own popup is gone before the page can confirm it.
-      if (isError && page.isClosed() && !lookingTools.has(name)) {
+      if (isError && page.isClosed() && !readingTools.has(name)) {
         return { acted: true, text: 'The tab closed during this action. Check that it had its effect.' };
       }
       if (isError) return toolFailure(text, index > 0);
@@ -125,29 +127,5 @@ export class BrowserTools {
     const page = this.#tabs.current();
     const size = await page.evaluate(() => ({ width: innerWidth, height: innerHeight }));
     await page.mouse.move(size.width / 2, size.height / 2);
-  }
-
-  async #changeTabs({ action, index, url }: Arguments, signal: AbortSignal): Promise<void> {
-    const tabs = this.#tabs;
-    if (action === 'new') {
-      const address = webAddress(url ?? startPageUrl);
-      await tabs.select(await tabs.context.newPage());
-      await tabs.navigate(address.href, signal);
-    } else if (action !== 'list') {
-      const pages = tabs.context.pages();
-      const page = index === undefined && action === 'close' ? tabs.current() : pages[index ?? -1];
-      if (!page) throw new ActionFailure('invalid_action', `Give the index of a tab, from 0 to ${pages.length - 1}.`);
-      await (action === 'select' ? tabs.select(page) : page.close());
-    }
-    await tabs.refresh();
-  }
-
-  #describeTabs(): string {
-    return this.#tabs
-      .list()
-      .map(
-        ({ index, current, title, url }) => `${index}${current ? ' (current)' : ''}: ${JSON.stringify(title)} ${url}`,
-      )
-      .join('\n');
   }
 }

@@ -2,10 +2,8 @@
 import { Risk, type Tool, type ToolCall } from '@watch-and-learn/contracts';
 import { z } from 'zod';
 
-const Declaration = z.object({
-  risk: z.enum(Risk.options).optional().describe('Give this if the call pays, deletes or sends something.'),
-  unasked: z.boolean().optional().describe('With risk: true if the person did not ask for this very thing.'),
-});
+/** The instructions explain both. */
+const Declaration = z.object({ risk: z.enum(Risk.options).optional(), unasked: z.boolean().optional() });
 export type Declaration = z.infer<typeof Declaration>;
 
 const declaring = ['click', 'type', 'press_key', 'select_option', 'drag', 'handle_dialog', 'navigate', 'upload_file'];

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Intent, RoutineTask, Trigger } from '@watch-and-learn/contracts';
 import { captionOf, quote, summarizeStep } from '../../routines/step-summary.ts';
 import { clausesOf, looksUp, ordersIn } from './clauses.ts';
@@ -20,7 +20,7 @@ const shownFields = 8;
 const amount = /\p{Sc} ?\d(?:[\d.,]*\d)?|\d(?:[\d.,]*\d)? ?(?:\p{Sc}|USD|EUR|GBP|CHF)/gu;
 
 function fingerprintOf(facts: unknown): string {
-  return createHash('sha256').update(JSON.stringify(facts)).digest('hex');
+  return hash('sha256', JSON.stringify(facts));
 }
 
 function sentenceFor({ action, trigger }: Intent): string {

@@ -1,6 +1,6 @@
-import type { Risk } from '@watch-and-learn/contracts';
+import { Risk } from '@watch-and-learn/contracts';
 
-export const risks: Risk[] = ['pay', 'delete', 'send'];
+const risks = Risk.options;
 
 /** Verbs as they open a caption or a request. */
 const english: Record<Risk, string> = {

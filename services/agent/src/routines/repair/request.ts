@@ -1,4 +1,4 @@
-import type { Observation, RoutineTask, Step, Tool } from '@watch-and-learn/contracts';
+import { describeTool, type Observation, type RoutineTask, type Step } from '@watch-and-learn/contracts';
 import { z } from 'zod';
 import { clip } from '../../agent/clip.ts';
 import { pageParts, remark } from '../../agent/request.ts';
@@ -27,10 +27,7 @@ export const answers = {
     .describe('Leave the step to the person.'),
 };
 
-const tools: Tool[] = Object.entries(answers).map(([name, schema]) => {
-  const { description = '', ...inputSchema } = z.toJSONSchema(schema, { io: 'input' });
-  return { name, description, inputSchema };
-});
+const tools = Object.entries(answers).map(([name, schema]) => describeTool(name, schema));
 
 const instructions = `You repair one step of a routine that a person taught in a web browser. The site has changed since, and the element that the step acts on was not found. You find that element, and the step is then done on it for you, with its own values. You do no other part of the task.
 

@@ -1,6 +1,10 @@
 import type { Page, Request } from 'playwright-core';
 import type { BrowserTabs } from '../tabs/browser-tabs.ts';
 import { pollUntil, within } from '../waiting.ts';
+import { timeouts } from './mcp-tab.ts';
+
+/** What an action gives the page, which tells how soon the page may be taken to have answered. */
+export type Input = 'click' | 'keys' | 'other';
 
 const stillness = { stillMilliseconds: 60, atMostMilliseconds: 500 };
 /** Pages often put off their answer to a key, in case another follows. */
@@ -26,6 +30,25 @@ function untilStill({ stillMilliseconds, atMostMilliseconds }: typeof stillness)
   });
 }
 
+/** Runs in the page. Whether the next click changes its content at once, and a whole frame then passes with no change. */
+async function answersAtOnce(patienceMilliseconds: number): Promise<boolean> {
+  const signal = AbortSignal.timeout(patienceMilliseconds);
+  const changes: MutationRecord[] = [];
+  const observer = new MutationObserver((records) => records.forEach((record) => changes.push(record)));
+  await new Promise((resolve) => {
+    addEventListener('click', resolve, { capture: true, once: true, signal });
+    signal.onabort = resolve;
+  });
+  if (signal.aborted) return false;
+  observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+  await new Promise((resolve) => requestAnimationFrame(resolve));
+  const answer = changes.splice(0);
+  await new Promise((resolve) => requestAnimationFrame(resolve));
+  observer.disconnect();
+  // A class alone often only marks the control as pressed.
+  return answer.some(({ type }) => type !== 'attributes') && changes.length === 0;
+}
+
 /** Runs in the page. Waits for the animations that end soon, unlike a spinner, and says whether there were any. */
 async function untilAnimated(atMostMilliseconds: number): Promise<boolean> {
   const ending = document.getAnimations().filter(({ playState, effect, currentTime }) => {
@@ -45,17 +68,24 @@ async function stillnessOf(page: Page, wanted = stillness): Promise<void> {
 export async function actAndLetSettle<Result>(
   tabs: BrowserTabs,
   act: () => Promise<Result>,
-  byKeys: boolean,
+  input: Input,
 ): Promise<Result> {
   const pending = new Set<Request>();
-  const began = (request: Request): void => void (awaitedResources.has(request.resourceType()) && pending.add(request));
+  let hasRequested = false;
+  const began = (request: Request): void => {
+    if (!awaitedResources.has(request.resourceType())) return;
+    pending.add(request);
+    hasRequested = true;
+  };
   const ended = (request: Request): void => void pending.delete(request);
   tabs.context.on('request', began).on('requestfinished', ended).on('requestfailed', ended);
   try {
     const page = tabs.current();
+    const answer = input === 'click' ? page.evaluate(answersAtOnce, timeouts.action).catch(() => false) : undefined;
     const result = await act();
     const url = page.url();
-    await stillnessOf(page, byKeys ? stillnessAfterKeys : stillness);
+    const still = stillnessOf(page, input === 'keys' ? stillnessAfterKeys : stillness);
+    if (!(await Promise.race([still, answer ?? still])) || hasRequested) await still;
     const wasLoading = pending.size > 0;
     await pollUntil(() => pending.size === 0, requestMilliseconds);
     await tabs.awaitNewTabs();
