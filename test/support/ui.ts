@@ -50,6 +50,13 @@ export async function openUi() {
     return (await outcomes.nth(before).textContent())!;
   }
 
+  /** Where Control shows a point of the remote screen. */
+  async function pointInPage({ x, y }: { x: number; y: number }) {
+    const canvas = (await page.getByTestId('control-screen').locator('canvas').boundingBox())!;
+    const scale = canvas.width / screenWidth;
+    return { x: canvas.x + x * scale, y: canvas.y + y * scale };
+  }
+
   async function send(text: string) {
     await messageBox.fill(text);
     await messageBox.press('Enter');
@@ -77,11 +84,11 @@ export async function openUi() {
       await button('Open a browser').click();
       await showing('Observe');
     },
+    pointInPage,
     /** A real click on the noVNC canvas, at a point of the remote screen. */
-    async clickScreen({ x, y }: { x: number; y: number }) {
-      const canvas = (await page.getByTestId('control-screen').locator('canvas').boundingBox())!;
-      const scale = canvas.width / screenWidth;
-      await page.mouse.click(canvas.x + x * scale, canvas.y + y * scale);
+    async clickScreen(point: { x: number; y: number }) {
+      const { x, y } = await pointInPage(point);
+      await page.mouse.click(x, y);
     },
     recordedStep: (text: string) => page.getByRole('list', { name: 'Recorded steps' }).getByText(text),
     stop: () => browser.close(),

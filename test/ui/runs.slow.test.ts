@@ -1,5 +1,8 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { call, done, type GeminiStandIn, startGemini } from '../stand-ins/gemini.ts';
+import { seriousFindings } from '../support/axe.ts';
 import { type Product, startProduct } from '../support/product.ts';
 import { type Site, startSite } from '../support/site.ts';
 import { startUi, type Ui } from '../support/ui.ts';
@@ -141,4 +144,36 @@ test('a page’s Copy button feeds a paste, and a marked table comes back from a
   expect(await cells.allTextContents()).toEqual(['Lamp', '$24.00', 'Desk', '$180.00']);
   expect(await pasted()).toMatch(/^K-/);
   expect(await pasted()).not.toBe(taught);
+});
+
+test('an MCP client’s steps appear in the chat as it takes them', async () => {
+  const client = new Client({ name: 'test', version: '1' });
+  const requestInit = { headers: product.api.headers };
+  await client.connect(new StreamableHTTPClientTransport(new URL('/mcp', product.url), { requestInit }));
+  const callTool = (name: string, given: object) =>
+    client.callTool({ name, arguments: { sessionId: ui.sessionId(), ...given } });
+  await callTool('browser_navigate', { url: site.url('/guests') });
+  await callTool('browser_type', { target: 'input', text: 'Mary' });
+  await client.close();
+
+  const steps = ui.chat.getByRole('list', { name: 'Steps of your MCP client' }).getByRole('listitem');
+  await expect
+    .poll(() => steps.allTextContents())
+    .toEqual([expect.stringMatching(/^Open/), expect.stringContaining('“Mary”')]);
+  expect(await seriousFindings(ui.page)).toEqual([]);
+});
+
+test('an exported routine is imported again under its own description', async () => {
+  await ui.chat.getByRole('link', { name: 'Open routine' }).last().click();
+  await ui.button('Export').click();
+  const [download] = await Promise.all([
+    ui.page.waitForEvent('download'),
+    ui.page.getByRole('menuitem', { name: /^Routine file/ }).click(),
+  ]);
+  await ui.page.getByRole('link', { name: 'All routines' }).click();
+  await ui.button('Import').click();
+  await ui.dialog.getByLabel('Routine file').setInputFiles(await download.path());
+  expect(await seriousFindings(ui.page)).toEqual([]);
+  await ui.button('Import', ui.dialog).click();
+  await ui.dialog.getByRole('heading', { name: 'Imported “Check the stock”' }).waitFor();
 });

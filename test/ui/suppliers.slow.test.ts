@@ -144,6 +144,9 @@ test('history shows what a halted step expected beside what it saw, and steps th
   }
   await ui.button('Next step').click();
   await ui.page.getByRole('heading', { name: /New supplier/ }).waitFor();
+  const timeline = ui.page.getByRole('region', { name: 'Timeline' });
+  const marks = [expected!, seen!, timeline].map((part) => part.getByTestId('target-mark').count());
+  expect(await Promise.all(marks)).toEqual([1, 0, 0]);
   await checkPage();
   await ui.page.keyboard.press('ArrowRight');
   await ui.page.getByRole('heading', { name: 'How it left the page' }).waitFor();

@@ -1,8 +1,8 @@
 import { AuditAction, type AuditEntry } from '@watch-and-learn/contracts';
 import { type ReactNode, useState } from 'react';
 import { useList } from '../api/use-list.ts';
-import { SelectField } from '../ui/field.tsx';
-import { moment } from '../ui/format.ts';
+import { type Option, SelectField } from '../ui/field.tsx';
+import { dotted, moment } from '../ui/format.ts';
 import { ListCard, Nothing } from '../ui/page.tsx';
 import { useAllUsers } from './use-all-users.ts';
 
@@ -20,7 +20,7 @@ export function AuditLog(): ReactNode {
   function subjectOf({ subject, actorId: actor, details = {} }: AuditEntry): string {
     const named = subject === actor ? undefined : (users.find(({ id }) => id === subject)?.email ?? subject);
     const more = Object.entries(details).filter(([, value]) => value !== named);
-    return [named, ...more.map(([name, value]) => `${name}: ${value}`)].filter(Boolean).join(' · ');
+    return dotted([named, ...more.map(([name, value]) => `${name}: ${value}`)]);
   }
 
   return (
@@ -29,13 +29,13 @@ export function AuditLog(): ReactNode {
         <SelectField
           label="Who"
           value={actorId}
-          options={[['', 'Anyone'], ...users.map(({ id, email }): [string, string] => [id, email])]}
+          options={[['', 'Anyone'], ...users.map(({ id, email }): Option => [id, email])]}
           onChange={setActorId}
         />
         <SelectField
           label="What"
           value={action}
-          options={[['', 'Anything'], ...AuditAction.options.map((name): [string, string] => [name, inWords(name)])]}
+          options={[['', 'Anything'], ...AuditAction.options.map((name): Option => [name, inWords(name)])]}
           onChange={setAction}
         />
       </div>

@@ -1,17 +1,15 @@
 import type { CreatedPasswordLink, EditUserRequest, HandedOver, User } from '@watch-and-learn/contracts';
-import { Ellipsis } from 'lucide-react';
-import { DropdownMenu as Menu } from 'radix-ui';
+import { Ban, Check, KeySquare, Link, ShieldCheck, Trash2, Workflow } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
 import { create, path, request } from '../api/client.ts';
 import { useAction } from '../api/use-action.ts';
 import { TokenList, useTokens } from '../settings/tokens.tsx';
 import { useMe } from '../shell/me.ts';
-import { Button } from '../ui/button.tsx';
+import { ActionMenu, type MenuAction } from '../ui/action-menu.tsx';
 import { ConfirmDialog, Dialog, FormDialog } from '../ui/dialog.tsx';
-import { SelectField } from '../ui/field.tsx';
+import { type Option, SelectField } from '../ui/field.tsx';
 import { count } from '../ui/format.ts';
-import { menuItem, menuPanel } from '../ui/menu.ts';
 import { useAllUsers } from './use-all-users.ts';
 
 interface UserMenuProps {
@@ -30,38 +28,25 @@ export function UserMenu({ user, onChanged, onLink }: UserMenuProps): ReactNode 
   const makeLink = useAction(() => create<CreatedPasswordLink>(`${route}/password-reset`).then(onLink));
   const isAdmin = user.role === 'admin';
 
-  const item = (label: string, onSelect: () => void): ReactNode => (
-    <Menu.Item className={menuItem} onSelect={onSelect}>
-      {label}
-    </Menu.Item>
-  );
+  const actions: (MenuAction | false)[] = [
+    !user.disabled && { label: 'Make a reset link', icon: Link, act: () => makeLink.start() },
+    { label: 'API tokens…', icon: KeySquare, act: () => setDialog('tokens') },
+    { label: 'Hand routines over…', icon: Workflow, act: () => setDialog('hand-over') },
+    !isMe && {
+      label: isAdmin ? 'Make an ordinary user' : 'Make an administrator',
+      icon: ShieldCheck,
+      act: () => changeNow.start({ role: isAdmin ? 'user' : 'admin' }),
+    },
+    !isMe &&
+      (user.disabled
+        ? { label: 'Enable', icon: Check, act: () => changeNow.start({ disabled: false }) }
+        : { label: 'Disable…', icon: Ban, act: () => setDialog('disable') }),
+    !isMe && { label: 'Delete…', icon: Trash2, act: () => setDialog('delete') },
+  ];
 
   return (
     <>
-      <Menu.Root modal={false}>
-        <Menu.Trigger asChild>
-          <Button variant="quiet" size="square" icon={Ellipsis} aria-label={`Manage ${user.email}`} />
-        </Menu.Trigger>
-        <Menu.Portal>
-          <Menu.Content align="end" sideOffset={4} collisionPadding={10} className={menuPanel}>
-            {!user.disabled && item('Make a reset link', () => makeLink.start())}
-            {item('API tokens…', () => setDialog('tokens'))}
-            {item('Hand routines over…', () => setDialog('hand-over'))}
-            {!isMe && (
-              <>
-                {item(isAdmin ? 'Make an ordinary user' : 'Make an administrator', () =>
-                  changeNow.start({ role: isAdmin ? 'user' : 'admin' }),
-                )}
-                <Menu.Separator className="my-1.5 border-t" />
-                {user.disabled
-                  ? item('Enable', () => changeNow.start({ disabled: false }))
-                  : item('Disable…', () => setDialog('disable'))}
-                {item('Delete…', () => setDialog('delete'))}
-              </>
-            )}
-          </Menu.Content>
-        </Menu.Portal>
-      </Menu.Root>
+      <ActionMenu label={`Manage ${user.email}`} actions={actions} />
       {dialog === 'tokens' && <TokensDialog user={user} onClose={close} />}
       {dialog === 'hand-over' && <HandOverDialog user={user} onClose={close} />}
       {dialog === 'disable' && (
@@ -116,7 +101,7 @@ function HandOverDialog({ user, onClose }: { user: User; onClose: () => void }):
       <SelectField
         label="New owner"
         value={toUserId}
-        options={[['', 'Choose someone'], ...others.map(({ id, email }): [string, string] => [id, email])]}
+        options={[['', 'Choose someone'], ...others.map(({ id, email }): Option => [id, email])]}
         onChange={setToUserId}
       />
     </FormDialog>

@@ -1,8 +1,8 @@
 import { isFileRef, type Routine, type Run } from '@watch-and-learn/contracts';
 import { Rows3 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { newBatchAddress } from '../shell/addresses.ts';
 import { ButtonLink } from '../ui/button.tsx';
-import { newBatchAddress } from './addresses.ts';
 
 export function RunBatchButton({ routine }: { routine: Routine }): ReactNode {
   if (routine.parameters.every(({ secret }) => secret)) return null;

@@ -5,12 +5,11 @@ import { Plus, Rows3 } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useList } from '../api/use-list.ts';
-import { batchAddress } from '../shell/addresses.ts';
+import { batchAddress, newBatchAddress } from '../shell/addresses.ts';
 import { ButtonLink } from '../ui/button.tsx';
-import { moment } from '../ui/format.ts';
+import { dotted, moment } from '../ui/format.ts';
 import { ListCard, Page, PageHeader, row, rowLink } from '../ui/page.tsx';
 import { EmptyState } from '../ui/states.tsx';
-import { newBatchAddress } from './addresses.ts';
 import { BatchStatusBadge, ProgressBar, progressInWords, titleOf } from './statuses.tsx';
 
 export function BatchesPage(): ReactNode {
@@ -48,9 +47,7 @@ export function BatchesPage(): ReactNode {
               <span className="min-w-0 flex-1">
                 <span className="block truncate font-medium">{titleOf(batch)}</span>
                 <span className="mt-1 block truncate text-xs text-muted">
-                  {[progressInWords(batch), moment(batch.createdAt), batch.name && batch.routine.description]
-                    .filter(Boolean)
-                    .join(' · ')}
+                  {dotted([progressInWords(batch), moment(batch.createdAt), batch.name && batch.routine.description])}
                 </span>
               </span>
               <div aria-hidden className="w-28 shrink-0 max-sm:hidden">

@@ -1,6 +1,7 @@
 import type { BatchPreview, Parameter } from '@watch-and-learn/contracts';
 import { type ReactNode, useId, useState } from 'react';
-import { ArgumentField, argumentOf } from '../routines/argument-field.tsx';
+import { ArgumentField } from '../routines/argument-field.tsx';
+import { argumentOf } from '../routines/arguments.ts';
 import type { Feeds } from './new/draft.ts';
 
 interface ColumnMatchProps {

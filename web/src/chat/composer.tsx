@@ -3,10 +3,10 @@ import { ArrowUp, Paperclip } from 'lucide-react';
 import { type ReactNode, type RefObject, useState } from 'react';
 import { create, path } from '../api/client.ts';
 import { useAction } from '../api/use-action.ts';
-import { FileChip } from '../files/file-chip.tsx';
 import { FilePicker } from '../files/file-picker.tsx';
 import type { RunState } from '../session/history.ts';
 import { Button, IconButton } from '../ui/button.tsx';
+import { Chip } from '../ui/chip.tsx';
 import { submitOnEnter } from '../ui/field.tsx';
 import { Form } from '../ui/form.tsx';
 import { ErrorNote } from '../ui/states.tsx';
@@ -44,9 +44,11 @@ export function Composer({ sessionId, run, draft, onDraft, onSent, fieldRef }: C
       {files.length > 0 && (
         <div role="group" aria-label="Files to attach" className="flex flex-wrap gap-1.5">
           {files.map((file) => (
-            <FileChip
+            <Chip
               key={file.id}
-              name={file.name}
+              icon={Paperclip}
+              label={file.name}
+              removeLabel={`Remove ${file.name}`}
               onRemove={() => setFiles(files.filter((other) => other !== file))}
             />
           ))}

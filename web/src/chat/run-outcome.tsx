@@ -1,30 +1,17 @@
-import { Check, CircleDashed, CirclePause, CircleX, CircleStop, Workflow } from 'lucide-react';
+import { Workflow } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { DeleteRunButton } from '../runs/delete-run.tsx';
 import { costOf, wayOf } from '../runs/run-facts.ts';
 import { FeedBatchLinks } from '../batches/batch-links.tsx';
+import { RunOutputs } from '../runs/run-outputs.tsx';
+import { RunStatusBadge } from '../runs/run-status.tsx';
 import type { RunState } from '../session/history.ts';
 import { routineAddress, runAddress } from '../shell/addresses.ts';
-import { type BadgeLook, EnumBadge } from '../ui/badge.tsx';
 import { duration } from '../ui/format.ts';
 import { ErrorNote } from '../ui/states.tsx';
-import { DeleteRunButton } from './delete-run.tsx';
-import { RunOutputs } from './run-outputs.tsx';
 import { SaveRun } from './save-run.tsx';
 import { Suggestion } from './suggestion.tsx';
-
-const statuses: Record<string, BadgeLook> = {
-  queued: { label: 'Queued', icon: CircleDashed },
-  running: { label: 'Running', tone: 'accent', icon: CircleDashed },
-  waiting: { label: 'Waiting', tone: 'warn', icon: CirclePause },
-  succeeded: { label: 'Done', tone: 'good', icon: Check },
-  failed: { label: 'Failed', tone: 'bad', icon: CircleX },
-  stopped: { label: 'Stopped', icon: CircleStop },
-};
-
-export function RunStatusBadge({ status }: { status: string }): ReactNode {
-  return <EnumBadge value={status} looks={statuses} />;
-}
 
 export function RunOutcome({
   run,
@@ -33,7 +20,7 @@ export function RunOutcome({
 }: {
   run: RunState;
   onSuggest: ((text: string) => void) | undefined;
-  onDeleted: (runId: string) => void;
+  onDeleted: () => void;
 }): ReactNode {
   const way = wayOf(run);
   // What the reply has said is not shown again.
@@ -71,7 +58,9 @@ export function RunOutcome({
         <Link href={runAddress(run.id)} className="link">
           Timeline
         </Link>
-        <DeleteRunButton runId={run.id} onDeleted={onDeleted} />
+        <span className="-my-1.5 ml-auto flex">
+          <DeleteRunButton runId={run.id} onDeleted={onDeleted} />
+        </span>
       </p>
     </div>
   );

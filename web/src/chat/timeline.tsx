@@ -50,7 +50,7 @@ export function Timeline({
         );
       case 'outcome': {
         const run = runs[entry.runId];
-        return run && <RunOutcome run={run} onSuggest={onSuggest} onDeleted={(id) => setDeleted([...deleted, id])} />;
+        return run && <RunOutcome run={run} onSuggest={onSuggest} onDeleted={() => setDeleted([...deleted, run.id])} />;
       }
       case 'attached':
         return (

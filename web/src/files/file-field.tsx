@@ -1,10 +1,10 @@
 import type { UserFile } from '@watch-and-learn/contracts';
-import { FolderOpen } from 'lucide-react';
+import { FolderOpen, Paperclip } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import useSWR from 'swr';
 import { path } from '../api/client.ts';
 import { Button } from '../ui/button.tsx';
-import { FileChip } from './file-chip.tsx';
+import { Chip } from '../ui/chip.tsx';
 import { FilePicker } from './file-picker.tsx';
 
 interface FileFieldProps {
@@ -20,7 +20,7 @@ function ChosenFile({ value, onRemove }: { value: string; onRemove: () => void }
   const isId = /^[\da-f-]{36}$/.test(value);
   const { data, error } = useSWR<UserFile, Error>(isId && path`/files/${value}`, { shouldRetryOnError: false });
   const name = isId ? (data?.name ?? (error ? 'A deleted file' : '…')) : value;
-  return <FileChip name={name} onRemove={onRemove} />;
+  return <Chip icon={Paperclip} label={name} removeLabel={`Remove ${name}`} onRemove={onRemove} />;
 }
 
 export function FileField({ label, hint, multiple, values, onChange }: FileFieldProps): ReactNode {

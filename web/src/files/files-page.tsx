@@ -2,11 +2,11 @@
 
 import { fileSize, type UserFile } from '@watch-and-learn/contracts';
 import { Download, FileDown, Files, FileUp } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { path, request } from '../api/client.ts';
 import { useList } from '../api/use-list.ts';
 import { runAddress, sessionAddress } from '../shell/addresses.ts';
+import { ButtonLink, DownloadLink } from '../ui/button.tsx';
 import { DeleteButton } from '../ui/delete-button.tsx';
 import { moment } from '../ui/format.ts';
 import { ItemRow } from '../ui/item-row.tsx';
@@ -14,9 +14,6 @@ import { ListCard, Page, PageHeader } from '../ui/page.tsx';
 import { EmptyState } from '../ui/states.tsx';
 import { contentAddress } from './file-link.tsx';
 import { UploadButton } from './upload-button.tsx';
-
-const action =
-  'inline-flex h-8 items-center gap-1.5 rounded-lg px-2.5 text-[13px] font-medium text-muted transition-colors hover:bg-ink/6 hover:text-ink';
 
 function FileRow({ file, onDeleted }: { file: UserFile; onDeleted: () => void }): ReactNode {
   const { id, name, source, runId, sessionId } = file;
@@ -28,14 +25,14 @@ function FileRow({ file, onDeleted }: { file: UserFile; onDeleted: () => void })
       facts={[fileSize(file.bytes), `${isDownload ? 'Downloaded' : 'Uploaded'} ${moment(file.createdAt)}`]}
     >
       {sessionId && (
-        <Link href={runId ? runAddress(runId) : sessionAddress(sessionId)} className={action}>
+        <ButtonLink variant="quiet" size="small" href={runId ? runAddress(runId) : sessionAddress(sessionId)}>
           {runId ? 'Its run' : 'Its session'}
-        </Link>
+        </ButtonLink>
       )}
-      <a href={contentAddress(file)} download={name} className={action}>
+      <DownloadLink variant="quiet" size="small" href={contentAddress(file)} download={name}>
         <Download />
         <span className="max-sm:sr-only">Save</span>
-      </a>
+      </DownloadLink>
       <DeleteButton
         label="Delete"
         question={`Delete “${name}”?`}

@@ -62,8 +62,17 @@ function Reference({ document }: { document: OpenApi }): ReactNode {
       ))}
       <Section title="Schemas">
         <div className="card divide-y overflow-hidden">
-          {schemas.map(([name, schema]) => (
-            <Fold key={name} id={name} title={<code className="font-mono text-[13px] font-medium">{name}</code>}>
+          {schemas.map(([name, { description, ...schema }]) => (
+            <Fold
+              key={name}
+              id={name}
+              title={
+                <>
+                  <code className="font-mono text-[13px] font-medium">{name}</code>
+                  <span className="text-[13px] text-muted">{description?.replaceAll('`', '')}</span>
+                </>
+              }
+            >
               <Member schema={schema} />
             </Fold>
           ))}

@@ -1,7 +1,8 @@
 import type { Parameter } from '@watch-and-learn/contracts';
-import type { ReactNode } from 'react';
+import type { ComponentType, ReactNode } from 'react';
 import { FileField } from '../files/file-field.tsx';
 import { Field, submitOnEnter } from '../ui/field.tsx';
+import type { Texts } from './arguments.ts';
 
 const kindHints: Record<string, string> = { list: 'One on each line.', position: 'A number from 1, or “last”.' };
 
@@ -14,12 +15,7 @@ function hintFor({ secret, required, kind, example }: Parameter): string | undef
   );
 }
 
-/** What the API takes for the text in a parameter's field. */
-export function argumentOf({ kind, multiple }: Parameter, text: string): string | string[] {
-  return kind === 'list' || multiple ? text.split('\n').filter((line) => line.trim()) : text;
-}
-
-interface ArgumentFieldProps {
+export interface ArgumentFieldProps {
   parameter: Parameter;
   value: string;
   onChange: (value: string) => void;
@@ -62,4 +58,27 @@ export function ArgumentField({ parameter, value, onChange }: ArgumentFieldProps
       }}
     </Field>
   );
+}
+
+interface ArgumentFieldsProps {
+  parameters: Parameter[];
+  texts: Texts;
+  onChange: (texts: Texts) => void;
+  Control?: ComponentType<ArgumentFieldProps>;
+}
+
+export function ArgumentFields({
+  parameters,
+  texts,
+  onChange,
+  Control = ArgumentField,
+}: ArgumentFieldsProps): ReactNode {
+  return parameters.map((parameter) => (
+    <Control
+      key={parameter.name}
+      parameter={parameter}
+      value={texts.get(parameter.name) ?? ''}
+      onChange={(text) => onChange(new Map(texts).set(parameter.name, text))}
+    />
+  ));
 }

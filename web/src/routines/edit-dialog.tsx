@@ -6,6 +6,7 @@ import { Dialog, DialogActions } from '../ui/dialog.tsx';
 import { Form } from '../ui/form.tsx';
 import { ErrorNote } from '../ui/states.tsx';
 import { changeRoutine } from './change-routine.ts';
+import type { EditDialogProps } from './editing/save-edits.ts';
 import { type RoutineDraft, RoutineFields } from './routine-fields.tsx';
 import { isInWording } from './wording.tsx';
 
@@ -16,15 +17,7 @@ function draftOf(routine: Routine): RoutineDraft {
   return { description: routine.description, tags: routine.tags, required: chosen.map(({ name }) => name) };
 }
 
-export function EditDialog({
-  routine,
-  onSaved,
-  onClose,
-}: {
-  routine: Routine;
-  onSaved: (routine: Routine) => void;
-  onClose: () => void;
-}): ReactNode {
+export function EditDialog({ routine, onSaved, onClose }: EditDialogProps): ReactNode {
   // The page behind may be refreshed; what is being edited is not.
   const [seen] = useState(routine);
   const [draft, setDraft] = useState(() => draftOf(routine));

@@ -1,13 +1,13 @@
-import type { Routine } from '@watch-and-learn/contracts';
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAction } from '../api/use-action.ts';
 import { IconButton } from '../ui/button.tsx';
 import { changeRoutine } from './change-routine.ts';
+import type { Editable } from './editing/save-edits.ts';
 import { Wording } from './wording.tsx';
 
 /** Those that the model once took to mean this routine, and that now run it with no model. */
-export function OtherWordings({ routine, onSaved }: { routine: Routine; onSaved: (to: Routine) => void }): ReactNode {
+export function OtherWordings({ routine, onSaved }: Editable): ReactNode {
   const forget = useAction(async (place: number) => onSaved(await changeRoutine(routine, { forgetWordings: [place] })));
   return (
     <ul className="card divide-y">

@@ -5,6 +5,7 @@ import { useAction } from '../api/use-action.ts';
 import { ActionMenu, type MenuAction } from '../ui/action-menu.tsx';
 import { Badge } from '../ui/badge.tsx';
 import { IconButton } from '../ui/button.tsx';
+import { dotted, type Facts } from '../ui/format.ts';
 import { Section } from '../ui/page.tsx';
 import { FixParameterDialog, RenameOutputDialog, RenameParameterDialog } from './editing/parameter-dialogs.tsx';
 import { type Editable, saveEdits } from './editing/save-edits.ts';
@@ -12,16 +13,16 @@ import { isInWording } from './wording.tsx';
 
 const valueRow = 'flex min-h-14 items-center gap-2 py-2 pr-2 pl-4';
 
-function ValueText({ title, facts }: { title: ReactNode; facts: (string | false | undefined)[] }): ReactNode {
+function ValueText({ title, facts }: { title: ReactNode; facts: Facts }): ReactNode {
   return (
     <span className="min-w-0 flex-1 wrap-anywhere">
       <span className="block font-medium">{title}</span>
-      <span className="mt-0.5 line-clamp-2 text-xs text-muted">{facts.filter(Boolean).join(' · ')}</span>
+      <span className="mt-0.5 line-clamp-2 text-xs text-muted">{dotted(facts)}</span>
     </span>
   );
 }
 
-function factsOf({ kind, secret, example, origin, formerNames }: Parameter): (string | false | undefined)[] {
+function factsOf({ kind, secret, example, origin, formerNames }: Parameter): Facts {
   return [
     kind && `A ${kind}`,
     secret ? origin && `Typed only on ${origin}` : `Taught as “${example}”`,

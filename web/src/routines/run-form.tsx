@@ -6,38 +6,33 @@ import { create, path } from '../api/client.ts';
 import { useAction } from '../api/use-action.ts';
 import { useList } from '../api/use-list.ts';
 import { titleOf } from '../sessions/session-row.tsx';
-import { usePreferences } from '../settings/preferences.ts';
-import { useProfiles } from '../settings/use-profiles.ts';
+import { ProfileField, useDefaultProfile } from '../settings/profile-field.tsx';
 import { sessionAddress } from '../shell/addresses.ts';
 import { Button } from '../ui/button.tsx';
-import { Field, SelectField } from '../ui/field.tsx';
+import { type Option, SelectField } from '../ui/field.tsx';
 import { Form } from '../ui/form.tsx';
 import { ErrorNote } from '../ui/states.tsx';
-import { ArgumentField, argumentOf } from './argument-field.tsx';
+import { ArgumentFields } from './argument-field.tsx';
+import { argumentsOf, type Texts } from './arguments.ts';
 
 const ownBrowser = '';
 
 export function RunForm({ routine }: { routine: Routine }): ReactNode {
   const router = useRouter();
-  const [values, setValues] = useState(new Map<string, string>());
+  const [texts, setTexts] = useState<Texts>(new Map());
   const [chosenId, setChosenId] = useState(ownBrowser);
   const idle =
     useList<Session>('/sessions', { status: 'ready', batchId: 'none' }).items?.filter(
       ({ activeRunId }) => !activeRunId,
     ) ?? [];
   const sessionId = idle.find(({ id }) => id === chosenId)?.id;
-  const profiles = useProfiles().items ?? [];
   const [chosenProfile, setChosenProfile] = useState<string>();
-  const defaultProfile = usePreferences()?.defaultProfile?.toLowerCase();
-  const profile = chosenProfile ?? profiles.find(({ name }) => name.toLowerCase() === defaultProfile)?.name ?? '';
+  const defaultProfile = useDefaultProfile();
+  const profile = chosenProfile ?? defaultProfile;
 
   const run = useAction(async () => {
-    const given = routine.parameters.flatMap((parameter) => {
-      const text = values.get(parameter.name);
-      return text ? [[parameter.name, argumentOf(parameter, text)] as const] : [];
-    });
     const started = await create<Run>(path`/routines/${routine.id}/runs`, {
-      arguments: Object.fromEntries(given),
+      arguments: argumentsOf(routine.parameters, texts),
       sessionId,
       profile: (!sessionId && profile) || undefined,
     });
@@ -46,34 +41,18 @@ export function RunForm({ routine }: { routine: Routine }): ReactNode {
 
   return (
     <Form className="card space-y-4 p-4" onSubmit={() => run.start()}>
-      {routine.parameters.map((parameter) => (
-        <ArgumentField
-          key={parameter.name}
-          parameter={parameter}
-          value={values.get(parameter.name) ?? ''}
-          onChange={(value) => setValues(new Map(values).set(parameter.name, value))}
-        />
-      ))}
-      <Field label="Run in" hint={sessionId ? undefined : 'It closes when the run is over.'}>
-        {(control) => (
-          <select {...control} value={sessionId ?? ownBrowser} onChange={(event) => setChosenId(event.target.value)}>
-            <option value={ownBrowser}>A browser of its own</option>
-            {idle.map((session) => (
-              <option key={session.id} value={session.id}>
-                {titleOf(session)}
-              </option>
-            ))}
-          </select>
-        )}
-      </Field>
-      {!sessionId && profiles.length > 0 && (
-        <SelectField
-          label="Profile"
-          value={profile}
-          options={[['', 'None: signed out'], ...profiles.map(({ name }): [string, string] => [name, name])]}
-          onChange={setChosenProfile}
-        />
-      )}
+      <ArgumentFields parameters={routine.parameters} texts={texts} onChange={setTexts} />
+      <SelectField
+        label="Run in"
+        hint={sessionId ? undefined : 'It closes when the run is over.'}
+        value={sessionId ?? ownBrowser}
+        options={[
+          [ownBrowser, 'A browser of its own'],
+          ...idle.map((session): Option => [session.id, titleOf(session)]),
+        ]}
+        onChange={setChosenId}
+      />
+      {!sessionId && <ProfileField value={profile} onChange={setChosenProfile} />}
       <ErrorNote message={run.error?.message} />
       <Button type="submit" variant="primary" icon={Play} className="w-full" pending={run.pending}>
         Run routine

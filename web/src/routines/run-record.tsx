@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import useSWR from 'swr';
 import { path } from '../api/client.ts';
 import { useList } from '../api/use-list.ts';
-import { RunStatusBadge } from '../chat/run-outcome.tsx';
+import { RunStatusBadge } from '../runs/run-status.tsx';
 import { runAddress } from '../shell/addresses.ts';
 import { ButtonLink } from '../ui/button.tsx';
 import { count, moment } from '../ui/format.ts';

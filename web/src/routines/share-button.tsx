@@ -2,22 +2,17 @@ import type { Routine } from '@watch-and-learn/contracts';
 import { Users } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Badge } from '../ui/badge.tsx';
-import { Button } from '../ui/button.tsx';
+import { IconButton } from '../ui/button.tsx';
 import { FormDialog } from '../ui/dialog.tsx';
 import { changeRoutine } from './change-routine.ts';
+import type { Editable } from './editing/save-edits.ts';
 
 export function SharedBadge({ routine: { visibility, ownerEmail } }: { routine: Routine }): ReactNode {
   if (visibility !== 'team') return null;
   return <Badge tone="accent" icon={Users} label={ownerEmail ? `Shared by ${ownerEmail}` : 'Shared'} />;
 }
 
-export function ShareButton({
-  routine,
-  onSaved,
-}: {
-  routine: Routine;
-  onSaved: (routine: Routine) => void;
-}): ReactNode {
+export function ShareButton({ routine, onSaved }: Editable): ReactNode {
   const [asking, setAsking] = useState(false);
   const shared = routine.visibility === 'team';
 
@@ -28,9 +23,7 @@ export function ShareButton({
 
   return (
     <>
-      <Button icon={Users} onClick={() => setAsking(true)}>
-        {shared ? 'Stop sharing' : 'Share'}
-      </Button>
+      <IconButton label={shared ? 'Stop sharing' : 'Share'} icon={Users} onClick={() => setAsking(true)} />
       {asking && (
         <FormDialog
           title={shared ? 'Make this routine private?' : 'Share this routine with the team?'}

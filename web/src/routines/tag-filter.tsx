@@ -16,7 +16,6 @@ export function TagFilter({ tag, onChange }: { tag: string; onChange: (tag: stri
           key={use.tag}
           size="small"
           aria-pressed={isChosen(use)}
-          className="aria-pressed:border-accent aria-pressed:bg-accent-soft aria-pressed:text-accent-ink"
           onClick={() => onChange(isChosen(use) ? '' : use.tag)}
         >
           {use.tag} <span className="text-xs font-normal tabular-nums">{use.routines}</span>

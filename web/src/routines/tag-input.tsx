@@ -1,6 +1,6 @@
 import { limits } from '@watch-and-learn/contracts';
-import { X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import { Chip } from '../ui/chip.tsx';
 import { Field, isComposing } from '../ui/field.tsx';
 
 export function TagInput({ tags, onChange }: { tags: string[]; onChange: (tags: string[]) => void }): ReactNode {
@@ -26,20 +26,12 @@ export function TagInput({ tags, onChange }: { tags: string[]; onChange: (tags: 
       {({ id }) => (
         <div className="field flex flex-wrap items-center gap-1.5 py-1.5 outline-accent-ink has-[input:focus]:outline-2">
           {tags.map((tag) => (
-            <span
+            <Chip
               key={tag}
-              className="flex h-6 max-w-full items-center gap-0.5 rounded-md bg-sunken pl-2 text-xs font-medium"
-            >
-              <span className="truncate">{tag}</span>
-              <button
-                type="button"
-                aria-label={`Remove the tag ${tag}`}
-                className="grid size-6 place-items-center rounded-md text-muted hover:text-ink"
-                onClick={() => onChange(tags.filter((other) => other !== tag))}
-              >
-                <X className="size-3" />
-              </button>
-            </span>
+              label={tag}
+              removeLabel={`Remove the tag ${tag}`}
+              onRemove={() => onChange(tags.filter((other) => other !== tag))}
+            />
           ))}
           <input
             id={id}

@@ -1,4 +1,4 @@
-import type { ComparedVersion, List, Routine, RoutineVersion } from '@watch-and-learn/contracts';
+import type { ComparedVersion, List, RoutineVersion } from '@watch-and-learn/contracts';
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
 import useSWR from 'swr';
@@ -11,6 +11,7 @@ import { moment } from '../ui/format.ts';
 import { ErrorNote, Loading } from '../ui/states.tsx';
 import { restoreRoutine } from './change-routine.ts';
 import { Differences } from './differences.tsx';
+import type { Editable, EditDialogProps } from './editing/save-edits.ts';
 
 const reasons: Record<string, string> = {
   taught: 'Taught',
@@ -25,12 +26,7 @@ function originOf({ revision }: RoutineVersion): string {
   return revision.reason === 'restored' ? `Version ${revision.from} restored` : (reasons[revision.reason] ?? 'Changed');
 }
 
-interface VersionsProps {
-  routine: Routine;
-  onSaved: (routine: Routine) => void;
-}
-
-export function Versions({ routine, onSaved }: VersionsProps): ReactNode {
+export function Versions({ routine, onSaved }: Editable): ReactNode {
   // The query only makes a new version load the list again.
   const route = `${path`/routines/${routine.id}/versions`}?version=${routine.version}`;
   const { data, error } = useSWR<List<ComparedVersion>, Error>(route, { keepPreviousData: true });
@@ -72,7 +68,7 @@ export function Versions({ routine, onSaved }: VersionsProps): ReactNode {
   );
 }
 
-function VersionDialog(props: VersionsProps & { old: RoutineVersion; onClose: () => void }): ReactNode {
+function VersionDialog(props: EditDialogProps & { old: RoutineVersion }): ReactNode {
   const { routine, old, onSaved, onClose } = props;
   const restore = useAction(async () => {
     onSaved(await restoreRoutine(routine, old.version));

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import useSWR from 'swr';
 import { path } from '../api/client.ts';
 import { StepPicture } from '../steps/step-picture.tsx';
+import { dotted } from '../ui/format.ts';
 
 /** Nothing once its routine or version is gone. A teammate's pictures and versions are theirs alone. */
 function useTaughtStep(use: RoutineUse | undefined, stepId: string | undefined): ShownStep | undefined {
@@ -33,7 +34,7 @@ export function ExpectedAndSeen({ step, use }: { step: RunStep; use: RoutineUse 
       </Side>
       <Side
         title="Seen"
-        caption={after && [after.title, after.url].filter(Boolean).join(' · ')}
+        caption={after && dotted([after.title, after.url])}
         picture={
           <StepPicture
             step={{ id, summary, frameId: after?.frameId ?? step.frameId }}

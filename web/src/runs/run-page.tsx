@@ -3,19 +3,19 @@
 import { isRunOver, type Run } from '@watch-and-learn/contracts';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { DeleteRunButton } from '../chat/delete-run.tsx';
 import { FeedBatchLinks } from '../batches/batch-links.tsx';
 import { Reply } from '../chat/reply.tsx';
-import { RunStatusBadge } from '../chat/run-outcome.tsx';
-import { RunOutputs } from '../chat/run-outputs.tsx';
 import { batchAddress, routineAddress, sessionAddress } from '../shell/addresses.ts';
 import { ItemPage } from '../shell/item-page.tsx';
 import { ButtonLink } from '../ui/button.tsx';
-import { duration, moment } from '../ui/format.ts';
-import { BackLink, Page, Section } from '../ui/page.tsx';
+import { dotted, duration, moment } from '../ui/format.ts';
+import { ItemHeader, Page, Section } from '../ui/page.tsx';
+import { DeleteRunButton } from './delete-run.tsx';
 import { ExpectedAndSeen } from './expected-and-seen.tsx';
 import { momentsOf, troubleOf } from './moments.ts';
 import { originOf } from './run-facts.ts';
+import { RunOutputs } from './run-outputs.tsx';
+import { RunStatusBadge } from './run-status.tsx';
 import { RunTimeline } from './run-timeline.tsx';
 
 export function RunPage(): ReactNode {
@@ -33,25 +33,22 @@ function RunDetails({ run }: { run: Run }): ReactNode {
   const over = isRunOver(run);
   return (
     <Page>
-      <header>
-        <BackLink href={back}>{run.batchId ? 'Its batch' : 'History'}</BackLink>
-        <div className="flex flex-wrap items-center gap-2">
-          <h1 className="line-clamp-3 min-w-0 flex-1 basis-80 pr-4 text-xl leading-normal font-semibold tracking-tight wrap-anywhere">
-            {run.text}
-          </h1>
-          {run.routine && <ButtonLink href={routineAddress(run.routine.id)}>Open routine</ButtonLink>}
-          <ButtonLink variant={over ? 'secondary' : 'primary'} href={sessionAddress(run.sessionId)}>
-            {over ? 'Open session' : run.status === 'waiting' ? 'Help it on' : 'Watch live'}
-          </ButtonLink>
-          {over && <DeleteRunButton runId={run.id} onDeleted={() => router.replace(back)} />}
-        </div>
-        <p className="mt-2 flex flex-wrap items-center gap-2 text-[13px] text-muted">
-          <RunStatusBadge status={run.status} />
-          {[originOf(run), run.routine && `version ${run.routine.version}`, moment(run.createdAt)]
-            .filter(Boolean)
-            .join(' · ')}
-        </p>
-      </header>
+      <ItemHeader
+        back={{ href: back, label: run.batchId ? 'Its batch' : 'History' }}
+        title={run.text}
+        facts={
+          <>
+            <RunStatusBadge status={run.status} />
+            {dotted([originOf(run), run.routine && `version ${run.routine.version}`, moment(run.createdAt)])}
+          </>
+        }
+      >
+        {run.routine && <ButtonLink href={routineAddress(run.routine.id)}>Open routine</ButtonLink>}
+        <ButtonLink variant={over ? 'secondary' : 'primary'} href={sessionAddress(run.sessionId)}>
+          {over ? 'Open session' : run.status === 'waiting' ? 'Help it on' : 'Watch live'}
+        </ButtonLink>
+        {over && <DeleteRunButton runId={run.id} onDeleted={() => router.replace(back)} />}
+      </ItemHeader>
       <Figures run={run} />
       {(run.message || Object.keys(run.outputs).length > 0) && (
         <Section title={over ? 'Result' : 'It says'}>

@@ -5,7 +5,7 @@ import { remarkOn, StepStatus } from '../steps/step-list.tsx';
 import { StepPicture } from '../steps/step-picture.tsx';
 import type { StepView } from '../steps/step-view.ts';
 import { IconButton } from '../ui/button.tsx';
-import { duration } from '../ui/format.ts';
+import { dotted, duration } from '../ui/format.ts';
 import { Nothing } from '../ui/page.tsx';
 import { ErrorNote } from '../ui/states.tsx';
 
@@ -70,19 +70,12 @@ export function RunTimeline({ moments, startedAt }: { moments: StepView[]; start
         <div className="flex items-center gap-1">
           <div aria-live="polite" className="min-w-0 flex-1">
             <h3 className="font-medium wrap-anywhere">{shown.summary}</h3>
-            <p className="mt-0.5 text-xs text-muted">{facts.filter(Boolean).join(' · ')}</p>
+            <p className="mt-0.5 text-xs text-muted">{dotted(facts)}</p>
           </div>
-          <IconButton
-            label="Previous step"
-            icon={ChevronLeft}
-            className="aria-disabled:opacity-45"
-            aria-disabled={index === 0}
-            onClick={() => move(-1)}
-          />
+          <IconButton label="Previous step" icon={ChevronLeft} aria-disabled={index === 0} onClick={() => move(-1)} />
           <IconButton
             label="Next step"
             icon={ChevronRight}
-            className="aria-disabled:opacity-45"
             aria-disabled={index === moments.length - 1}
             onClick={() => move(1)}
           />

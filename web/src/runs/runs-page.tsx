@@ -8,16 +8,16 @@ import { type ReactNode, useState } from 'react';
 import useSWR from 'swr';
 import { path } from '../api/client.ts';
 import { useList } from '../api/use-list.ts';
-import { RunStatusBadge } from '../chat/run-outcome.tsx';
 import { NewSessionButton } from '../sessions/new-session.tsx';
 import { runAddress } from '../shell/addresses.ts';
 import { StepPicture } from '../steps/step-picture.tsx';
 import { ButtonLink } from '../ui/button.tsx';
-import { duration, moment } from '../ui/format.ts';
+import { dotted, duration, moment } from '../ui/format.ts';
 import { ListCard, Nothing, Page, PageHeader, row, rowLink } from '../ui/page.tsx';
 import { EmptyState } from '../ui/states.tsx';
 import { costOf, originOf } from './run-facts.ts';
 import { momentsOf } from './moments.ts';
+import { RunStatusBadge } from './run-status.tsx';
 
 const filters = { '': 'Any outcome', succeeded: 'Done', failed: 'Failed', waiting: 'Waiting', stopped: 'Stopped' };
 
@@ -37,21 +37,19 @@ export function RunsPage(): ReactNode {
   return (
     <Page>
       <PageHeader title="History" text={text}>
-        <div className="flex gap-2">
-          {routineId && <ButtonLink href="/runs/">All runs</ButtonLink>}
-          <select
-            aria-label="Outcome"
-            className="field w-auto"
-            value={status}
-            onChange={(event) => setStatus(event.target.value)}
-          >
-            {Object.entries(filters).map(([value, label]) => (
-              <option key={value} value={value}>
-                {label}
-              </option>
-            ))}
-          </select>
-        </div>
+        {routineId && <ButtonLink href="/runs/">All runs</ButtonLink>}
+        <select
+          aria-label="Outcome"
+          className="field w-auto"
+          value={status}
+          onChange={(event) => setStatus(event.target.value)}
+        >
+          {Object.entries(filters).map(([value, label]) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </select>
       </PageHeader>
       <ListCard
         list={runs}
@@ -86,7 +84,7 @@ function RunRow({ run }: { run: Run }): ReactNode {
         <span className="min-w-0 flex-1">
           <span className="block truncate font-medium">{run.text}</span>
           <span className="mt-1 block truncate text-xs text-muted">
-            {[moment(run.createdAt), originOf(run), took, costOf(run)].filter(Boolean).join(' · ')}
+            {dotted([moment(run.createdAt), originOf(run), took, costOf(run)])}
           </span>
         </span>
         <RunStatusBadge status={run.status} />

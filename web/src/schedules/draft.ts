@@ -9,8 +9,8 @@ import {
   scheduleLimits,
 } from '@watch-and-learn/contracts';
 import type { Feeds } from '../batches/new/draft.ts';
+import { argumentsOf, type Texts, textsOf, withoutSecrets } from '../routines/arguments.ts';
 import { cronOf, type Repeat, repeatOf } from './repeat.ts';
-import { argumentsOf, type Texts, textsOf } from './value-fields.tsx';
 
 /** A table or list that a routine returns. */
 export interface Source {
@@ -100,7 +100,7 @@ export function fieldsOf(draft: Draft): EditScheduleRequest {
   if (!source) {
     return {
       ...always,
-      arguments: argumentsOf(routine.parameters, texts),
+      arguments: argumentsOf(withoutSecrets(routine.parameters), texts),
       source: null,
       columns: null,
       browsers: null,
@@ -112,7 +112,7 @@ export function fieldsOf(draft: Draft): EditScheduleRequest {
     source: {
       routineId: source.routine.id,
       output: source.output.name,
-      arguments: argumentsOf(source.routine.parameters, sourceTexts),
+      arguments: argumentsOf(withoutSecrets(source.routine.parameters), sourceTexts),
     },
     columns: columnsOf(draft, source),
     browsers,

@@ -5,18 +5,16 @@ import { useAction } from '../api/use-action.ts';
 import { BrowsersField } from '../batches/browsers-field.tsx';
 import { ColumnMatch } from '../batches/column-match.tsx';
 import { noFeeds } from '../batches/new/draft.ts';
-import { usePreferences } from '../settings/preferences.ts';
-import { useProfiles } from '../settings/use-profiles.ts';
+import { ArgumentFields } from '../routines/argument-field.tsx';
+import { ProfileField, useDefaultProfile } from '../settings/profile-field.tsx';
 import { Button } from '../ui/button.tsx';
 import { DialogActions } from '../ui/dialog.tsx';
-import { SelectField, TextField } from '../ui/field.tsx';
+import { type Option, SelectField, TextField } from '../ui/field.tsx';
 import { Form } from '../ui/form.tsx';
 import { ErrorNote } from '../ui/states.tsx';
 import { columnsOf, type Draft, draftOf, fieldsOf, headersOf, sourcesAmong } from './draft.ts';
-import { ValueFields } from './value-fields.tsx';
+import { ScheduledField } from './scheduled-field.tsx';
 import { WhenFields } from './when-fields.tsx';
-
-type Option = [value: string, label: string];
 
 const lateness = new Map([
   [5, '5 minutes late'],
@@ -40,10 +38,8 @@ export function ScheduleForm({ routines, schedule, onSaved, onClose, ...first }:
   const change = (fields: Partial<Draft>): void => setDraft({ ...draft, ...fields });
   const { routine, source, lateMinutes } = draft;
 
-  const saved = useProfiles().items?.map(({ name }) => name) ?? [];
-  const usual = usePreferences()?.defaultProfile?.toLowerCase();
-  const profile = draft.profile ?? saved.find((name) => name.toLowerCase() === usual) ?? '';
-  const profiles = [...new Set([...saved, profile])].filter(Boolean);
+  const defaultProfile = useDefaultProfile();
+  const profile = draft.profile ?? defaultProfile;
 
   const save = useAction(async () => {
     const fields = fieldsOf({ ...draft, profile });
@@ -87,7 +83,8 @@ export function ScheduleForm({ routines, schedule, onSaved, onClose, ...first }:
           {source.routine.parameters.length > 0 && (
             <fieldset className="min-w-0 space-y-3 rounded-xl border p-3">
               <legend className="px-1 text-[13px] text-muted">First, to get “{source.output.name}”</legend>
-              <ValueFields
+              <ArgumentFields
+                Control={ScheduledField}
                 parameters={source.routine.parameters}
                 texts={draft.sourceTexts}
                 onChange={(sourceTexts) => change({ sourceTexts })}
@@ -106,7 +103,12 @@ export function ScheduleForm({ routines, schedule, onSaved, onClose, ...first }:
           <BrowsersField value={draft.browsers} onChange={(browsers) => change({ browsers })} />
         </>
       ) : (
-        <ValueFields parameters={routine.parameters} texts={draft.texts} onChange={(texts) => change({ texts })} />
+        <ArgumentFields
+          Control={ScheduledField}
+          parameters={routine.parameters}
+          texts={draft.texts}
+          onChange={(texts) => change({ texts })}
+        />
       )}
       <hr />
       <WhenFields repeat={draft.repeat} onChange={(repeat) => change({ repeat })} />
@@ -118,14 +120,7 @@ export function ScheduleForm({ routines, schedule, onSaved, onClose, ...first }:
           value={draft.name}
           onChange={(name) => change({ name })}
         />
-        {profiles.length > 0 && (
-          <SelectField
-            label="Profile"
-            value={profile}
-            options={[['', 'None: signed out'], ...profiles.map((name): Option => [name, name])]}
-            onChange={(chosen) => change({ profile: chosen })}
-          />
-        )}
+        <ProfileField value={profile} onChange={(chosen) => change({ profile: chosen })} />
         <SelectField
           label="May start up to"
           hint="If Watch and Learn is off or busy at the time."

@@ -1,5 +1,5 @@
 import type { Occurrence, Schedule } from '@watch-and-learn/contracts';
-import { History, Pause, Pencil, Play, Trash2, Zap } from 'lucide-react';
+import { History, Pause, Pencil, Play, Zap } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
@@ -8,7 +8,7 @@ import { useAction } from '../api/use-action.ts';
 import { routineAddress } from '../shell/addresses.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
-import { ConfirmDialog } from '../ui/dialog.tsx';
+import { DeleteButton } from '../ui/delete-button.tsx';
 import { addressOf, HistoryDialog, OccurrenceBadge } from './occurrences.tsx';
 import { ScheduleDialog } from './schedule-dialog.tsx';
 import { timeIn } from './times.ts';
@@ -20,7 +20,7 @@ function troubleOf({ problem, pausedBecause, latest }: Schedule): string | undef
 
 export function ScheduleRow({ schedule, onChanged }: { schedule: Schedule; onChanged: () => void }): ReactNode {
   const { id, name, routineDescription, sourceDescription, words, timeZone, paused, latest } = schedule;
-  const [dialog, setDialog] = useState<'edit' | 'history' | 'delete'>();
+  const [dialog, setDialog] = useState<'edit' | 'history'>();
   const close = (): void => setDialog(undefined);
   const route = path`/schedules/${id}`;
   const title = name ?? routineDescription ?? 'A routine that is gone';
@@ -80,19 +80,16 @@ export function ScheduleRow({ schedule, onChanged }: { schedule: Schedule; onCha
         />
         <IconButton label="History" icon={History} onClick={() => setDialog('history')} />
         <IconButton label="Edit schedule" icon={Pencil} onClick={() => setDialog('edit')} />
-        <IconButton label="Delete schedule" icon={Trash2} onClick={() => setDialog('delete')} />
+        <DeleteButton
+          iconOnly
+          label="Delete schedule"
+          question="Delete this schedule?"
+          consequence="Its routine and its past runs stay, and a run under way goes on."
+          onConfirm={() => request('DELETE', route).then(onChanged)}
+        />
       </div>
       {dialog === 'edit' && <ScheduleDialog schedule={schedule} onSaved={onChanged} onClose={close} />}
       {dialog === 'history' && <HistoryDialog schedule={schedule} title={title} onClose={close} />}
-      {dialog === 'delete' && (
-        <ConfirmDialog
-          title="Delete this schedule?"
-          description="Its routine and its past runs stay, and a run under way goes on."
-          confirmLabel="Delete schedule"
-          onConfirm={() => request('DELETE', route).then(onChanged)}
-          onClose={close}
-        />
-      )}
     </div>
   );
 }

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import useSWR from 'swr';
 import { request } from '../api/client.ts';
 import { usePreferences } from '../settings/preferences.ts';
-import { SelectField, TextField } from '../ui/field.tsx';
+import { type Option, SelectField, TextField } from '../ui/field.tsx';
 import { useDebounced } from '../ui/use-debounced.ts';
 import { cronOf, type Repeat } from './repeat.ts';
 import { timeIn } from './times.ts';
@@ -18,11 +18,11 @@ const repeats: [Repeat['every'], string][] = [
   ['expression', 'By a cron expression'],
 ];
 const weekdays = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'].map(
-  (name, index): [string, string] => [String((index + 1) % 7), name],
+  (name, index): Option => [String((index + 1) % 7), name],
 );
 /** Those that every month has. */
-const days: [string, string][] = [
-  ...Array.from({ length: 28 }, (_, index): [string, string] => [String(index + 1), String(index + 1)]),
+const days: Option[] = [
+  ...Array.from({ length: 28 }, (_, index): Option => [String(index + 1), String(index + 1)]),
   ['L', 'The last'],
 ];
 

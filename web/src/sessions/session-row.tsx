@@ -4,7 +4,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { sessionAddress } from '../shell/addresses.ts';
 import { type BadgeLook, EnumBadge } from '../ui/badge.tsx';
-import { moment } from '../ui/format.ts';
+import { dotted, moment } from '../ui/format.ts';
 import { row, rowLink } from '../ui/page.tsx';
 
 const statuses: Record<string, BadgeLook> = {
@@ -32,9 +32,7 @@ export function SessionRow({ session, action }: { session: Session; action?: Rea
         </span>
         <span className="min-w-0 flex-1">
           <span className="block truncate font-medium">{titleOf(session)}</span>
-          <span className="mt-1 block truncate text-xs text-muted">
-            {[moment(session.createdAt), remark].filter(Boolean).join(' · ')}
-          </span>
+          <span className="mt-1 block truncate text-xs text-muted">{dotted([moment(session.createdAt), remark])}</span>
         </span>
         <SessionStatusBadge status={session.status} />
       </Link>

@@ -1,11 +1,12 @@
 import type { Profile } from '@watch-and-learn/contracts';
-import { Fingerprint, Plus, X } from 'lucide-react';
+import { Fingerprint, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { path, request } from '../api/client.ts';
 import { useAction } from '../api/use-action.ts';
 import { useNewSession } from '../sessions/new-session.tsx';
 import { Badge } from '../ui/badge.tsx';
 import { Button } from '../ui/button.tsx';
+import { Chip } from '../ui/chip.tsx';
 import { DeleteButton } from '../ui/delete-button.tsx';
 import { ConfirmDialog, FormDialog } from '../ui/dialog.tsx';
 import { TextField } from '../ui/field.tsx';
@@ -80,16 +81,12 @@ function ProfileRow({ profile, onChanged }: { profile: Profile; onChanged: () =>
       </ItemRow>
       <div className="flex flex-wrap gap-1.5 px-4 pb-3 empty:hidden sm:pl-17.5">
         {sites.map(({ site, incomplete }) => (
-          <button
+          <Chip
             key={site}
-            type="button"
-            aria-label={`Forget ${site}`}
-            className="flex h-6 items-center gap-1 rounded-md bg-sunken pr-1 pl-2 text-xs text-muted hover:text-ink"
-            onClick={() => setForgetting(site)}
-          >
-            {incomplete ? `${site} (in part)` : site}
-            <X className="size-3" />
-          </button>
+            label={incomplete ? `${site} (in part)` : site}
+            removeLabel={`Forget ${site}`}
+            onRemove={() => setForgetting(site)}
+          />
         ))}
       </div>
       {forgetting && (

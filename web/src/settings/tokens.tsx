@@ -54,7 +54,7 @@ export function OwnTokens(): ReactNode {
 
   return (
     <>
-      <TabIntro text="With a token, a script or the command line can do all that you can.">
+      <TabIntro text="With a token, a script, the command line or an MCP client can do all that you can.">
         <Button variant="primary" icon={Plus} onClick={() => setName('')}>
           New token
         </Button>

@@ -10,7 +10,7 @@ import { Button } from '../ui/button.tsx';
 import { DeleteButton } from '../ui/delete-button.tsx';
 import { Dialog, FormDialog } from '../ui/dialog.tsx';
 import { CheckField, TextField } from '../ui/field.tsx';
-import { count, moment } from '../ui/format.ts';
+import { count, dotted, moment } from '../ui/format.ts';
 import { ItemRow } from '../ui/item-row.tsx';
 import { TabIntro } from '../ui/page-tabs.tsx';
 import { ListCard, Nothing } from '../ui/page.tsx';
@@ -159,14 +159,12 @@ function DeliveriesDialog({ webhook, onClose }: { webhook: Webhook; onClose: () 
             <div className="min-w-0 flex-1">
               {type}
               <p className="text-xs wrap-anywhere text-muted">
-                {[
+                {dotted([
                   moment(createdAt),
                   count(attempts, 'attempt'),
                   error,
                   nextAttemptAt && `Again at ${moment(nextAttemptAt)}`,
-                ]
-                  .filter(Boolean)
-                  .join(' · ')}
+                ])}
               </p>
             </div>
             <EnumBadge value={status} looks={looks} />

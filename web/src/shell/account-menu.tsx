@@ -5,7 +5,7 @@ import { DropdownMenu as Menu } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { request } from '../api/client.ts';
 import { useAction } from '../api/use-action.ts';
-import { menuItem, menuPanel } from '../ui/menu.ts';
+import { menuItem, MenuPanel } from '../ui/menu.tsx';
 import { useMe } from './me.ts';
 
 const themes = [
@@ -35,33 +35,31 @@ export function AccountMenu({ nameClassName }: { nameClassName: string }): React
         </span>
         <span className={clsx('truncate text-[13px]', nameClassName)}>{email}</span>
       </Menu.Trigger>
-      <Menu.Portal>
-        <Menu.Content sideOffset={6} collisionPadding={10} className={menuPanel}>
-          <Menu.Label className="truncate px-2 py-1.5 text-xs text-muted">{email}</Menu.Label>
-          <Menu.RadioGroup value={theme} onValueChange={setTheme}>
-            {themes.map(({ value, label, icon: Icon }) => (
-              <Menu.RadioItem key={value} value={value} className={menuItem}>
-                <Icon className="text-muted" />
-                {label}
-                <Menu.ItemIndicator className="ml-auto text-accent-ink">
-                  <Check />
-                </Menu.ItemIndicator>
-              </Menu.RadioItem>
-            ))}
-          </Menu.RadioGroup>
-          <Menu.Separator className="my-1.5 border-t" />
-          <Menu.Item asChild className={menuItem}>
-            <a href="/reference/">
-              <BookOpen className="text-muted" />
-              API reference
-            </a>
-          </Menu.Item>
-          <Menu.Item className={menuItem} onSelect={() => signOut.start()}>
-            <LogOut className="text-muted" />
-            Sign out
-          </Menu.Item>
-        </Menu.Content>
-      </Menu.Portal>
+      <MenuPanel align="start">
+        <Menu.Label className="truncate px-2 py-1.5 text-xs text-muted">{email}</Menu.Label>
+        <Menu.RadioGroup value={theme} onValueChange={setTheme}>
+          {themes.map(({ value, label, icon: Icon }) => (
+            <Menu.RadioItem key={value} value={value} className={menuItem}>
+              <Icon className="text-muted" />
+              {label}
+              <Menu.ItemIndicator className="ml-auto text-accent-ink">
+                <Check />
+              </Menu.ItemIndicator>
+            </Menu.RadioItem>
+          ))}
+        </Menu.RadioGroup>
+        <Menu.Separator className="my-1.5 border-t" />
+        <Menu.Item asChild className={menuItem}>
+          <a href="/reference/">
+            <BookOpen className="text-muted" />
+            API reference
+          </a>
+        </Menu.Item>
+        <Menu.Item className={menuItem} onSelect={() => signOut.start()}>
+          <LogOut className="text-muted" />
+          Sign out
+        </Menu.Item>
+      </MenuPanel>
     </Menu.Root>
   );
 }

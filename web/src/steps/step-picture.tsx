@@ -76,6 +76,7 @@ export function StepPicture({
           />
           {bounds && (
             <span
+              data-testid="target-mark"
               style={markStyle(bounds)}
               className={clsx(
                 'absolute rounded-xs bg-accent/12 outline-accent',

@@ -43,21 +43,11 @@ export function StepViewer({ steps, index, onShow }: StepViewerProps): ReactNode
             </pre>
           </details>
           {/* Not `disabled`: the button that has the focus would lose it at either end. */}
-          <Button
-            size="small"
-            className="aria-disabled:opacity-45"
-            aria-disabled={index === 0}
-            onClick={() => move(-1)}
-          >
+          <Button size="small" aria-disabled={index === 0} onClick={() => move(-1)}>
             <ChevronLeft />
             Previous
           </Button>
-          <Button
-            size="small"
-            className="aria-disabled:opacity-45"
-            aria-disabled={index === steps.length - 1}
-            onClick={() => move(1)}
-          >
+          <Button size="small" aria-disabled={index === steps.length - 1} onClick={() => move(1)}>
             Next
             <ChevronRight />
           </Button>

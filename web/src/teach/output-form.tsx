@@ -3,7 +3,7 @@ import { RadioGroup } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
 import { create, path } from '../api/client.ts';
 import { useAction } from '../api/use-action.ts';
-import { OutputView, sizeOf } from '../chat/run-outputs.tsx';
+import { OutputView, sizeOf } from '../runs/run-outputs.tsx';
 import { Button } from '../ui/button.tsx';
 import { TextField } from '../ui/field.tsx';
 import { Form } from '../ui/form.tsx';

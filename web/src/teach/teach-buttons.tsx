@@ -59,13 +59,7 @@ function RecordingButtons({ sessionId, recording, marking, onMarking }: Recordin
       <span className="mr-1 max-sm:hidden">
         <RecordingLight />
       </span>
-      <Button
-        size="small"
-        icon={ScanText}
-        aria-pressed={marking}
-        className="aria-pressed:border-accent aria-pressed:bg-accent-soft aria-pressed:text-accent-ink"
-        onClick={() => onMarking(!marking)}
-      >
+      <Button size="small" icon={ScanText} aria-pressed={marking} onClick={() => onMarking(!marking)}>
         <span className="max-xl:sr-only">Mark output</span>
       </Button>
       <Button variant="quiet" size="small" onClick={() => open(setDiscarding)}>

@@ -1,12 +1,12 @@
 import type { ImportedRoutine } from '@watch-and-learn/contracts';
-import { clsx } from 'clsx';
 import { FileUp, TriangleAlert, Upload } from 'lucide-react';
-import { type DragEvent, type ReactNode, useRef, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { create } from '../api/client.ts';
 import { useAction } from '../api/use-action.ts';
 import { routineAddress } from '../shell/addresses.ts';
 import { Button, ButtonLink } from '../ui/button.tsx';
 import { Dialog, DialogActions } from '../ui/dialog.tsx';
+import { DropZone } from '../ui/drop-zone.tsx';
 import { TextField } from '../ui/field.tsx';
 import { Form } from '../ui/form.tsx';
 import { count } from '../ui/format.ts';
@@ -20,46 +20,6 @@ async function contentOf(file: File): Promise<object> {
       cause,
     });
   }
-}
-
-function FileDrop({ file, onChosen }: { file: File | undefined; onChosen: (file: File) => void }): ReactNode {
-  const chooser = useRef<HTMLInputElement>(null);
-  const [isOver, setOver] = useState(false);
-
-  function onDrag(event: DragEvent): void {
-    event.preventDefault();
-    setOver(event.type === 'dragover');
-    const [dropped] = event.type === 'drop' ? event.dataTransfer.files : [];
-    if (dropped) onChosen(dropped);
-  }
-
-  return (
-    <div
-      data-testid="import-drop"
-      onDragOver={onDrag}
-      onDragLeave={onDrag}
-      onDrop={onDrag}
-      className={clsx(
-        'grid justify-items-center gap-2 rounded-xl border border-dashed p-6 text-center',
-        isOver ? 'border-accent bg-accent/10' : 'border-line-strong bg-sunken',
-      )}
-    >
-      <FileUp className="size-6 text-muted" />
-      <p role="status" className={clsx('wrap-anywhere', file ? 'font-medium' : 'text-muted')}>
-        {file?.name ?? 'Drop a JSON file here'}
-      </p>
-      <Button size="small" onClick={() => chooser.current?.click()}>
-        {file ? 'Choose another file' : 'Choose a file'}
-      </Button>
-      <input
-        ref={chooser}
-        hidden
-        type="file"
-        accept=".json,application/json"
-        onChange={({ target }) => target.files?.[0] && onChosen(target.files[0])}
-      />
-    </div>
-  );
 }
 
 function ImportForm(props: { onImported: (routine: ImportedRoutine) => void; onClose: () => void }): ReactNode {
@@ -77,9 +37,17 @@ function ImportForm(props: { onImported: (routine: ImportedRoutine) => void; onC
       onClose={props.onClose}
     >
       <Form className="space-y-4" onSubmit={() => file && submit.start(file)}>
-        <FileDrop file={file} onChosen={setFile} />
+        <DropZone
+          label="Routine file"
+          accept=".json,application/json"
+          icon={FileUp}
+          title={file?.name ?? 'Drop a JSON file here, or choose one'}
+          hint={file ? 'Drop or choose another to replace it.' : 'An exported routine, or a Chrome recording.'}
+          onFiles={([first]) => setFile(first ?? file)}
+        />
         <TextField
           label="Description (optional)"
+          required={false}
           hint="In place of the file’s own. Name the recorded values, as in “Add the supplier Acme in Leeds”."
           value={description}
           onChange={setDescription}

@@ -2,7 +2,7 @@ import { Ellipsis, type LucideIcon } from 'lucide-react';
 import { DropdownMenu as Menu } from 'radix-ui';
 import { type ReactNode, useRef } from 'react';
 import { Button } from './button.tsx';
-import { menuItem, menuPanel } from './menu.ts';
+import { menuItem, MenuPanel } from './menu.tsx';
 
 export interface MenuAction {
   label: string;
@@ -30,25 +30,17 @@ export function ActionMenu({ label, actions }: { label: string; actions: (MenuAc
       <Menu.Trigger asChild>
         <Button ref={triggerRef} variant="quiet" size="square" icon={Ellipsis} aria-label={label} />
       </Menu.Trigger>
-      <Menu.Portal>
-        <Menu.Content
-          align="end"
-          sideOffset={4}
-          collisionPadding={10}
-          className={menuPanel}
-          onCloseAutoFocus={onClosed}
-        >
-          {actions.map(
-            (action) =>
-              action && (
-                <Menu.Item key={action.label} className={menuItem} onSelect={() => (chosenRef.current = action)}>
-                  <action.icon className="text-muted" />
-                  {action.label}
-                </Menu.Item>
-              ),
-          )}
-        </Menu.Content>
-      </Menu.Portal>
+      <MenuPanel onCloseAutoFocus={onClosed}>
+        {actions.map(
+          (action) =>
+            action && (
+              <Menu.Item key={action.label} className={menuItem} onSelect={() => (chosenRef.current = action)}>
+                <action.icon className="text-muted" />
+                {action.label}
+              </Menu.Item>
+            ),
+        )}
+      </MenuPanel>
     </Menu.Root>
   );
 }

@@ -27,7 +27,8 @@ interface Look {
 function classesOf({ variant = 'secondary', size = 'medium', className }: Look): string {
   return clsx(
     'inline-flex shrink-0 items-center justify-center rounded-lg font-medium whitespace-nowrap transition-colors',
-    'disabled:pointer-events-none disabled:opacity-45',
+    'disabled:pointer-events-none disabled:opacity-45 aria-disabled:opacity-45',
+    'aria-pressed:border-accent aria-pressed:bg-accent-soft aria-pressed:text-accent-ink',
     variants[variant],
     sizes[size],
     className,
@@ -51,6 +52,11 @@ export function Button({ variant, size, className, icon: Icon, pending, children
 
 export function ButtonLink({ variant, size, className, ...rest }: ComponentProps<typeof Link> & Look): ReactNode {
   return <Link className={classesOf({ variant, size, className })} {...rest} />;
+}
+
+/** Not a `ButtonLink`, which would fetch the file ahead of a click. */
+export function DownloadLink({ variant, size, className, ...rest }: ComponentProps<'a'> & Look): ReactNode {
+  return <a download className={classesOf({ variant, size, className })} {...rest} />;
 }
 
 export function Hint(props: { text: string; side?: 'right' | 'bottom'; children: ReactNode }): ReactNode {

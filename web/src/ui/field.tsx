@@ -49,11 +49,13 @@ export function TextField({ label, hint, onChange, ...input }: TextFieldProps): 
   );
 }
 
+export type Option = [value: string, label: string];
+
 interface SelectFieldProps {
   label: string;
   hint?: string;
   value: string;
-  options: [value: string, label: string][];
+  options: Option[];
   onChange: (value: string) => void;
 }
 

@@ -12,3 +12,10 @@ export function duration(from: string, to: string): string {
 export function moment(timestamp: string): string {
   return new Date(timestamp).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 }
+
+export type Facts = (string | false | undefined)[];
+
+/** Those that apply, in one line. */
+export function dotted(facts: Facts): string {
+  return facts.filter(Boolean).join(' · ');
+}

@@ -1,11 +1,12 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { dotted, type Facts } from './format.ts';
 
 interface ItemRowProps {
   icon: LucideIcon;
   title: string;
   badges?: ReactNode;
-  facts: (string | false | undefined)[];
+  facts: Facts;
   /** What can be done with it. */
   children?: ReactNode;
 }
@@ -22,7 +23,7 @@ export function ItemRow({ icon: Icon, title, badges, facts, children }: ItemRowP
           <span className="truncate font-medium">{title}</span>
           {badges}
         </p>
-        <p className="mt-1 text-xs wrap-anywhere text-muted">{facts.filter(Boolean).join(' · ')}</p>
+        <p className="mt-1 text-xs wrap-anywhere text-muted">{dotted(facts)}</p>
       </div>
       <div className="flex items-center gap-1">{children}</div>
     </div>

@@ -9,15 +9,33 @@ export function Page({ children }: { children: ReactNode }): ReactNode {
   return <div className="mx-auto w-full max-w-5xl space-y-6 px-4 py-6 md:px-8 md:py-10">{children}</div>;
 }
 
-export function BackLink({ href, children }: { href: string; children: ReactNode }): ReactNode {
+interface ItemHeaderProps {
+  back: { href: string; label: string };
+  title: ReactNode;
+  facts: ReactNode;
+  /** What can be done with it. */
+  children: ReactNode;
+}
+
+/** The title is often a whole sentence, so it has a line to itself. */
+export function ItemHeader({ back, title, facts, children }: ItemHeaderProps): ReactNode {
   return (
-    <Link
-      href={href}
-      className="mb-3 -ml-1 flex w-fit items-center gap-0.5 rounded-md text-[13px] text-muted hover:text-ink"
-    >
-      <ChevronLeft />
-      {children}
-    </Link>
+    <header>
+      <Link
+        href={back.href}
+        className="mb-3 -ml-1 flex w-fit items-center gap-0.5 rounded-md text-[13px] text-muted hover:text-ink"
+      >
+        <ChevronLeft />
+        {back.label}
+      </Link>
+      <h1 className="line-clamp-4 text-xl leading-normal font-semibold tracking-tight wrap-anywhere">{title}</h1>
+      <div className="mt-2 flex flex-wrap items-center gap-x-6 gap-y-3">
+        <p className="flex min-w-0 flex-1 basis-64 flex-wrap items-center gap-x-2 gap-y-1 text-[13px] wrap-anywhere text-muted">
+          {facts}
+        </p>
+        <div className="flex flex-wrap items-center gap-2">{children}</div>
+      </div>
+    </header>
   );
 }
 
@@ -36,7 +54,7 @@ export function PageHeader({
         <h1 className="text-2xl font-semibold tracking-tight">{title}</h1>
         <p className="mt-1 text-muted">{text}</p>
       </div>
-      {children}
+      <div className="flex gap-2 empty:hidden max-sm:w-full">{children}</div>
     </header>
   );
 }

@@ -1,5 +1,5 @@
 import { clsx } from 'clsx';
-import { CircleAlert, type LucideIcon, RotateCw } from 'lucide-react';
+import { CircleAlert, type LucideIcon, RotateCw, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type Tone, tones } from './badge.tsx';
 import { Button, Spinner } from './button.tsx';
@@ -45,15 +45,24 @@ export function Loading({ label }: { label: string }): ReactNode {
   );
 }
 
+const note = 'flex gap-2 rounded-lg px-3 py-2 text-[13px] leading-5 wrap-anywhere';
+
 export function ErrorNote({ message }: { message: string | undefined }): ReactNode {
   if (!message) return null;
   return (
-    <p
-      role="alert"
-      className="flex gap-2 rounded-lg bg-bad-soft px-3 py-2 text-[13px] leading-5 wrap-anywhere text-bad"
-    >
+    <p role="alert" className={clsx(note, tones.bad)}>
       <CircleAlert className="mt-0.5" />
       {message}
     </p>
+  );
+}
+
+/** Something to know, which is no error. */
+export function WarningNote({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <div role="status" className={clsx(note, tones.warn)}>
+      <TriangleAlert className="mt-0.5" />
+      <div>{children}</div>
+    </div>
   );
 }

@@ -4,17 +4,14 @@ import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { create, path } from '../../api/client.ts';
 import { useAction } from '../../api/use-action.ts';
-import { usePreferences } from '../../settings/preferences.ts';
-import { useProfiles } from '../../settings/use-profiles.ts';
+import { ProfileField, useDefaultProfile } from '../../settings/profile-field.tsx';
 import { batchAddress } from '../../shell/addresses.ts';
 import { Button } from '../../ui/button.tsx';
-import { SelectField } from '../../ui/field.tsx';
 import { count } from '../../ui/format.ts';
 import { Section } from '../../ui/page.tsx';
-import { ErrorNote, Loading } from '../../ui/states.tsx';
+import { ErrorNote, Loading, WarningNote } from '../../ui/states.tsx';
 import { BrowsersField } from '../browsers-field.tsx';
 import { ColumnMatch } from '../column-match.tsx';
-import { Note } from '../note.tsx';
 import { NamedFiles, Problems, ReadingFields } from './checks.tsx';
 import { bodyFor, type Draft, type Feeds, type FileIds, type FileReading, usePreview } from './draft.ts';
 import type { RowsFrom } from './rows-choice.tsx';
@@ -53,7 +50,7 @@ export function BatchForm({ routine, from, feeds, onFeeds }: BatchFormProps): Re
           {preview.fileNames.length > 0 && <NamedFiles names={preview.fileNames} onUploaded={addFiles} />}
           {error ? <ErrorNote message={error.message} /> : <Problems preview={preview} />}
           {preview.warnings.map((warning) => (
-            <Note key={warning}>{warning}</Note>
+            <WarningNote key={warning}>{warning}</WarningNote>
           ))}
         </div>
       </Section>
@@ -68,10 +65,9 @@ function Start(props: { routine: Routine; draft: Draft; total: number | undefine
   const { routine, draft, total, isReady } = props;
   const router = useRouter();
   const [browsers, setBrowsers] = useState(1);
-  const profiles = useProfiles().items ?? [];
   const [chosenProfile, setChosenProfile] = useState<string>();
-  const defaultProfile = usePreferences()?.defaultProfile?.toLowerCase();
-  const profile = chosenProfile ?? profiles.find(({ name }) => name.toLowerCase() === defaultProfile)?.name ?? '';
+  const defaultProfile = useDefaultProfile();
+  const profile = chosenProfile ?? defaultProfile;
   const [isStarted, setIsStarted] = useState(false);
 
   const start = useAction(async (tryFirst: boolean) => {
@@ -88,15 +84,11 @@ function Start(props: { routine: Routine; draft: Draft; total: number | undefine
     <div className="card space-y-4 p-4">
       <div className="grid gap-4 sm:grid-cols-2">
         <BrowsersField value={browsers} onChange={setBrowsers} />
-        {profiles.length > 0 && (
-          <SelectField
-            label="Profile"
-            hint="Its saved sign-ins are used in every browser."
-            value={profile}
-            options={[['', 'None: signed out'], ...profiles.map(({ name }): [string, string] => [name, name])]}
-            onChange={setChosenProfile}
-          />
-        )}
+        <ProfileField
+          hint="Its saved sign-ins are used in every browser."
+          value={profile}
+          onChange={setChosenProfile}
+        />
       </div>
       <ErrorNote message={start.error?.message} />
       <div className="flex flex-wrap items-center gap-2">

@@ -3,11 +3,11 @@ import { CircleAlert, Paperclip } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useAction } from '../../api/use-action.ts';
 import { uploadFile } from '../../files/upload-file.ts';
+import { DropZone } from '../../ui/drop-zone.tsx';
 import { SelectField, TextField } from '../../ui/field.tsx';
 import { count } from '../../ui/format.ts';
 import { ErrorNote } from '../../ui/states.tsx';
 import type { FileIds, FileReading } from './draft.ts';
-import { DropZone } from './drop-zone.tsx';
 
 interface ReadingProps {
   preview: BatchPreview;

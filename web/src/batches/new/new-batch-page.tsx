@@ -8,7 +8,7 @@ import useSWR from 'swr';
 import { path } from '../../api/client.ts';
 import { useList } from '../../api/use-list.ts';
 import { Button, ButtonLink } from '../../ui/button.tsx';
-import { SelectField } from '../../ui/field.tsx';
+import { type Option, SelectField } from '../../ui/field.tsx';
 import { Page, PageHeader, Section } from '../../ui/page.tsx';
 import { EmptyState, ErrorNote, ErrorState, Loading } from '../../ui/states.tsx';
 import { BatchForm } from './batch-form.tsx';
@@ -69,10 +69,7 @@ function NewBatch(): ReactNode {
           <SelectField
             label="Routine"
             value={routine?.id ?? ''}
-            options={[
-              ['', 'Choose a routine…'],
-              ...fit.map(({ id, description }): [string, string] => [id, description]),
-            ]}
+            options={[['', 'Choose a routine…'], ...fit.map(({ id, description }): Option => [id, description])]}
             onChange={(id) => {
               setRoutineId(id);
               setFeeds(noFeeds);

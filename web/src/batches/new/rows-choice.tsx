@@ -1,15 +1,23 @@
-import { type BatchSource, fileSize, limits, type Routine, type Run } from '@watch-and-learn/contracts';
+import {
+  type BatchSource,
+  fileSize,
+  limits,
+  type Routine,
+  type Run,
+  type RunArguments,
+} from '@watch-and-learn/contracts';
 import { FileSpreadsheet, Upload } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useAction } from '../../api/use-action.ts';
 import { useList } from '../../api/use-list.ts';
-import { ArgumentField, argumentOf } from '../../routines/argument-field.tsx';
-import { SelectField } from '../../ui/field.tsx';
+import { ArgumentFields } from '../../routines/argument-field.tsx';
+import { argumentsOf, type Texts, withoutSecrets } from '../../routines/arguments.ts';
+import { DropZone } from '../../ui/drop-zone.tsx';
+import { type Option, SelectField } from '../../ui/field.tsx';
 import { moment } from '../../ui/format.ts';
 import { ErrorNote } from '../../ui/states.tsx';
 import { tablesOf } from '../batch-links.tsx';
 import type { ChosenFile } from './draft.ts';
-import { DropZone } from './drop-zone.tsx';
 
 export type RowsFrom = { file: ChosenFile } | { source: BatchSource };
 
@@ -74,7 +82,7 @@ export function RowsChoice({ routines, run, value, onChange }: RowsChoiceProps):
         <SelectField
           label="Or use a table that a routine returns"
           value={source ? keyOf(source) : ''}
-          options={[['', 'No table'], ...tables.map(([each, label]): [string, string] => [keyOf(each), label])]}
+          options={[['', 'No table'], ...tables.map(([each, label]): Option => [keyOf(each), label])]}
           onChange={(key) => {
             const [chosen] = tables.find(([each]) => keyOf(each) === key) ?? [];
             onChange(chosen && { source: chosen });
@@ -92,28 +100,14 @@ export function RowsChoice({ routines, run, value, onChange }: RowsChoiceProps):
   );
 }
 
-function SourceValues(props: {
-  routine: Routine;
-  onChange: (values: Record<string, string | string[]>) => void;
-}): ReactNode {
-  const [texts, setTexts] = useState(new Map<string, string>());
-  const parameters = props.routine.parameters.filter(({ secret }) => !secret);
+function SourceValues(props: { routine: Routine; onChange: (values: RunArguments) => void }): ReactNode {
+  const [texts, setTexts] = useState<Texts>(new Map());
+  const parameters = withoutSecrets(props.routine.parameters);
 
-  function change(next: Map<string, string>): void {
+  function change(next: Texts): void {
     setTexts(next);
-    const given = parameters.flatMap((parameter) => {
-      const text = next.get(parameter.name);
-      return text ? [[parameter.name, argumentOf(parameter, text)] as const] : [];
-    });
-    props.onChange(Object.fromEntries(given));
+    props.onChange(argumentsOf(parameters, next));
   }
 
-  return parameters.map((parameter) => (
-    <ArgumentField
-      key={parameter.name}
-      parameter={parameter}
-      value={texts.get(parameter.name) ?? ''}
-      onChange={(text) => change(new Map(texts).set(parameter.name, text))}
-    />
-  ));
+  return <ArgumentFields parameters={parameters} texts={texts} onChange={change} />;
 }

@@ -5,8 +5,8 @@ import { useAction } from '../../api/use-action.ts';
 import { runAddress } from '../../shell/addresses.ts';
 import { Button, ButtonLink } from '../../ui/button.tsx';
 import { count } from '../../ui/format.ts';
+import { WarningNote } from '../../ui/states.tsx';
 import { BrowsersField } from '../browsers-field.tsx';
-import { Note } from '../note.tsx';
 import { BatchStatusBadge, ProgressBar, progressInWords } from '../statuses.tsx';
 
 export type Steer = (verb: 'stop' | 'resume' | 'retry', body?: object) => Promise<unknown>;
@@ -43,12 +43,12 @@ export function ProgressCard({ batch, steer }: { batch: Batch; steer: Steer }): 
         <p className="text-[13px] text-muted">{outlook(batch)}</p>
       </div>
       <ProgressBar batch={batch} />
-      {message && !isTried && <Note>{message}</Note>}
+      {message && !isTried && <WarningNote>{message}</WarningNote>}
       {counts.unknown > 0 && (
-        <Note>
+        <WarningNote>
           Whether {count(counts.unknown, 'row')} reached the site is unknown. Such a row never runs again by itself:
           look in the site, then open the row below.
-        </Note>
+        </WarningNote>
       )}
       {canResume && (
         <div className="max-w-sm">

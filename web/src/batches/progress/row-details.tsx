@@ -2,13 +2,12 @@ import type { BatchRow } from '@watch-and-learn/contracts';
 import { RotateCw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useAction } from '../../api/use-action.ts';
-import { RunOutputs } from '../../chat/run-outputs.tsx';
+import { RunOutputs } from '../../runs/run-outputs.tsx';
 import { runAddress, sessionAddress } from '../../shell/addresses.ts';
 import { Button, ButtonLink } from '../../ui/button.tsx';
 import { ConfirmDialog } from '../../ui/dialog.tsx';
-import { count, duration } from '../../ui/format.ts';
-import { ErrorNote } from '../../ui/states.tsx';
-import { Note } from '../note.tsx';
+import { count, dotted, duration } from '../../ui/format.ts';
+import { ErrorNote, WarningNote } from '../../ui/states.tsx';
 import { RowStatusBadge } from '../statuses.tsx';
 
 /** What the page calls each parameter, by its name. */
@@ -32,11 +31,13 @@ export function RowDetails({ row, labels, onRetry }: { row: BatchRow; labels: La
     <div className="space-y-3">
       <p className="flex flex-wrap items-center gap-2 text-[13px] text-muted">
         <RowStatusBadge status={status} />
-        {facts.filter(Boolean).join(' · ')}
+        {dotted(facts)}
       </p>
       <ErrorNote message={status === 'failed' ? row.error?.message : undefined} />
-      {status === 'unknown' && <Note>{row.error?.message} Look in the site to see whether this row was done.</Note>}
-      {row.waitingFor && <Note>{row.waitingFor.message}</Note>}
+      {status === 'unknown' && (
+        <WarningNote>{row.error?.message} Look in the site to see whether this row was done.</WarningNote>
+      )}
+      {row.waitingFor && <WarningNote>{row.waitingFor.message}</WarningNote>}
       <dl className="grid grid-cols-[minmax(0,10rem)_minmax(0,1fr)] gap-x-4 gap-y-1.5 text-[13px] wrap-anywhere">
         {values.map(([label, value], index) => (
           <div key={index} className="contents">

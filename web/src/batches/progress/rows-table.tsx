@@ -10,8 +10,8 @@ import { clsx } from 'clsx';
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { path } from '../../api/client.ts';
-import { sizeOf } from '../../chat/run-outputs.tsx';
 import { FileLink } from '../../files/file-link.tsx';
+import { sizeOf } from '../../runs/run-outputs.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Nothing, Section } from '../../ui/page.tsx';
@@ -41,15 +41,11 @@ export function Rows(props: RowsProps): ReactNode {
     <Section title="Rows">
       <div role="group" aria-label="Show rows" className="mb-2.5 flex flex-wrap gap-1.5">
         {[undefined, ...statuses].map((status) => (
-          <Button
-            key={status ?? 'all'}
-            size="small"
-            variant={status === filter ? 'secondary' : 'quiet'}
-            aria-pressed={status === filter}
-            onClick={() => setFilter(status)}
-          >
+          <Button key={status ?? 'all'} size="small" aria-pressed={status === filter} onClick={() => setFilter(status)}>
             {status ? rowLooks[status].label : 'All'}{' '}
-            <span className="text-muted tabular-nums">{(status ? counts[status] : total).toLocaleString('en')}</span>
+            <span className="text-xs font-normal tabular-nums">
+              {(status ? counts[status] : total).toLocaleString('en')}
+            </span>
           </Button>
         ))}
       </div>

@@ -1,7 +1,8 @@
 import type { Output, Parameter } from '@watch-and-learn/contracts';
 import { type ReactNode, useState } from 'react';
 import { TextField } from '../../ui/field.tsx';
-import { ArgumentField, argumentOf } from '../argument-field.tsx';
+import { ArgumentField } from '../argument-field.tsx';
+import { argumentOf } from '../arguments.ts';
 import { EditForm, NameField } from './edit-form.tsx';
 import type { EditDialogProps } from './save-edits.ts';
 

@@ -1,7 +1,7 @@
 import type { EditOf, ShownStep, StepDetails } from '@watch-and-learn/contracts';
 import { type ReactNode, useState } from 'react';
 import { Button } from '../../ui/button.tsx';
-import { CheckField, SelectField, TextField } from '../../ui/field.tsx';
+import { CheckField, type Option, SelectField, TextField } from '../../ui/field.tsx';
 import { EditForm, NameField } from './edit-form.tsx';
 import type { EditDialogProps } from './save-edits.ts';
 
@@ -120,7 +120,7 @@ export function VariableDialog({ step, ...dialog }: StepDialogProps): ReactNode 
         <SelectField
           label="Filled by"
           value={existing}
-          options={[['', 'A new parameter'], ...others.map((each): [string, string] => [each.name, each.label])]}
+          options={[['', 'A new parameter'], ...others.map((each): Option => [each.name, each.label])]}
           onChange={setExisting}
         />
       )}
@@ -155,9 +155,7 @@ export function MoveDialog({ step, ...dialog }: StepDialogProps): ReactNode {
         label="After the step"
         hint="Steps that are repeated for a list stay together, as do a dialog and its answer."
         value={String(after)}
-        options={steps.flatMap((each, at): [string, string][] =>
-          at === from ? [] : [[String(at), numbered(each, at)]],
-        )}
+        options={steps.flatMap((each, at): Option[] => (at === from ? [] : [[String(at), numbered(each, at)]]))}
         onChange={(place) => setAfter(Number(place))}
       />
     </EditForm>

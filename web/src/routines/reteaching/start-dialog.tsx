@@ -1,12 +1,11 @@
 import type { Session, StepDetails } from '@watch-and-learn/contracts';
-import { TriangleAlert } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { create, path, request } from '../../api/client.ts';
-import { usePreferences } from '../../settings/preferences.ts';
-import { useProfiles } from '../../settings/use-profiles.ts';
+import { ProfileField, useDefaultProfile } from '../../settings/profile-field.tsx';
 import { FormDialog } from '../../ui/dialog.tsx';
 import { SelectField } from '../../ui/field.tsx';
+import { WarningNote } from '../../ui/states.tsx';
 import { type Place, reteachingAddress } from './place.ts';
 
 interface StartProps {
@@ -22,10 +21,9 @@ export function StartReteaching({ steps, place, onClose }: StartProps): ReactNod
   const earlier = steps.slice(0, placement === 'after' ? index + 1 : index);
   const writing = earlier.filter(({ changesSite }) => changesSite);
   const [plays, setPlays] = useState(writing.length === 0);
-  const profiles = useProfiles().items ?? [];
   const [chosenProfile, setChosenProfile] = useState<string>();
-  const defaultProfile = usePreferences()?.defaultProfile?.toLowerCase();
-  const profile = chosenProfile ?? profiles.find(({ name }) => name.toLowerCase() === defaultProfile)?.name ?? '';
+  const defaultProfile = useDefaultProfile();
+  const profile = chosenProfile ?? defaultProfile;
 
   async function start(): Promise<void> {
     const { id: sessionId } = await create<Session>('/sessions?wait=0', { profile: profile || undefined });
@@ -61,26 +59,16 @@ export function StartReteaching({ steps, place, onClose }: StartProps): ReactNod
         />
       )}
       {writing.length > 0 && (
-        <div className="flex gap-2 rounded-lg bg-warn-soft px-3 py-2 text-[13px] leading-5 wrap-anywhere text-warn">
-          <TriangleAlert className="mt-0.5" />
-          <div>
-            Playing the earlier steps changes the site for real:
-            <ul className="list-disc pl-4">
-              {writing.map((step) => (
-                <li key={step.id}>{step.summary}</li>
-              ))}
-            </ul>
-          </div>
-        </div>
+        <WarningNote>
+          Playing the earlier steps changes the site for real:
+          <ul className="list-disc pl-4">
+            {writing.map((step) => (
+              <li key={step.id}>{step.summary}</li>
+            ))}
+          </ul>
+        </WarningNote>
       )}
-      {profiles.length > 0 && (
-        <SelectField
-          label="Profile"
-          value={profile}
-          options={[['', 'None: signed out'], ...profiles.map(({ name }): [string, string] => [name, name])]}
-          onChange={setChosenProfile}
-        />
-      )}
+      <ProfileField value={profile} onChange={setChosenProfile} />
     </FormDialog>
   );
 }

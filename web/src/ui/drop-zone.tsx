@@ -1,7 +1,7 @@
 import { clsx } from 'clsx';
 import type { LucideIcon } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Spinner } from '../../ui/button.tsx';
+import { Spinner } from './button.tsx';
 
 interface DropZoneProps {
   label: string;
