@@ -14,6 +14,7 @@ export default {
     '.': {
       entry: [
         'scripts/*.{ts,js}',
+        'bench/main.ts',
         'bench/{contests,growth}/*.ts',
         'test/routines/{fixtures,apps}/*.ts',
         'test/stand-ins/relay.ts',

@@ -20,6 +20,11 @@ function callFor(step: TaskStep, snapshot: string): ToolCall {
   return call;
 }
 
+function falseIfStale(error: Error): false {
+  if (!error.message.includes('not found in the current page snapshot')) throw error;
+  return false;
+}
+
 /** What the product really sends, to a stand-in that answers with the task's steps. */
 async function sentByOurs(wiki: App): Promise<Sent[]> {
   await using held = new AsyncDisposableStack();
@@ -56,8 +61,10 @@ async function sentByPeer(wiki: App): Promise<Sent[]> {
     sent.push({ standing, conversation: sent.at(-1)?.conversation + JSON.stringify(call) + answer });
   }
   for (const step of stepsAt(wiki.url)) {
-    // Typing answers with no snapshot. One is asked for only if the last will not do.
-    if (!step(snapshot)) await make({ name: 'browser_snapshot', args: {} });
+    // Typing answers with no snapshot. One is asked for only if the last will not do, and the try is not counted.
+    const call = step(snapshot);
+    if (call && (await make(call).then(() => true, falseIfStale))) continue;
+    await make({ name: 'browser_snapshot', args: {} });
     await make(callFor(step, snapshot));
   }
   await checkDone(wiki);
@@ -79,7 +86,6 @@ export const contest: Contest = {
       async takeTurn(side: Side): Promise<Record<string, number[]>> {
         await wiki.reset(new Design());
         const sent = await players[side](wiki);
-        (await import('node:fs')).writeFileSync(`/tmp/w/tools-sent-${side}.json`, JSON.stringify(sent)); // TMP
         return {
           model_input: thousands(sent.map(({ standing, conversation }) => standing + conversation)),
           model_input_of_conversation: thousands(sent.map(({ conversation }) => conversation)),

@@ -50,7 +50,10 @@ test('the look comes after a transition, beside a spinner that never ends', asyn
 
 test.each([
   ['only marks its button at first', "this.className = 'pressed'; setTimeout(answer, 40)"],
-  ['says that it is busy, and asks the site', "told.append('Busy'); fetch(location.href).then((page) => page.text()).then(answer)"],
+  [
+    'says that it is busy, and asks the site',
+    "told.append('Busy'); fetch(location.href).then((page) => page.text()).then(answer)",
+  ],
 ])('the look waits for a click that %s', async (_, code) => {
   await show(`<button onclick='${code.replaceAll("'", '"')}'>Go</button><p id="told"></p>
     <script>const answer = () => (told.textContent = 'Answered')</script>`);

@@ -25,7 +25,7 @@ export function apiError(code: number, status: string, message: string, details?
   return { status: code, body: { error: { code, message, status, details } } };
 }
 
-export const detail = (type: string, fields: object) => ({
+const detail = (type: string, fields: object) => ({
   '@type': `type.googleapis.com/google.rpc.${type}`,
   ...fields,
 });

@@ -62,8 +62,8 @@ const responsesOf = (content?: Content) => content?.parts.flatMap((part) => part
 const identities = (items: { id?: string; name: string }[]) => JSON.stringify(items.map(({ id, name }) => [id, name]));
 
 export function imagesOf(contents: Content[]) {
-  const parts = contents.flatMap(({ parts }) => parts.flatMap((part) => part.functionResponse?.parts ?? [part]));
-  return parts.flatMap((part) => part.inlineData ?? []);
+  const parts = contents.flatMap(({ parts }) => parts);
+  return parts.flatMap((part) => part.functionResponse?.parts?.map((inner) => inner.inlineData) ?? part.inlineData ?? []);
 }
 
 function holdsKey(value: unknown, key: string): boolean {

@@ -8,7 +8,7 @@ export * from './gemini-replies.ts';
 
 const models = ['gemini-3.8-flash', 'gemini-4-hydrogen'];
 const largestBody = 20 * 1024 * 1024;
-export const tokensPerCall = { prompt: 1000, candidates: 20, thoughts: 5 };
+const tokensPerCall = { prompt: 1000, candidates: 20, thoughts: 5 };
 
 function textOf(contents: Content[]) {
   const parts = contents.flatMap(({ parts }) => parts);

@@ -36,7 +36,6 @@ export type VoyageRequest =
   ({ route: 'embeddings' } & z.infer<typeof EmbedBody>) | ({ route: 'rerank' } & z.infer<typeof RerankBody>);
 /** Undefined leaves the request to the stand-in. */
 type Interceptor = (request: VoyageRequest) => Outcome | undefined | Promise<Outcome | undefined>;
-export type VoyageStandIn = Awaited<ReturnType<typeof startVoyage>>;
 
 export const voyageDown: HttpReply = { status: 503, body: { detail: 'Service unavailable.' } };
 

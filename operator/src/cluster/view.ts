@@ -7,7 +7,7 @@ import { readTemplate, referenceToConfigMap, type Template } from '../pods/templ
 import { type ClusterApi, type ConfigMap, type Notice, type Pod, type Reference, Refusal } from './api.ts';
 import { Cache } from './cache.ts';
 
-export function phaseOf(session: BrowserSession): string {
+function phaseOf(session: BrowserSession): string {
   return session.status?.phase ?? 'Starting';
 }
 

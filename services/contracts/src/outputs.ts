@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { Bounds, openEnum } from './common.ts';
 
-export const OutputKind = openEnum(['value', 'list', 'table', 'file']);
-export type OutputKind = z.infer<typeof OutputKind>;
+const OutputKind = openEnum(['value', 'list', 'table', 'file']);
 
 export const OutputName = z
   .string()

@@ -21,14 +21,14 @@ function knownToIntl(spell: (text: string) => string, expected: string): z.ZodTy
     });
 }
 
-export const Language = knownToIntl((text) => {
+const Language = knownToIntl((text) => {
   const { baseName } = new Intl.Locale(text);
   // The grammar also allows long words, such as "english", which name no language.
   if (!/^(?!und)[a-z]{2,3}(-|$)/.test(baseName)) throw new RangeError(text);
   return baseName;
 }, 'a BCP 47 language tag, such as en-GB');
 
-export const TimeZone = knownToIntl((text) => {
+const TimeZone = knownToIntl((text) => {
   const { timeZone } = new Intl.DateTimeFormat('en', { timeZone: text }).resolvedOptions();
   // An offset is no IANA name.
   if (/^[+-]/.test(timeZone)) throw new RangeError(text);

@@ -48,7 +48,7 @@ export const Lesson = z.object({
 export type Lesson = z.infer<typeof Lesson>;
 
 /** With `team`, every user can read and run it. Its pictures stay its owner's. */
-export const Visibility = openEnum(['private', 'team']);
+const Visibility = openEnum(['private', 'team']);
 
 /** How a version came about. */
 export const Revision = z.object({

@@ -32,12 +32,11 @@ const LateMinutes = z
   .describe('How late an occurrence may start, if the service was down or had no room for a session.');
 
 /** Makes it a pair: this routine runs first, and the schedule's own then runs for each row of its table or list. */
-export const ScheduleSource = z.strictObject({
+const ScheduleSource = z.strictObject({
   routineId: Id,
   arguments: RunArguments.optional(),
   output: z.string().max(100).optional().describe('Needed if it returns several tables or lists.'),
 });
-export type ScheduleSource = z.infer<typeof ScheduleSource>;
 
 const StoredOccurrence = z.object({
   /** Its run or batch has the same. */

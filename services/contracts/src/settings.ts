@@ -9,7 +9,7 @@ export function commaList<Item extends z.ZodType>(item: Item): z.ZodType<z.outpu
 }
 
 export const Port = z.coerce.number().int().min(0).max(65535);
-export const Networks = commaList(z.union([z.cidrv4(), z.cidrv6()]));
+const Networks = commaList(z.union([z.cidrv4(), z.cidrv6()]));
 export const EncryptionKeys = commaList(z.string().min(32)).refine((keys) => keys.length > 0);
 /** A name, perhaps after `.` or `*.`, or an IP address. */
 const Domain = z.union([

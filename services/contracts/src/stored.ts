@@ -81,8 +81,7 @@ export const StoredRun = Run.extend({
 });
 export type StoredRun = z.infer<typeof StoredRun>;
 
-export const StoredEvent = z.object({ id: Id, ownerId: Id, sessionKey: Id, type: z.string(), event: SessionEvent });
-export type StoredEvent = z.infer<typeof StoredEvent>;
+const StoredEvent = z.object({ id: Id, ownerId: Id, sessionKey: Id, type: z.string(), event: SessionEvent });
 
 export const StoredRoutine = Routine.extend({
   /** The model of its current embedding; null while it has none. */
@@ -114,7 +113,7 @@ export const StoredAttempts = z.object({ id: Id, count: z.number().int(), expire
 export type StoredAttempts = z.infer<typeof StoredAttempts>;
 
 /** A request that came with an `Idempotency-Key`. */
-export const StoredRequest = z.object({
+const StoredRequest = z.object({
   id: Id,
   ownerId: Id,
   fingerprint: z.string(),
@@ -122,7 +121,6 @@ export const StoredRequest = z.object({
   reply: z.string().optional(),
   expiresAt: Timestamp,
 });
-export type StoredRequest = z.infer<typeof StoredRequest>;
 
 /** One user's use of the model on one day (UTC). */
 export const DailyUsage = Usage.omit({ model: true }).extend({ id: Id, ownerId: Id, day: z.iso.date() });

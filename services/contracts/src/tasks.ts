@@ -8,7 +8,7 @@ export const ChoiceTask = z.object({ kind: z.literal('choice'), question: z.stri
 export type ChoiceTask = z.infer<typeof ChoiceTask>;
 
 /** Stands before a halted task that the person has sent other work ahead of, and asks before going back to it. */
-export const HoldTask = z.object({ kind: z.literal('hold') });
+const HoldTask = z.object({ kind: z.literal('hold') });
 
 /** What a run still has to do, saved after each step so that any replica can go on with it. */
 export const Task = z.discriminatedUnion('kind', [RoutineTask, CommandTask, AgentTask, ChoiceTask, HoldTask]);

@@ -28,7 +28,7 @@ export interface Provider {
 }
 
 /** Why a stranger whom the provider vouches for gets no account, if they do not. */
-export function signUpRefusal(email: string, verified: boolean, domains: string[]): SignInError | undefined {
+function signUpRefusal(email: string, verified: boolean, domains: string[]): SignInError | undefined {
   if (!verified) return 'email_not_verified';
   const domain = email.slice(email.lastIndexOf('@') + 1).toLowerCase();
   return domains.includes('*') || domains.includes(domain) ? undefined : 'sign_up_closed';

@@ -163,10 +163,7 @@ function withFlow(step: ShownStep, { text, template, own }: Flow, lesson: Lesson
   }
   const taught = new Map(lesson.parameters.map(({ name, example }) => [name, example]));
   const final = filled.slots?.find(({ path }) => path === valuePath)?.template ?? template;
-  const value = fillTemplate(
-    final,
-    (name) => taught.get(name) ?? readInWords(name),
-  );
+  const value = fillTemplate(final, (name) => taught.get(name) ?? readInWords(name));
   return { ...filled, summary: summarizeStep({ ...filled.action, value } as Step['action']) };
 }
 
