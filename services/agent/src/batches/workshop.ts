@@ -97,7 +97,7 @@ export function createWorkshop(parts: WorkshopParts, records: BatchRecords): Wor
         unattended: batch.bound?.rest.pausedBecause !== 'tried',
       });
     },
-    whenChanged: (run, signal) => runRecords.waitUntil(run, ({ status }) => status !== run.status, signal),
+    whenChanged: (run, signal) => runRecords.whenNoLonger([run.status], run, signal),
     giveUp: (run, why) => endings.giveUp(run, why),
 
     async mayBeChangedByHand({ sessionKey, startSeq }): Promise<boolean> {

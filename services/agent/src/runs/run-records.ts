@@ -92,13 +92,15 @@ export class RunRecords {
     return this.#store.runs.find({ where: { status: ['queued', 'running', 'waiting'] } });
   }
 
-  waitUntil(run: StoredRun, done: (run: StoredRun) => boolean, signal: AbortSignal): Promise<StoredRun> {
-    const read = (): Promise<StoredRun> => this.owned(run.ownerId, run.id);
-    return readUntil(this.#bus, topics.session(run.sessionKey), read, done, signal);
+  /** Only the status is read at each change: a run holds all its steps, and changes three times for each. */
+  async whenNoLonger(status: Run['status'][], run: StoredRun, signal: AbortSignal): Promise<StoredRun> {
+    const count = (): Promise<number> => this.#store.runs.count({ id: run.id, status });
+    await readUntil(this.#bus, topics.session(run.sessionKey), count, (found) => found === 0, signal);
+    return this.owned(run.ownerId, run.id);
   }
 
   whenSettled(run: StoredRun, signal: AbortSignal): Promise<StoredRun> {
-    return this.waitUntil(run, (current) => !isRunActive(current), signal);
+    return this.whenNoLonger(['queued', 'running'], run, signal);
   }
 
   /** `claim` makes it its session's one run; if that fails, or its id is taken, nothing is kept. */

@@ -82,7 +82,7 @@ export class EventLog {
   }
 
   async #write({ sessionKey, ownerId }: LogAddress, bodies: EventBody[]): Promise<void> {
-    let seq = await this.lastSeq(sessionKey);
+    let seq = bodies.length > 0 ? await this.lastSeq(sessionKey) : 0;
     for (const body of bodies) {
       let written = false;
       while (!written) {

@@ -1,4 +1,5 @@
-import type { DatabaseSync, SQLInputValue, SQLOutputValue } from 'node:sqlite';
+import type { DatabaseSync, SQLInputValue, SQLOutputValue, StatementSync } from 'node:sqlite';
+import { LRUCache } from 'lru-cache';
 import { type AnyDocument, type Format, lastChangeOf, upgraded } from './formats.ts';
 import { type Collection, type CollectionName, indexes, type Query, type Where } from './store.ts';
 
@@ -37,6 +38,7 @@ export class SqliteCollection<Doc extends { id: string }> implements Collection<
   readonly #db: DatabaseSync;
   readonly #table: CollectionName;
   readonly #format: Format;
+  readonly #statements = new LRUCache<string, StatementSync>({ max: 50, memoMethod: (sql) => this.#db.prepare(sql) });
 
   constructor(db: DatabaseSync, table: CollectionName, format: Format) {
     this.#db = db;
@@ -52,14 +54,14 @@ export class SqliteCollection<Doc extends { id: string }> implements Collection<
   }
 
   async insert(doc: Doc): Promise<boolean> {
-    const insert = this.#db.prepare(`INSERT INTO ${this.#table} VALUES (?, ?, ?) ON CONFLICT (id) DO NOTHING`);
+    const insert = this.#statements.memo(`INSERT INTO ${this.#table} VALUES (?, ?, ?) ON CONFLICT (id) DO NOTHING`);
     return insert.run(doc.id, this.#format.version, JSON.stringify(doc)).changes > 0;
   }
 
   async insertAll(docs: Doc[]): Promise<void> {
     const places = docs.map(() => '(?, ?, ?)').join();
-    this.#db
-      .prepare(`INSERT INTO ${this.#table} VALUES ${places} ON CONFLICT (id) DO NOTHING`)
+    this.#statements
+      .memo(`INSERT INTO ${this.#table} VALUES ${places} ON CONFLICT (id) DO NOTHING`)
       .run(...docs.flatMap((doc) => [doc.id, this.#format.version, JSON.stringify(doc)]));
   }
 
@@ -70,23 +72,23 @@ export class SqliteCollection<Doc extends { id: string }> implements Collection<
   async find({ where, newestFirst, after, limit }: Query<Doc>): Promise<Doc[]> {
     const cursor = after === undefined ? [] : [{ sql: newestFirst ? 'id < ?' : 'id > ?', values: [after] }];
     const { sql, values } = allOf(where, ...cursor);
-    return this.#db
-      .prepare(
-        `SELECT format, doc FROM ${this.#table} WHERE ${sql} ORDER BY id ${newestFirst ? 'DESC' : 'ASC'} LIMIT ?`,
-      )
+    return this.#statements
+      .memo(`SELECT format, doc FROM ${this.#table} WHERE ${sql} ORDER BY id ${newestFirst ? 'DESC' : 'ASC'} LIMIT ?`)
       .all(...values, limit ?? -1)
       .map((row) => this.#parse(row));
   }
 
   async count(where: Where<Doc>): Promise<number> {
     const { sql, values } = allOf(where);
-    return Number(this.#db.prepare(`SELECT count(*) AS found FROM ${this.#table} WHERE ${sql}`).get(...values)?.found);
+    return Number(
+      this.#statements.memo(`SELECT count(*) AS found FROM ${this.#table} WHERE ${sql}`).get(...values)?.found,
+    );
   }
 
   async pluck(where: Where<Doc>, field: string): Promise<Map<string, string | undefined>> {
     const { sql, values } = allOf(where);
-    const rows = this.#db
-      .prepare(`SELECT id, ${column(field)} AS value FROM ${this.#table} WHERE ${sql}`)
+    const rows = this.#statements
+      .memo(`SELECT id, ${column(field)} AS value FROM ${this.#table} WHERE ${sql}`)
       .all(...values);
     return new Map(rows.map(({ id, value }) => [id as string, (value as string | null) ?? undefined]));
   }
@@ -101,19 +103,19 @@ export class SqliteCollection<Doc extends { id: string }> implements Collection<
 
   async remove(where: Where<Doc>): Promise<void> {
     const { sql, values } = allOf(where);
-    this.#db.prepare(`DELETE FROM ${this.#table} WHERE ${sql}`).run(...values);
+    this.#statements.memo(`DELETE FROM ${this.#table} WHERE ${sql}`).run(...values);
   }
 
   #rewriteOutdated(): void {
     const lastChange = lastChangeOf(this.#table, this.#format);
     if (!lastChange) return;
     this.#db.exec(`CREATE INDEX IF NOT EXISTS ${this.#table}_in_format ON ${this.#table} (format)`);
-    const outdated = this.#db.prepare(`SELECT id, format, doc FROM ${this.#table} WHERE format < ? LIMIT 1`);
+    const outdated = this.#statements.memo(`SELECT id, format, doc FROM ${this.#table} WHERE format < ? LIMIT 1`);
     for (let row; (row = outdated.get(lastChange));) this.#replace(row.id as string, this.#parse(row));
   }
 
   #read(id: string): Doc | undefined {
-    const row = this.#db.prepare(`SELECT format, doc FROM ${this.#table} WHERE id = ?`).get(id);
+    const row = this.#statements.memo(`SELECT format, doc FROM ${this.#table} WHERE id = ?`).get(id);
     return row && this.#parse(row);
   }
 
@@ -122,8 +124,8 @@ export class SqliteCollection<Doc extends { id: string }> implements Collection<
   }
 
   #replace(id: string, doc: Doc): void {
-    this.#db
-      .prepare(`UPDATE ${this.#table} SET format = ?, doc = ? WHERE id = ?`)
+    this.#statements
+      .memo(`UPDATE ${this.#table} SET format = ?, doc = ? WHERE id = ?`)
       .run(this.#format.version, JSON.stringify(doc), id);
   }
 }

@@ -1,5 +1,6 @@
 import type { ActionRequest, ActionResult, Failure, PodAction } from '@watch-and-learn/contracts';
 import { ActionFailure } from '../action-failure.ts';
+import { asOneCall } from '../chromium/as-one-call.ts';
 import type { FileAftermath } from '../files/aftermath.ts';
 import type { Observer } from '../observer.ts';
 import type { Performed, Steps } from '../parts.ts';
@@ -84,7 +85,9 @@ export async function perform(
   const release = action.kind === 'tool' ? screen.attend() : undefined;
   const halt = new AbortController();
   const signal = AbortSignal.any([stop, halt.signal]);
-  const attempted = aftermath.follow(action, runId, signal, () => attempt(action, signal, halt, parts));
+  const attempted = aftermath.follow(action, runId, signal, () =>
+    asOneCall(parts.tabs.context, () => attempt(action, signal, halt, parts)),
+  );
   const performed = await unlessAborted(signal, attempted)
     .catch(async (error: unknown): Promise<Performed> => {
       const late = await within(stopMilliseconds, attempted);

@@ -64,14 +64,22 @@ function isSliding(element: Element): boolean {
 }
 const movingProperty = /transform$|translate|scale|^(top|left|right|bottom|margin)|height|width/i;
 
+function surfaceOf(element: Element): Element {
+  return [element, ...labelsOf(element)].find(isVisible) ?? element;
+}
+
+export function needsScrolling(element: Element): boolean {
+  const { top, bottom } = surfaceOf(element).getBoundingClientRect();
+  const cutOff = (top < 0 || bottom > innerHeight) && bottom - top < innerHeight;
+  return cutOff || !freePoint(element);
+}
+
 /** Brings the element into view and finds a point on it that nothing covers. */
 export async function aim(element: Element, centre: boolean): Promise<Aim> {
   if (!isShown(element)) return { obstacle: 'it is hidden' };
   if (isDisabled(element)) return { obstacle: 'it is disabled' };
-  const surface = [element, ...labelsOf(element)].find(isVisible) ?? element;
-  const { top, bottom } = surface.getBoundingClientRect();
-  const cutOff = (top < 0 || bottom > innerHeight) && bottom - top < innerHeight;
-  if (centre || cutOff || !freePoint(element)) {
+  const surface = surfaceOf(element);
+  if (centre || needsScrolling(element)) {
     surface.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
     await nextFrame();
   }

@@ -6,15 +6,16 @@ beforeEach(() => void vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
 
 async function openScreen() {
-  let shown = 'start';
+  let [shown, copy] = ['start', ''];
   const framebuffer = {
     events: new EventEmitter<{ changed: [] }>(),
     hasChanged: true,
     sync: async () => undefined,
-    picture: vi.fn(async () => {
+    async read() {
       framebuffer.hasChanged = false;
-      return Buffer.from(shown);
-    }),
+      copy = shown;
+    },
+    encode: vi.fn(async () => Buffer.from(copy)),
   };
   const screen = new LiveScreen(framebuffer);
   function draw(text: string) {
@@ -23,9 +24,9 @@ async function openScreen() {
     framebuffer.hasChanged = true;
     framebuffer.events.emit('changed');
   }
-  await screen.catchUp();
-  framebuffer.picture.mockClear();
-  return { screen, draw, picture: framebuffer.picture };
+  await screen.frameAt(Date.now());
+  framebuffer.encode.mockClear();
+  return { screen, draw, picture: framebuffer.encode };
 }
 
 test.each([
@@ -47,6 +48,19 @@ test('catching up does not wait for the pace, and encodes nothing if nothing was
   const { screen, draw, picture } = await openScreen();
   draw('next');
   await Promise.all([screen.catchUp(), screen.catchUp()]);
-  expect(String(screen.latest?.jpeg)).toBe('next');
+  expect(String((await screen.frameAt(Date.now()))?.jpeg)).toBe('next');
   expect(picture).toHaveBeenCalledTimes(1);
+});
+
+test('catching up does not wait for the encoding, and what is drawn meanwhile is not in that frame', async () => {
+  const { screen, draw, picture } = await openScreen();
+  const encoding = Promise.withResolvers<void>();
+  const encode = picture.getMockImplementation()!;
+  picture.mockImplementationOnce(() => encoding.promise.then(encode));
+  draw('before the click');
+  await screen.catchUp();
+  const frame = screen.frameAt(Date.now());
+  draw('after the click');
+  encoding.resolve();
+  expect(String((await frame)?.jpeg)).toBe('before the click');
 });

@@ -8,7 +8,7 @@ const bufferBytes = 24 * 1024 * 1024;
 /** The least time between frames. */
 const pace = { attended: 50, unattended: 300 };
 
-type Source = Pick<Framebuffer, 'events' | 'hasChanged' | 'sync' | 'picture'>;
+type Source = Pick<Framebuffer, 'events' | 'hasChanged' | 'sync' | 'read' | 'encode'>;
 
 /** Encodes the screen when it changes: promptly while someone attends to it, else only often enough for the ring. */
 export class LiveScreen implements Screen {
@@ -43,7 +43,7 @@ export class LiveScreen implements Screen {
     return () => this.#attending--;
   }
 
-  /** Resolves once the newest frame shows all that has been drawn. */
+  /** Resolves once all that has been drawn is in a frame. `frameAt` waits for it to be encoded. */
   async catchUp(): Promise<void> {
     await this.#framebuffer.sync();
     await this.#capture();
@@ -57,16 +57,25 @@ export class LiveScreen implements Screen {
     else void this.#capture();
   }
 
+  /** Resolves once the pixels have been read, so that an action need not wait for their encoding. */
   #capture(): Promise<unknown> {
-    return (this.#captured = this.#captured
-      .then(() => this.#keepFrame())
-      .catch((cause: Error) => this.events.emit('failed', cause)));
+    const read = this.#captured.then(() => this.#readIfChanged());
+    this.#captured = read
+      .then((capturedAt) => (capturedAt === undefined ? undefined : this.#keepFrame(capturedAt)))
+      .catch((cause: Error) => this.events.emit('failed', cause));
+    return read.catch(() => undefined);
   }
 
-  async #keepFrame(): Promise<void> {
-    if (!this.#framebuffer.hasChanged) return;
+  async #readIfChanged(): Promise<number | undefined> {
+    if (!this.#framebuffer.hasChanged) return undefined;
     this.#lastBeganAt = performance.now();
-    const frame = { capturedAt: Date.now(), jpeg: await this.#framebuffer.picture() };
+    const capturedAt = Date.now();
+    await this.#framebuffer.read();
+    return capturedAt;
+  }
+
+  async #keepFrame(capturedAt: number): Promise<void> {
+    const frame = { capturedAt, jpeg: await this.#framebuffer.encode() };
     if (this.latest?.jpeg.equals(frame.jpeg)) return;
     this.#ring.add(frame);
     this.events.emit('frame', frame);

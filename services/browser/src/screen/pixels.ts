@@ -4,18 +4,17 @@ function rgbOf(pixel: number): number {
 }
 
 /**
- * Turns X's pixels into three bytes each, in place and four at a time. sharp cannot read their order, and takes twice
+ * Turns X's pixels into three bytes each, four at a time. sharp cannot read their order, and takes twice
  * as long just to drop the spare byte.
  */
-export function packAsRgb(pixels: Uint32Array): Uint8Array {
+export function packAsRgb(pixels: Uint32Array, packed: Uint32Array): void {
   for (let from = 0, to = 0; from < pixels.length; from += 4, to += 3) {
     const first = rgbOf(pixels[from]!);
     const second = rgbOf(pixels[from + 1]!);
     const third = rgbOf(pixels[from + 2]!);
     const fourth = rgbOf(pixels[from + 3]!);
-    pixels[to] = first | (second << 24);
-    pixels[to + 1] = (second >> 8) | (third << 16);
-    pixels[to + 2] = (third >> 16) | (fourth << 8);
+    packed[to] = first | (second << 24);
+    packed[to + 1] = (second >> 8) | (third << 16);
+    packed[to + 2] = (third >> 16) | (fourth << 8);
   }
-  return new Uint8Array(pixels.buffer, pixels.byteOffset, pixels.length * 3);
 }

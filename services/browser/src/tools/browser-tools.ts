@@ -7,12 +7,13 @@ import { dialogInTheWay } from '../tabs/dialogs.ts';
 import { unlessAborted } from '../waiting.ts';
 import { allowedTools, checkedArguments } from './allowed.ts';
 import type { PlaywrightMcp } from './playwright-mcp.ts';
+import { locatorOf } from './references.ts';
 import { actAndLetSettle, type Input } from './settle.ts';
 import { stagesOf } from './stages.ts';
 import { type TabsArguments, useTabs } from './tabs-tool.ts';
 import { tidySnapshot } from './tidy-snapshot.ts';
 import { toolFailure } from './tool-failure.ts';
-import { locatorOf, openIfFileField } from './upload-file.ts';
+import { openIfFileField } from './upload-file.ts';
 
 /** The arguments read here, once checked against the tool's schema. */
 type Arguments = TabsArguments &

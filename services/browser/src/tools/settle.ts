@@ -1,4 +1,4 @@
-import type { Page, Request } from 'playwright-core';
+import type { Page, Request, Response } from 'playwright-core';
 import type { BrowserTabs } from '../tabs/browser-tabs.ts';
 import { pollUntil, within } from '../waiting.ts';
 import { timeouts } from './mcp-tab.ts';
@@ -10,7 +10,10 @@ const stillness = { stillMilliseconds: 60, atMostMilliseconds: 500 };
 /** Pages often put off their answer to a key, in case another follows. */
 const stillnessAfterKeys = { ...stillness, stillMilliseconds: 350 };
 const animationMilliseconds = 1_000;
-const requestMilliseconds = 2_000;
+const requestMilliseconds = 5_000;
+/** A body that streams, or that the page never reads, does not finish. */
+const bodyMilliseconds = 300;
+const loadMilliseconds = 2_000;
 const awaitedResources = new Set(['document', 'script', 'xhr', 'fetch']);
 
 /** Runs in the page. */
@@ -71,29 +74,34 @@ export async function actAndLetSettle<Result>(
   input: Input,
 ): Promise<Result> {
   const pending = new Set<Request>();
-  let hasRequested = false;
+  const requested = new Set<string>();
   const began = (request: Request): void => {
     if (!awaitedResources.has(request.resourceType())) return;
     pending.add(request);
-    hasRequested = true;
+    requested.add(request.resourceType());
   };
   const ended = (request: Request): void => void pending.delete(request);
-  tabs.context.on('request', began).on('requestfinished', ended).on('requestfailed', ended);
+  const answered = (response: Response): void => {
+    const request = response.request();
+    if (['xhr', 'fetch'].includes(request.resourceType())) setTimeout(ended, bodyMilliseconds, request);
+  };
+  tabs.context.on('request', began).on('response', answered).on('requestfinished', ended).on('requestfailed', ended);
   try {
     const page = tabs.current();
     const answer = input === 'click' ? page.evaluate(answersAtOnce, timeouts.action).catch(() => false) : undefined;
     const result = await act();
     const url = page.url();
     const still = stillnessOf(page, input === 'keys' ? stillnessAfterKeys : stillness);
-    if (!(await Promise.race([still, answer ?? still])) || hasRequested) await still;
+    if (!(await Promise.race([still, answer ?? still])) || requested.size > 0) await still;
     const wasLoading = pending.size > 0;
     await pollUntil(() => pending.size === 0, requestMilliseconds);
     await tabs.awaitNewTabs();
+    if (requested.has('document')) await within(loadMilliseconds, tabs.current().waitForLoadState('load'));
     if (wasLoading || tabs.current() !== page || page.url() !== url) await stillnessOf(tabs.current());
     const animated = tabs.current().evaluate(untilAnimated, animationMilliseconds);
     if (await within(animationMilliseconds, animated)) await stillnessOf(tabs.current());
     return result;
   } finally {
-    tabs.context.off('request', began).off('requestfinished', ended).off('requestfailed', ended);
+    tabs.context.off('request', began).off('response', answered).off('requestfinished', ended).off('requestfailed', ended);
   }
 }

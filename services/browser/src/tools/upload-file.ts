@@ -1,8 +1,4 @@
-import type { Locator, Page } from 'playwright-core';
-
-export function locatorOf(page: Page, reference: string): Locator {
-  return page.locator(/^(f\d+)?e\d+$/.test(reference) ? `aria-ref=${reference}` : reference);
-}
+import type { Locator } from 'playwright-core';
 
 /** A file field is often hidden under what stands for it, where no pointer reaches. False for any other element. */
 export async function openIfFileField(locator: Locator): Promise<boolean> {

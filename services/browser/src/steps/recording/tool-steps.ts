@@ -4,7 +4,7 @@ import { selectors } from 'playwright-core';
 import { z } from 'zod';
 import type { PageMessage } from '../../page/protocol.ts';
 import type { ToolRequest } from '../../parts.ts';
-import { locatorOf } from '../../tools/upload-file.ts';
+import { locatorOf } from '../../tools/references.ts';
 import type { Senses } from '../senses.ts';
 import type { Held } from '../worlds/elements.ts';
 import { placed } from '../worlds/layout.ts';

@@ -57,9 +57,11 @@ export async function refuseCopying(attempt: Attempt): Promise<void> {
 }
 
 export async function takePicture(attempt: Attempt): Promise<void> {
-  if (!attempt.frame && attempt.actedAt === undefined) await attempt.beforeActing?.();
-  attempt.frame ??= attempt.pictures.now().catch(() => undefined);
-  await attempt.frame;
+  if (attempt.frame) return;
+  if (attempt.actedAt === undefined) await attempt.beforeActing?.();
+  const taken = attempt.pictures.now().catch(() => undefined);
+  attempt.frame = taken.then((picture) => picture?.frame);
+  await taken;
 }
 
 /** Until something happens in the browser, or it is time to look at the page again. */

@@ -70,8 +70,8 @@ async function locateForKeys(sought: Sought, attempt: Attempt): Promise<Located>
   return isInert && (await dismisserOf(attempt)?.uncover(located)) ? locateForKeys(sought, attempt) : located;
 }
 
-/** Notes the target as it was found, and the screen as it was, before anything is done to it. */
-export async function find(sought: Sought, attempt: Attempt): Promise<Located> {
+/** Notes the target as it was found, before anything is done to it. */
+async function identify(sought: Sought, attempt: Attempt): Promise<Located> {
   const located = await (attempt.step.action.type === 'press' ? locateForKeys : locateBehindWalls)(sought, attempt);
   const { action } = attempt.done;
   const identity = located.target.row?.identity ?? sought.target.row?.identity;
@@ -79,8 +79,25 @@ export async function find(sought: Sought, attempt: Attempt): Promise<Located> {
   if ('target' in action && attempt.actedAt === undefined) {
     attempt.done = { ...attempt.done, action: { ...action, target }, origin: located.world.origin };
   }
-  await takePicture(attempt);
   return { ...located, target };
+}
+
+/** Notes the screen as it was, too. */
+export async function find(sought: Sought, attempt: Attempt): Promise<Located> {
+  const located = await identify(sought, attempt);
+  await takePicture(attempt);
+  return located;
+}
+
+/** The picture and the pointer each wait for a frame. They share one, unless the move would change what is pictured. */
+async function pictureAndMoveTo(located: Located, centre: boolean, attempt: Attempt): Promise<Aim> {
+  const picture = takePicture(attempt);
+  const move = async (): Promise<Aim> => {
+    const isHover = attempt.step.action.type === 'hover';
+    if (isHover || (await located.world.call('needsScrolling', located.handle))) await picture;
+    return moveTo(located, centre, attempt);
+  };
+  return (await Promise.all([move(), picture]))[0];
 }
 
 /** Finds the target, scrolls to it and puts the pointer on a part of it that nothing covers. */
@@ -89,9 +106,9 @@ export async function reach(target: Target, attempt: Attempt): Promise<Reached> 
   let rested = restClock(attempt, attempt.previousAt);
   let blurred = false;
   for (let round = 0; ; round += 1) {
-    const located = await find(sought, attempt);
+    const located = await identify(sought, attempt);
     const { world, handle } = located;
-    const aim = await moveTo(located, round % 4 === 1, attempt);
+    const aim = await pictureAndMoveTo(located, round % 4 === 1, attempt);
     if ('point' in aim) return { ...located, point: aim.point };
     await wakeByHover(located, attempt);
     const typing = attempt.step.action.type === 'type';

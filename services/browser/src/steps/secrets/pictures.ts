@@ -1,7 +1,7 @@
 import type { Bounds } from '@watch-and-learn/contracts';
 import sharp from 'sharp';
 import type { View } from '../../page/protocol.ts';
-import type { Screen, Tabs } from '../../parts.ts';
+import type { Frame, Screen, Tabs } from '../../parts.ts';
 import { type Layout, onScreen } from '../worlds/layout.ts';
 import type { Vault } from './vault.ts';
 import { within } from '../../waiting.ts';
@@ -13,6 +13,11 @@ const lag = 400;
 const patience = 500;
 /** For the page in front, once there is a secret that it might show. */
 const longPatience = 5000;
+
+interface Seen {
+  world: World;
+  view: View;
+}
 
 interface Sighting {
   world: World;
@@ -77,14 +82,25 @@ export class Pictures {
     this.#drawn = front && within(patience, front.call('drawn'));
   }
 
-  async now(): Promise<string | undefined> {
+  /** Resolves once the page may be changed again, which is before the picture has been encoded. */
+  async now(): Promise<{ frame: Promise<string | undefined> }> {
     await this.#drawn;
-    await this.#screen.catchUp();
-    return this.at(Date.now());
+    const [isSafe] = await Promise.all([this.#findSecrets(), this.#screen.catchUp()]);
+    return { frame: isSafe ? this.#masked(Date.now()).catch(() => undefined) : Promise.resolve(undefined) };
   }
 
   /** In base64; nothing if a secret may show in it uncovered. `seen` is a document's layout at that time, which it may no longer be there to tell. */
-  async at(time: number, seen?: { world: World; view: View }): Promise<string | undefined> {
+  async at(time: number, seen?: Seen): Promise<string | undefined> {
+    const frame = this.#frameAt(time);
+    return (await this.#findSecrets(seen)) ? this.#masked(time, frame) : undefined;
+  }
+
+  async #frameAt(time: number): Promise<Frame | undefined> {
+    return (await this.#screen.frameAt(time)) ?? this.#screen.frameAt(Date.now());
+  }
+
+  /** Notes where they are. False if one may show that cannot be covered. */
+  async #findSecrets(seen?: Seen): Promise<boolean> {
     const front = this.#vault.isEmpty() ? undefined : this.#worlds.top(this.#tabs.current());
     const said = this.#tabs.dialog()?.message ?? '';
     let unsafe = this.#vault.redactor()(said) !== said;
@@ -94,15 +110,19 @@ export class Pictures {
       if (view) await this.#note(world, view);
       else if (world === front && world.endedAt === undefined && !this.#tabs.dialog()) unsafe = true;
     };
-    const [frame] = await Promise.all([
-      this.#screen.frameAt(time).then((then) => then ?? this.#screen.frameAt(Date.now())),
+    await Promise.all([
       seen && this.#note(seen.world, seen.view),
       ...this.#worlds.all().flatMap((world) => (world === seen?.world ? [] : look(world))),
     ]);
+    return !unsafe;
+  }
+
+  async #masked(time: number, encoded = this.#frameAt(time)): Promise<string | undefined> {
+    const frame = await encoded;
     const lastShown = ({ world, replacedAt }: Sighting): number => replacedAt ?? world.endedAt ?? Infinity;
     this.#sightings = this.#sightings.filter((sighting) => lastShown(sighting) > Date.now() - 60_000);
     const boxes = this.#sightings.filter((each) => lastShown(each) > time - lag).flatMap((each) => each.boxes);
-    return frame && !unsafe ? (await cover(frame.jpeg, boxes)).toString('base64') : undefined;
+    return frame && (await cover(frame.jpeg, boxes)).toString('base64');
   }
 
   async #note(world: World, view: View): Promise<void> {
