@@ -14,6 +14,10 @@ interface Sent {
   conversation: string;
 }
 
+function toolsText(tools: { name: string; description?: string; inputSchema: unknown }[]): string {
+  return JSON.stringify(tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })));
+}
+
 function callFor(step: TaskStep, snapshot: string): ToolCall {
   const call = step(snapshot);
   if (!call) throw new Error(`The next step's target is not in:\n${snapshot}`);
@@ -40,7 +44,7 @@ async function sentByOurs(wiki: App): Promise<Sent[]> {
   return model.requests.map(({ body, tools, text }) => {
     const calls = body.contents.flatMap(({ parts }) => parts.flatMap(({ functionCall }) => functionCall ?? []));
     return {
-      standing: body.systemInstruction?.parts.map((part) => part.text).join('') + JSON.stringify(tools),
+      standing: body.systemInstruction?.parts.map((part) => part.text).join('') + toolsText(tools.map(({ parametersJsonSchema, ...tool }) => ({ ...tool, inputSchema: parametersJsonSchema }))),
       conversation: text + calls.map(({ name, args }) => JSON.stringify({ name, args })).join(''),
     };
   });
@@ -50,9 +54,7 @@ async function sentByOurs(wiki: App): Promise<Sent[]> {
 async function sentByPeer(wiki: App): Promise<Sent[]> {
   await using driver = await drivePlaywrightMcp();
   const { tools } = await driver.client.listTools();
-  const standing = JSON.stringify(
-    tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
-  );
+  const standing = toolsText(tools);
   const sent = [{ standing, conversation: goalAt(wiki.url) }];
   let snapshot = '';
   async function make(call: ToolCall): Promise<void> {

@@ -13,14 +13,14 @@ function tool<Shape extends z.ZodRawShape>(description: string, shape: Shape): z
 
 export const browserTools = {
   browser_navigate: tool('Open an address in the current tab.', { url: z.string() }),
-  browser_navigate_back: tool('Go back to the page before.', {}),
+  browser_navigate_back: tool('Go back a page.', {}),
   browser_snapshot: tool(
-    'Read a part of the page that its snapshot cut or left out. You get the current snapshot without asking.',
-    { target: target.optional(), depth: z.number().optional().describe('How many levels to read.') },
+    'Read a part of the page that its snapshot cut or left out.',
+    { target: target.optional(), depth: z.number().optional() },
   ),
   browser_find: tool(
-    "Search the current page's whole accessibility snapshot for text. Returns the matching nodes with their references.",
-    { text: z.string().describe('Plain text, in any case. Part of a word will do.') },
+    'Search the whole page for plain text, also where its snapshot was cut.',
+    { text: z.string() },
   ),
   browser_click: tool('Click an element.', { target, element, doubleClick: z.boolean().optional() }),
   browser_type: tool('Replace all the text of a field or editor. To add to it, give the old text too.', {
@@ -28,31 +28,31 @@ export const browserTools = {
     element,
     text: z.string(),
     submit: z.boolean().optional().describe('Press Enter afterwards.'),
-    slowly: z.boolean().optional().describe('Type key by key, for a field that did not take the text at once.'),
+    slowly: z.boolean().optional().describe('Key by key, if the field did not take the text.'),
   }),
-  browser_fill_form: tool('Set several fields at once, replacing what they hold.', {
+  browser_fill_form: tool('Set several fields at once.', {
     fields: z.array(
       z.strictObject({
         target,
         element,
-        name: z.string().describe('What the page calls the field.'),
+        name: z.string(),
         type: z.enum(['textbox', 'checkbox', 'radio', 'combobox', 'slider']),
-        value: z.string().describe("For a checkbox or radio, true or false. For a combobox, the option's text."),
+        value: z.string().describe("true or false for a checkbox or radio; an option's text."),
       }),
     ),
   }),
-  browser_select_option: tool('Choose in a dropdown that is a select element.', {
+  browser_select_option: tool('Choose in a select element.', {
     target,
     element,
-    values: z.array(z.string()).describe('The options to choose: one, unless it takes several.'),
+    values: z.array(z.string()),
   }),
-  browser_press_key: tool('Press a key or a combination, in the element that has the focus.', {
-    key: z.string().describe('Such as Enter, Escape, ArrowLeft, a, Control+i or Shift+Tab.'),
+  browser_press_key: tool('Press a key where the focus is.', {
+    key: z.string().describe('Such as Enter, ArrowLeft or Control+i.'),
   }),
   browser_hover: tool('Move the pointer over an element.', { target, element }),
   browser_drag: tool('Drag one element onto another.', { startTarget: target, endTarget: target }),
   browser_mouse_wheel: tool(
-    'Scroll the middle of the page by so many pixels; positive is down or right. To scroll another part, such as a list or a side panel, hover over it just before.',
+    'Scroll by pixels; positive is down or right. To scroll a list or a panel, hover over it just before.',
     { deltaX: z.number().default(0), deltaY: z.number().default(0) },
   ),
   browser_handle_dialog: tool("Answer the page's alert, confirm or prompt.", {
@@ -61,8 +61,8 @@ export const browserTools = {
   }),
   browser_tabs: tool('List the tabs, or open, close or switch to one.', {
     action: z.enum(['list', 'new', 'close', 'select']),
-    index: z.number().optional().describe('For select and close. Without it, the current tab is closed.'),
-    url: z.string().optional().describe('For new.'),
+    index: z.number().optional().describe('By default the current tab.'),
+    url: z.string().optional(),
   }),
   browser_wait_for: tool('Wait until a text shows, until one has gone, or for a time.', {
     text: z.string().optional(),

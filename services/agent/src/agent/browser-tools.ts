@@ -14,10 +14,13 @@ const longestRemark = 1_000;
 /** The instructions explain these once, for all the tools. */
 const commonArguments = new Set(['target', 'startTarget', 'endTarget', 'element']);
 
+/** A call that breaks one of these is refused with the reason. */
+const checkedLater = new Set(['additionalProperties', 'minLength', 'pattern', 'default']);
+
 /** Every request carries every tool, so what they have in common is left out. */
 export function abridged(tool: Tool): Tool {
   const json = JSON.stringify(tool.inputSchema, (key, value: unknown) => {
-    if (key === 'additionalProperties') return undefined;
+    if (checkedLater.has(key)) return undefined;
     return commonArguments.has(key) ? { type: 'string' } : value;
   });
   return { ...tool, inputSchema: JSON.parse(json) as Tool['inputSchema'] };

@@ -111,3 +111,21 @@ test('whatever happens in a run, its request is well formed and bounded', async 
   });
   await fc.assert(property, { seed: 1, numRuns: 30 });
 });
+
+test('a tool that few runs need is offered once it has a use, and stays once it has been called', () => {
+  const rare = ['browser_upload_file', 'browser_handle_dialog', 'type_secret'];
+  const browserTools = ['browser_click', ...rare.slice(0, 2)].map((name) => ({ name, description: '', inputSchema: {} }));
+  const offered = (task: AgentTask, more: object = {}) =>
+    buildRequest(task, { ...surroundings(''), browserTools, ...more })
+      .tools.map(({ name }) => name)
+      .filter((name) => rare.includes(name));
+  const task = newAgentTask('Go');
+  const dialog = { type: 'confirm', message: 'Sure?' };
+
+  expect(offered(task)).toEqual([]);
+  expect(offered(task, { files: [{ id: 'f', name: 'a.pdf', bytes: 1 }] })).toEqual(['browser_upload_file']);
+  expect(offered(task, { savedSecrets: [{ name: 'password' }] })).toEqual(['type_secret']);
+  expect(offered(turn(task, 'ask_for_secret'))).toEqual(['type_secret']);
+  expect(offered(task, { observation: { page, tabs: [], snapshot: '', dialog } })).toEqual(['browser_handle_dialog']);
+  expect(offered(turn(task, 'browser_handle_dialog'))).toEqual(['browser_handle_dialog']);
+});

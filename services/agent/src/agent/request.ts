@@ -14,14 +14,11 @@ import {
 import type { SessionFile } from '../files/run-files.ts';
 import type { Message, ModelRequest, Part, UserMessage } from '../model/index.ts';
 import type { HistoryEntry } from '../runs/context.ts';
-import { abridged } from './browser-tools.ts';
 import { clip, latestWithin } from './clip.ts';
 import type { DemoImage } from './demo-images.ts';
 import { fileLines } from './files.ts';
 import { instructions, routineAdvice } from './instructions.ts';
-import { ownTools } from './own-tools.ts';
-import { withDeclaration } from './risks/declaration.ts';
-import { routineTool } from './routine-tools.ts';
+import { offeredTools } from './offered-tools.ts';
 
 const longestSnapshot = 60_000;
 const longestLine = 500;
@@ -177,7 +174,7 @@ function endWith(message: UserMessage, parts: Part[]): UserMessage {
 
 /** Only the end differs from the request before, so the provider's cache serves the rest. */
 export function buildRequest(task: AgentTask, surroundings: Surroundings): ModelRequest {
-  const { demoImages, history, similar, browserTools, observation, savedSecrets, files } = surroundings;
+  const { demoImages, history, similar, observation, savedSecrets, files } = surroundings;
   const mark = task.id.slice(-12);
   const opening = [
     ...demoParts(demoImages),
@@ -193,11 +190,7 @@ export function buildRequest(task: AgentTask, surroundings: Surroundings): Model
   };
   return {
     instructions,
-    tools: [
-      ...browserTools.map(abridged).map(withDeclaration),
-      ...ownTools,
-      ...similar.map(({ routine, tool }) => routineTool(routine, tool)),
-    ],
+    tools: offeredTools(task, surroundings),
     messages: [
       ...task.turns.flatMap(({ notices, ...reply }, index): Message[] => [
         leadUp(index, notices),

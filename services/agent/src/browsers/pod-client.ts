@@ -45,6 +45,11 @@ import type { Route } from '../bus/bus.ts';
 /** Longer than any deadline inside the browser process, so this only catches one that hangs. */
 const requestMilliseconds = 120_000;
 
+/** Node's `fetch` takes a stream, though the web's types do not say so. */
+function streamed(body: Readable): object {
+  return { body, duplex: 'half' };
+}
+
 /** The agent service's side of the protocol in the contracts' `pod.ts`. */
 export class PodClient {
   readonly #route: Route;
@@ -209,8 +214,7 @@ export class PodClient {
     const response = await fetch(this.#route.url + path, {
       method,
       headers: { authorization: await this.#authorization(), ...(body ? { 'content-type': type } : {}) },
-      body: isFile ? body : JSON.stringify(body),
-      duplex: 'half',
+      ...(isFile ? streamed(body) : { body: JSON.stringify(body) }),
       // To follow one, `fetch` would hold on to a copy of the body.
       redirect: 'error',
       signal: signal ? AbortSignal.any([signal, timeout]) : timeout,

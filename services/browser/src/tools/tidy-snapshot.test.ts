@@ -40,6 +40,36 @@ test('drops what says nothing, and keeps groups, values and whatever may be acte
     - cell "2"`);
 });
 
+test('says nothing twice, and keeps a sentence on one line', () => {
+  const snapshot = `- form [ref=e1]:
+  - text: City
+  - textbox "City" [ref=e2]
+  - checkbox "Tell Ann now" [ref=e3]
+  - generic [ref=e4]:
+    - text: Tell
+    - strong [ref=e5]: Ann
+    - text: now
+  - paragraph [ref=e6]:
+    - text: "Due:"
+    - emphasis [ref=e7]: on Monday
+    - text: or
+    - strong [ref=e8] [cursor=pointer]: later
+  - text: Save
+  - button "Save" [ref=e9]
+  - link "Old notes" [ref=e10]:
+    - /url: "#Old%20notes"`;
+  expect(tidySnapshot(snapshot)).toBe(`- form [ref=e1]:
+  - textbox "City" [ref=e2]
+  - checkbox "Tell Ann now" [ref=e3]
+  - paragraph [ref=e6]:
+    - text: "Due:"
+    - text: on Monday or
+    - strong [ref=e8] [cursor=pointer]: later
+  - text: Save
+  - button "Save" [ref=e9]
+  - link "Old notes" [ref=e10]`);
+});
+
 test('a long hidden part is folded, unless it has the focus', () => {
   const page = `- main:\n  - generic [aria-hidden] [ref=e1]:\n${buttons(30, '    ')}`;
   expect(tidySnapshot(page)).toMatch(/\[ref=e1\]: \[30 lines left out[^\n]+$/);

@@ -12,8 +12,10 @@ interface Entry {
 
 const linePattern = /^( *)- ('?)([\w/-]+)(?: "((?:[^"\\]|\\.)*)")?((?: \[[^\]]*\])*)\2(?::(?: (.*))?)?$/s;
 const controls = /^(link|button|checkbox|radio|switch|tab|option|menuitem\w*)$/;
+const ticks = /^(checkbox|radio|switch)$/;
 const fields = /^(textbox|searchbox|combobox|spinbutton)$/;
 const wrappers = /^(generic|paragraph|listitem|rowgroup|text)$/;
+const styles = /^(strong|emphasis)$/;
 const dialogs = /^(alert)?dialog$/;
 const addressOfNothing = /^"?(#|javascript:(void\(0\))?;?)"?$/;
 const mostHiddenLines = 20;
@@ -55,6 +57,41 @@ function foldHidden(entry: Entry): Entry {
   return { ...entry, text: `[${inside.length - 1} lines left out; browser_snapshot reads this target]`, children: [] };
 }
 
+/** Its marks say nothing but where it is. */
+function isPlain({ name, marks }: Entry): boolean {
+  return !name && /^( \[ref=\w+\])?$/.test(marks);
+}
+
+/** Bold and italic words rejoin their sentence. A quoted piece stays apart, since its quotes would end up inside. */
+function asSentences(entries: Entry[]): Entry[] {
+  const joined: Entry[] = [];
+  for (const entry of entries) {
+    const isStyled = styles.test(entry.role) && isPlain(entry) && entry.text !== '';
+    const piece = isStyled ? { ...entry, role: 'text', marks: '' } : entry;
+    const last = joined.at(-1);
+    const both = last ? [last, piece] : [];
+    if (last && both.every(({ role, text }) => role === 'text' && !text.startsWith('"'))) {
+      joined[joined.length - 1] = { ...last, text: `${last.text} ${piece.text}` };
+    } else joined.push(piece);
+  }
+  return joined;
+}
+
+/** A label's words are in its field's name already. */
+function withoutLabels(entries: Entry[]): Entry[] {
+  const isNamed = (entry: Entry | undefined, text: string): boolean =>
+    entry?.name === text && (fields.test(entry.role) || ticks.test(entry.role));
+  return entries.filter((entry, index) => {
+    const { role, text } = entry;
+    const mayBeLabel = /^(text|generic)$/.test(role) && text !== '' && isPlain(entry);
+    return !mayBeLabel || !(isNamed(entries[index - 1], text) || isNamed(entries[index + 1], text));
+  });
+}
+
+function onlyRepeats(name: string, { role, text }: Entry): boolean {
+  return role === 'text' ? text === name : role === '/url' && text === `"#${encodeURIComponent(name)}"`;
+}
+
 function tidy(entry: Entry, inControl: boolean): Entry[] {
   const { role } = entry;
   if (role === '/url') return addressOfNothing.test(entry.text) ? [] : [entry];
@@ -64,11 +101,15 @@ function tidy(entry: Entry, inControl: boolean): Entry[] {
   const inField = fields.test(role);
   let text = inField ? entry.text : withoutIcons(entry.text);
   let children = inField ? entry.children : entry.children.flatMap((child) => tidy(child, inControl || isControl));
-  if (isControl) children = children.filter((child) => child.role !== 'text' || child.text !== name);
-  if (children.length === 1 && children[0]!.role === 'text') [text, children] = [children[0]!.text, []];
+  if (!inField) children = withoutLabels(asSentences(children));
+  if (isControl) children = children.filter((child) => !onlyRepeats(name, child));
+  const [only] = children.length === 1 ? children : [];
+  if (only?.role === 'text') [text, children] = [only.text, []];
+  // Around all that its parent holds, a wrapper sets nothing apart.
+  else if (only?.role === 'generic' && isPlain(only) && only.children.length > 0 && role !== 'generic') children = only.children;
   if (isControl && text === name) text = '';
 
-  if (wrappers.test(role) && !name && !text && /^( \[ref=\w+\])?$/.test(marks)) {
+  if (wrappers.test(role) && !text && isPlain({ ...entry, name, marks })) {
     // Around several things it shows what belongs together. Empty, it may be an editor, a drop zone or an icon to click.
     if (children.length === 1 || (children.length === 0 && (inControl || !marks))) return children;
     if (entry.text) return [{ ...entry, role: 'icon', text }];
