@@ -44,7 +44,9 @@ async function sentByOurs(wiki: App): Promise<Sent[]> {
   return model.requests.map(({ body, tools, text }) => {
     const calls = body.contents.flatMap(({ parts }) => parts.flatMap(({ functionCall }) => functionCall ?? []));
     return {
-      standing: body.systemInstruction?.parts.map((part) => part.text).join('') + toolsText(tools.map(({ parametersJsonSchema, ...tool }) => ({ ...tool, inputSchema: parametersJsonSchema }))),
+      standing:
+        body.systemInstruction?.parts.map((part) => part.text).join('') +
+        toolsText(tools.map(({ parametersJsonSchema, ...tool }) => ({ ...tool, inputSchema: parametersJsonSchema }))),
       conversation: text + calls.map(({ name, args }) => JSON.stringify({ name, args })).join(''),
     };
   });

@@ -22,6 +22,8 @@ export const pageBundle = {
   outfile: 'services/browser/dist/page.js',
   bundle: true,
   format: 'iife',
+  // Chromium copies and parses it for every document, which takes a millisecond for each 25 KB.
+  minify: true,
 } satisfies BuildOptions;
 
 /** Renames each output into place, so that a running product never starts a browser from half a file. */

@@ -63,7 +63,9 @@ const identities = (items: { id?: string; name: string }[]) => JSON.stringify(it
 
 export function imagesOf(contents: Content[]) {
   const parts = contents.flatMap(({ parts }) => parts);
-  return parts.flatMap((part) => part.functionResponse?.parts?.map((inner) => inner.inlineData) ?? part.inlineData ?? []);
+  return parts.flatMap(
+    (part) => part.functionResponse?.parts?.map((inner) => inner.inlineData) ?? part.inlineData ?? [],
+  );
 }
 
 function holdsKey(value: unknown, key: string): boolean {

@@ -14,14 +14,11 @@ function tool<Shape extends z.ZodRawShape>(description: string, shape: Shape): z
 export const browserTools = {
   browser_navigate: tool('Open an address in the current tab.', { url: z.string() }),
   browser_navigate_back: tool('Go back a page.', {}),
-  browser_snapshot: tool(
-    'Read a part of the page that its snapshot cut or left out.',
-    { target: target.optional(), depth: z.number().optional() },
-  ),
-  browser_find: tool(
-    'Search the whole page for plain text, also where its snapshot was cut.',
-    { text: z.string() },
-  ),
+  browser_snapshot: tool('Read a part of the page that its snapshot cut or left out.', {
+    target: target.optional(),
+    depth: z.number().optional(),
+  }),
+  browser_find: tool('Search the whole page for plain text, also where its snapshot was cut.', { text: z.string() }),
   browser_click: tool('Click an element.', { target, element, doubleClick: z.boolean().optional() }),
   browser_type: tool('Replace all the text of a field or editor. To add to it, give the old text too.', {
     target,

@@ -6,8 +6,8 @@ import { ingressUrl } from './environment.ts';
 import { get, isReady, list } from './kubectl.ts';
 import { poolSize } from './values.ts';
 
-export const { hostAddress } = inject("cluster");
-const { adminToken } = inject("cluster");
+export const { hostAddress } = inject('cluster');
+const { adminToken } = inject('cluster');
 
 /** The first administrator, through the ingress. */
 export const api = new Api(ingressUrl, adminToken);

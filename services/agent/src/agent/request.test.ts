@@ -114,7 +114,11 @@ test('whatever happens in a run, its request is well formed and bounded', async 
 
 test('a tool that few runs need is offered once it has a use, and stays once it has been called', () => {
   const rare = ['browser_upload_file', 'browser_handle_dialog', 'type_secret'];
-  const browserTools = ['browser_click', ...rare.slice(0, 2)].map((name) => ({ name, description: '', inputSchema: {} }));
+  const browserTools = ['browser_click', ...rare.slice(0, 2)].map((name) => ({
+    name,
+    description: '',
+    inputSchema: {},
+  }));
   const offered = (task: AgentTask, more: object = {}) =>
     buildRequest(task, { ...surroundings(''), browserTools, ...more })
       .tools.map(({ name }) => name)

@@ -102,6 +102,10 @@ export async function actAndLetSettle<Result>(
     if (await within(animationMilliseconds, animated)) await stillnessOf(tabs.current());
     return result;
   } finally {
-    tabs.context.off('request', began).off('response', answered).off('requestfinished', ended).off('requestfailed', ended);
+    tabs.context
+      .off('request', began)
+      .off('response', answered)
+      .off('requestfinished', ended)
+      .off('requestfailed', ended);
   }
 }

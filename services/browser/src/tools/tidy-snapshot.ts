@@ -106,7 +106,8 @@ function tidy(entry: Entry, inControl: boolean): Entry[] {
   const [only] = children.length === 1 ? children : [];
   if (only?.role === 'text') [text, children] = [only.text, []];
   // Around all that its parent holds, a wrapper sets nothing apart.
-  else if (only?.role === 'generic' && isPlain(only) && only.children.length > 0 && role !== 'generic') children = only.children;
+  else if (only?.role === 'generic' && isPlain(only) && only.children.length > 0 && role !== 'generic')
+    children = only.children;
   if (isControl && text === name) text = '';
 
   if (wrappers.test(role) && !text && isPlain({ ...entry, name, marks })) {
