@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 export interface Process {
   pid: number;
@@ -49,7 +49,7 @@ export async function cpuPercent<Groups extends (() => Process[])[]>(
   ...groups: Groups
 ): Promise<{ [Index in keyof Groups]: number }> {
   const before = groups.map((group) => cpuSeconds(group()));
-  await delay(seconds * 1000);
+  await sleep(seconds * 1000);
   const percents = groups.map((group, index) => (100 * (cpuSeconds(group()) - before[index]!)) / seconds);
   return percents as { [Index in keyof Groups]: number };
 }

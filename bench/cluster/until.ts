@@ -1,4 +1,4 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 const patienceMilliseconds = 180_000;
 /** Each look starts kubectl, which takes CPU from what is measured. */
@@ -8,6 +8,6 @@ export async function until(what: string, holds: () => Promise<boolean>): Promis
   const deadline = Date.now() + patienceMilliseconds;
   while (!(await holds())) {
     if (Date.now() > deadline) throw new Error(`Waited in vain for ${what}.`);
-    await delay(pollMilliseconds);
+    await sleep(pollMilliseconds);
   }
 }

@@ -1,4 +1,4 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { labels } from '../../operator/src/pods/labels.ts';
 import { ingressUrl } from '../../test/cluster/support/environment.ts';
 import { findHostAddress } from '../../test/cluster/support/host-address.ts';
@@ -63,7 +63,7 @@ async function open({ settleSeconds, changes }: Effort): Promise<Arena | { leftO
       const starts = [];
       while (starts.length < changes / changesPerStart) {
         await whenPoolIs(size);
-        await delay(Math.min(settleSeconds, mostSettleSeconds) * 1000);
+        await sleep(Math.min(settleSeconds, mostSettleSeconds) * 1000);
         starts.push(await timeStart(api, site.stillUrl));
       }
       return {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Batch, BatchPreview, List, Routine, Run } from '@watch-and-learn/contracts';
 import { rowId } from '../../services/agent/src/batches/row-records.ts';
 import { readSheet } from '../../services/agent/src/sheets/index.ts';
@@ -97,7 +97,7 @@ async function measure(size: number): Promise<Record<string, number[]>> {
   await api.endSession(session.id);
   for (let now = await poll(); now.counts.succeeded < half + rowsRun; now = await poll()) {
     confirm(now.status === 'running', `it is ${now.status}. ${now.message}`);
-    await delay(500);
+    await sleep(500);
   }
   const { counts } = await stop(api, batch);
   const received = site.requestsTo('/saved').slice(1);

@@ -6,7 +6,7 @@ import { loadSites } from '../../services/agent/src/commands/index.ts';
 import { createRetrieval } from '../../services/agent/src/retrieval/index.ts';
 import { learnRoutine } from '../../services/agent/src/routines/learning/index.ts';
 import { Library } from '../../services/agent/src/routines/library.ts';
-import { createMessagePlanner } from '../../services/agent/src/routines/message-planner.ts';
+import { createPrecedence } from '../../services/agent/src/runs/precedence.ts';
 import { planWithoutModel } from '../../services/agent/src/runs/routing.ts';
 import { openSqliteStore } from '../../services/agent/src/store/sqlite-store.ts';
 import type { Growth } from '../grow.ts';
@@ -88,8 +88,8 @@ async function measure(size: number): Promise<Record<string, number[]>> {
   }
 
   async function match(within: Library, text: string): Promise<string | undefined> {
-    const planMessage = createMessagePlanner(within, store.runs);
-    const plan = await planMessage(owner, text, (all) => Promise.resolve(planWithoutModel(text, all, sites)));
+    const byPrecedence = createPrecedence(within, store.runs);
+    const plan = await byPrecedence(owner, text, (all) => Promise.resolve(planWithoutModel(text, all, sites)));
     return plan?.task.kind === 'routine' ? plan.task.use.id : plan?.task.kind;
   }
 

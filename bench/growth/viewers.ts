@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Growth } from '../grow.ts';
 import type { Viewer } from '../measures/measure.ts';
 import { timeChange } from '../measures/stream-latency.ts';
@@ -21,14 +21,14 @@ export const growth: Growth = {
     const viewers = Array.from({ length: size }, (): Viewer => new EventEmitter());
     for (const viewer of viewers) await stack.watch((jpeg) => viewer.emit('frame', jpeg, performance.now()));
     await timeChange(site, viewers, 'blue');
-    await delay(2000);
+    await sleep(2000);
 
     const spent = (): number[] => [stack.sessionProcesses(), stack.sharedProcesses()].map(cpuSeconds);
     const before = spent();
     const waits: number[] = [];
     for (let change = 0; change < changes; change += 1) {
       waits.push(await timeChange(site, viewers, change % 2 === 0 ? 'red' : 'blue'));
-      await delay(70);
+      await sleep(70);
     }
     const [session = 0, service = 0] = spent().map((seconds, index) => (1000 * (seconds - before[index]!)) / changes);
     return {

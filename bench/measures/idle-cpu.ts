@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { cpuPercent } from '../processes.ts';
 import type { Measure } from './measure.ts';
 
@@ -13,7 +13,7 @@ export const idleCpu: Measure = {
       once(viewer, 'frame', { signal: AbortSignal.timeout(30_000) }),
       stack.watch((jpeg) => viewer.emit('frame', jpeg, performance.now())),
     ]);
-    await delay(effort.settleSeconds * 1000);
+    await sleep(effort.settleSeconds * 1000);
     return cpuPercent(effort.windowSeconds, () => [...stack.sessionProcesses(), ...stack.sharedProcesses()]);
   },
 };

@@ -1,4 +1,4 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Effort } from '../contest.ts';
 import { bytesRead, cpuPercent, mebibytes } from '../processes.ts';
 import type { Site } from '../site.ts';
@@ -23,7 +23,7 @@ const states: State[] = [
 async function work(stack: OurStack, seconds: number): Promise<void> {
   const commands = ["Type 'Ada' into the Name field", "Type 'London' into the City field", 'Click Add'];
   for (let step = 0; step < seconds; step += 1) {
-    await Promise.all([stack.command(commands[step % commands.length]!), delay(1000)]);
+    await Promise.all([stack.command(commands[step % commands.length]!), sleep(1000)]);
   }
 }
 
@@ -32,7 +32,7 @@ async function costsOf(state: State, stack: OurStack, site: Site, seconds: numbe
   stack.stopWatching();
   if (state.watched) await stack.watch((jpeg) => (streamed += jpeg.length));
   await stack.navigate(site[state.page]);
-  await delay(1500);
+  await sleep(1500);
 
   const [session, service] = [stack.sessionProcesses, stack.sharedProcesses];
   const before = { streamed, read: bytesRead(service()) };

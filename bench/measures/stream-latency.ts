@@ -1,5 +1,5 @@
 import { on, once } from 'node:events';
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import sharp from 'sharp';
 import type { Site } from '../site.ts';
 import type { Measure, Viewer } from './measure.ts';
@@ -46,7 +46,7 @@ export const streamLatency: Measure = {
     const samples: number[] = [];
     for (let change = 0; change < effort.changes; change += 1) {
       // Uneven pauses, so that the changes do not fall in step with a capture clock.
-      await delay(300 + Math.random() * 200);
+      await sleep(300 + Math.random() * 200);
       samples.push(await timeChange(site, [viewer], change % 2 === 0 ? 'red' : 'blue'));
     }
     return samples;

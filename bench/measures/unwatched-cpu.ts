@@ -1,4 +1,4 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { cpuPercent } from '../processes.ts';
 import { busyWindowSeconds, type Measure } from './measure.ts';
 
@@ -10,7 +10,7 @@ export const unwatchedCpu: Measure = {
   async take({ stack, site, effort }): Promise<number[]> {
     stack.stopWatching();
     await stack.navigate(site.animatedUrl);
-    await delay(1000);
+    await sleep(1000);
     const [percent] = await cpuPercent(busyWindowSeconds(effort), () => stack.captureProcesses());
     const [older, newer] = await Promise.all([stack.frame(1900), stack.frame(100)]);
     if (older.equals(newer)) throw new Error('The frames of the last two seconds do not show the animation.');

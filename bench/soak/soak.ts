@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { List, Run, Session } from '@watch-and-learn/contracts';
 import { WebSocket } from 'ws';
 import { build } from '../../scripts/build/build.ts';
@@ -83,7 +83,7 @@ export async function soak({ sessions: total, atOnce, seed }: SoakOptions): Prom
   async function disturb(order: number): Promise<void> {
     const crashes = crashesAt.some((share) => Math.ceil(share * total) === order);
     if (!crashes && chance(seed, order, 'whether') >= shareWithKill) return;
-    await delay(4000 * chance(seed, order, 'when'));
+    await sleep(4000 * chance(seed, order, 'when'));
     if (!crashes) return void kills.push(...killOneBelow(service, chance(seed, order, 'which')));
     kills.push('the service');
     started = started.then(() => service.crashAndStart());
@@ -105,7 +105,7 @@ export async function soak({ sessions: total, atOnce, seed }: SoakOptions): Prom
     }
   }
   await Promise.all(Array.from({ length: atOnce }, work));
-  for (let seconds = 0; seconds < tidyingSeconds && service.leftovers().length > 0; seconds += 1) await delay(1000);
+  for (let seconds = 0; seconds < tidyingSeconds && service.leftovers().length > 0; seconds += 1) await sleep(1000);
 
   const [sessions, runs] = [await listAll<Session>(service, '/sessions'), await listAll<Run>(service, '/runs')];
   const faults = faultsIn({ sessions, runs, payments: till.payments, leftovers: service.leftovers(), mebibytes });

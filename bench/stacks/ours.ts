@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ServiceReady, type Session } from '@watch-and-learn/contracts';
 import { WebSocket } from 'ws';
 import { root } from '../../scripts/root.js';
@@ -70,7 +70,7 @@ export async function startOurs(settings: { WL_WARM_BROWSERS?: '0' } = {}): Prom
     command,
     async endSession(): Promise<void> {
       await request(api.connection, 'DELETE', `/sessions/${sessionId}`);
-      while (processTrees([browser]).length > 0) await delay(100);
+      while (processTrees([browser]).length > 0) await sleep(100);
       await untilSpareIsReady(service.pid);
       browser = findBrowser();
     },

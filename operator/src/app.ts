@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { hostname } from 'node:os';
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { KubeConfig } from '@kubernetes/client-node';
 import type { OperatorSettings } from '@watch-and-learn/contracts';
 import { pino } from 'pino';
@@ -51,6 +51,6 @@ export async function runOperator(settings: OperatorSettings, stopping: AbortSig
   });
 
   // While a write is unanswered, the next leader has to wait out the Lease.
-  const finished = await Promise.race([controller?.stop().then(() => true) ?? true, delay(finishMilliseconds, false)]);
+  const finished = await Promise.race([controller?.stop().then(() => true) ?? true, sleep(finishMilliseconds, false)]);
   if (finished) await election.release();
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { OperatorSettings } from '@watch-and-learn/contracts';
-import { writeGuarded } from '../cluster/informer.ts';
+import { writeGuarded } from '../cluster/guarded-writes.ts';
 import type { ClusterView } from '../cluster/view.ts';
 import { type Problem, problemOfFailedCreate } from '../pods/health.ts';
 import { type Template, warmPod } from '../pods/template.ts';

@@ -1,6 +1,6 @@
 import type { BrowserSession, BrowserSessionStatus, OperatorSettings } from '@watch-and-learn/contracts';
 import { type Pod, ServerError } from '../cluster/api.ts';
-import { readAgain, writeGuarded } from '../cluster/informer.ts';
+import { readAgain, writeGuarded } from '../cluster/guarded-writes.ts';
 import type { ClusterView } from '../cluster/view.ts';
 import { type Problem, problemOfFailedCreate } from '../pods/health.ts';
 import { claimPatch, referenceTo, sessionOf } from '../pods/labels.ts';

@@ -1,5 +1,5 @@
 import type { AddressInfo } from 'node:net';
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Settings, SettingsError } from '@watch-and-learn/contracts';
 import type { FastifyInstance } from 'fastify';
 import { createServer } from './api/server.ts';
@@ -76,10 +76,10 @@ export async function startApp(
     stop: async (hurry): Promise<void> => {
       draining.abort();
       await Promise.all([
-        delay(platform.drainSeconds * 1000),
+        sleep(platform.drainSeconds * 1000),
         services.batches.drain(settings.WL_FINISH_ROWS_SECONDS, hurry),
       ]);
-      await Promise.race([finish(), delay(finishMilliseconds)]);
+      await Promise.race([finish(), sleep(finishMilliseconds)]);
       platform.release?.();
     },
   };

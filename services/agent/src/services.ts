@@ -19,7 +19,7 @@ import { Profiles } from './profiles/profiles.ts';
 import { createRetrieval } from './retrieval/index.ts';
 import { endsTrail, RunTrails } from './routines/from-run/run-trails.ts';
 import { Library } from './routines/library.ts';
-import { createMessagePlanner } from './routines/message-planner.ts';
+import { createPrecedence } from './runs/precedence.ts';
 import { Teaching } from './routines/teaching.ts';
 import type { Progress } from './runs/context.ts';
 import { Engine } from './runs/engine.ts';
@@ -30,6 +30,7 @@ import { RunRecords } from './runs/run-records.ts';
 import { Runs } from './runs/runs.ts';
 import { createScheduling } from './schedules/index.ts';
 import { rotateKeys } from './secrets/rotation.ts';
+import { Concealer } from './secrets/concealer.ts';
 import { SavedSecrets } from './secrets/saved-secrets.ts';
 import { EventLog } from './sessions/event-log.ts';
 import { PodFollower } from './sessions/pod-follower.ts';
@@ -77,13 +78,18 @@ export async function createServices(
   });
   metrics.gauge('wl_sessions_live', 'Live sessions, on all replicas.', () => sessionRecords.countLive());
   const pod = (session: StoredSession): Promise<PodClient> => sessions.pod(session);
+  const concealer = new Concealer({
+    pod,
+    secrets,
+    readySessions: (ownerId): Promise<StoredSession[]> => store.sessions.find({ where: { ownerId, status: 'ready' } }),
+  });
   const teaching = new Teaching({
     pod,
     events,
     library,
     bus,
     secrets,
-    readySessions: (ownerId): Promise<StoredSession[]> => store.sessions.find({ where: { ownerId, status: 'ready' } }),
+    concealer,
     maxSteps: settings.WL_MAX_RECORDED_STEPS,
   });
   const { files, sessionFiles, filesOfRun } = createFiles({ store, settings, events, secrets, pod });
@@ -146,7 +152,7 @@ export async function createServices(
   const engine = new Engine({
     bus,
     records: runRecords,
-    sessions: sessionRecords,
+    sessionRecords,
     events,
     frames: store.frames,
     usage,
@@ -162,10 +168,10 @@ export async function createServices(
     log,
   });
   const sites = await loadSites(settings.WL_SITES_FILE);
-  const planMessage = createMessagePlanner(library, store.runs);
+  const byPrecedence = createPrecedence(library, store.runs);
   const runParts = {
     ...{ records: runRecords, sessionRecords, sessions, endings },
-    planner: new Planner({ sessions, sites, secrets, files, planMessage, preferences }),
+    planner: new Planner({ sessions, sites, secrets, files, byPrecedence, preferences }),
     execute: (id: string): void => background.run('carry out a run', () => engine.execute(id, background.stopping)),
   };
   const runInbox = new RunInbox({ ...runParts, secrets, files });
@@ -204,6 +210,7 @@ export async function createServices(
     webhooks,
     library,
     teaching,
+    concealer,
     trails,
     secrets,
     usage,

@@ -1,6 +1,6 @@
 /** The web image's process, bundled to `web/dist/server.js`. */
 import { once } from 'node:events';
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { parseSettings, Settings } from '@watch-and-learn/contracts';
 import { createWebServer } from './api/web-server.ts';
@@ -13,5 +13,5 @@ await server.listen({ host: WL_HOST, port: WL_PORT });
 
 await stopRequested;
 draining.abort();
-await delay(WL_DRAIN_SECONDS * 1000);
+await sleep(WL_DRAIN_SECONDS * 1000);
 await server.close();

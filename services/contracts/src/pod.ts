@@ -31,7 +31,7 @@
  *   POST   /recording/outputs    MarkOutputRequest, MarkedOutput; or nothing_to_read, output_exists
  *   POST   /recording/outputs/preview   PreviewOutputRequest, OutputPreview
  *   DELETE /recording/outputs/:name     204; or not_found
- *   DELETE /recording            204; or not_recording
+ *   DELETE /recording            204
  *   POST   /trail                StartTrailRequest; 204
  *   POST   /trail/read           ReadTrailRequest, Trail; or run_not_savable
  *   DELETE /trail/:runId         204

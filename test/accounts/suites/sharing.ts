@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { loadSites } from '../../../services/agent/src/commands/index.ts';
-import { createMessagePlanner } from '../../../services/agent/src/routines/message-planner.ts';
+import { createPrecedence } from '../../../services/agent/src/runs/precedence.ts';
 import { planWithoutModel } from '../../../services/agent/src/runs/routing.ts';
 import { startVoyage } from '../../stand-ins/voyage.ts';
 import type { Api } from '../../support/product.ts';
@@ -28,10 +28,10 @@ export function sharingSuite(openStore: OpenStore) {
     idsOf(await site.services.retrieval.similar(userId, 'zebra', new AbortController().signal));
 
   async function plannerFor(userId: string) {
-    const planMessage = createMessagePlanner(site.services.library, site.store.runs);
+    const byPrecedence = createPrecedence(site.services.library, site.store.runs);
     const sites = await loadSites(undefined);
     return async (text: string) =>
-      (await planMessage(userId, text, async (routines) => planWithoutModel(text, routines, sites)))?.task;
+      (await byPrecedence(userId, text, async (routines) => planWithoutModel(text, routines, sites)))?.task;
   }
 
   test('a shared routine can be read and found, without its pictures, and only its owner changes it', async () => {

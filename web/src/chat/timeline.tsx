@@ -70,7 +70,7 @@ export function Timeline({
         return <ErrorNote message={entry.message} />;
       case 'by-hand':
         return <ByHand steps={entry.steps} />;
-      case 'lesson':
+      case 'recording':
         return (
           <LessonCard
             steps={entry.steps}

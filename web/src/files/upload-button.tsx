@@ -10,19 +10,16 @@ type UploadButtonProps = ComponentProps<typeof Button> & {
   accept?: string;
   /** Also with those that arrived before one was refused. */
   onUploaded: (files: UserFile[]) => void;
-  onPending?: (pending: boolean) => void;
 };
 
 /** Picks files from the person's computer and adds them to their files. */
-export function UploadButton({ multiple, accept, onUploaded, onPending, ...button }: UploadButtonProps): ReactNode {
+export function UploadButton({ multiple, accept, onUploaded, ...button }: UploadButtonProps): ReactNode {
   const inputRef = useRef<HTMLInputElement>(null);
   const upload = useAction(async (chosen: File[]) => {
     const uploaded: UserFile[] = [];
-    onPending?.(true);
     try {
       for (const file of chosen) uploaded.push(await uploadFile(file));
     } finally {
-      onPending?.(false);
       if (uploaded.length > 0) onUploaded(uploaded);
     }
   });

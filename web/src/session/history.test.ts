@@ -106,7 +106,7 @@ test('a recording grows, is corrected, and enters the chat when it is saved', ()
   const routine = { id: 'n', description: 'Note milk' };
   const saved = fold(...teaching, { type: 'recording.ended', recordingId: 'c', routine }, recorded('late'));
   expect(saved.recording).toBeUndefined();
-  expect(saved.entries).toMatchObject([{ kind: 'lesson', routine, steps: [{ id: 'b' }] }]);
+  expect(saved.entries).toMatchObject([{ kind: 'recording', routine, steps: [{ id: 'b' }] }]);
 });
 
 test('withdrawing the only step done by hand leaves no empty block', () => {

@@ -17,7 +17,7 @@ export type Entry = { seq: number } & (
   | { kind: 'download'; file: FileRef }
   | { kind: 'failed-download'; message: string }
   | { kind: 'by-hand'; steps: ShownStep[] }
-  | { kind: 'lesson'; steps: ShownStep[]; routine?: { id: string; description: string }; interrupted?: boolean }
+  | { kind: 'recording'; steps: ShownStep[]; routine?: { id: string; description: string }; interrupted?: boolean }
 );
 
 export interface History {
@@ -76,7 +76,7 @@ function changesFrom(history: History, event: SessionEvent): Partial<History> {
         entries: [
           ...entries,
           {
-            kind: 'lesson',
+            kind: 'recording',
             seq: event.seq,
             steps: recording.steps,
             routine: event.routine,

@@ -2,6 +2,7 @@ import { createHmac } from 'node:crypto';
 import { ProblemError, type StoredAttempts } from '@watch-and-learn/contracts';
 import ipaddr from 'ipaddr.js';
 import type { Collection } from '../store/store.ts';
+import { inFuture } from '../in-future.ts';
 
 const windowMilliseconds = 15 * 60_000;
 const familiarMilliseconds = 90 * 24 * 3600_000;
@@ -40,10 +41,6 @@ export function networkOf(address: string): string {
 
 function isCurrent(attempts: StoredAttempts | undefined): attempts is StoredAttempts {
   return attempts !== undefined && Date.parse(attempts.expiresAt) > Date.now();
-}
-
-function inFuture(milliseconds: number): string {
-  return new Date(Date.now() + milliseconds).toISOString();
 }
 
 /** Limits guessing. The counts are in the store, so replicas share them and a restart keeps them. */

@@ -2,7 +2,7 @@ import type { Settings, User } from '@watch-and-learn/contracts';
 import { betterAuth } from 'better-auth';
 import type { Logger } from 'pino';
 import type { Background } from '../background.ts';
-import { InTurn } from '../bus/in-turn.ts';
+import { OneAtATime } from '../bus/one-at-a-time.ts';
 import type { Platform } from '../platforms/platform.ts';
 import { Attempts } from './attempts.ts';
 import { authOptions } from './auth.ts';
@@ -37,7 +37,7 @@ export async function createAccounts(
   const records = (await auth.$context).internalAdapter;
   const users = new Users(auth, records);
   const tokens = new Tokens(store.tokens);
-  const administrator = await new InTurn(bus, 'first-administrator').do(() =>
+  const administrator = await new OneAtATime(bus, 'first-administrator').do(() =>
     users.firstAdministrator(settings.WL_ADMIN_EMAIL, tokens),
   );
   const attempts = new Attempts(store.attempts, secret);

@@ -9,6 +9,7 @@ import {
 import { v7 as uuid } from 'uuid';
 import { listOwned } from '../store/paging.ts';
 import type { Collection } from '../store/store.ts';
+import { inFuture } from '../in-future.ts';
 
 type LinkKind = Exclude<StoredToken['kind'], 'api'>;
 
@@ -41,7 +42,7 @@ export class Tokens {
     name: string = kind,
   ): Promise<{ token: string; expiresAt: string }> {
     await this.#tokens.remove({ kind, expiresAt: { before: new Date().toISOString() } });
-    const expiresAt = new Date(Date.now() + hours * 3600_000).toISOString();
+    const expiresAt = inFuture(hours * 3600_000);
     return { token: (await this.#insert({ ownerId, name, kind, expiresAt })).token, expiresAt };
   }
 

@@ -1,19 +1,16 @@
 import { createHmac } from 'node:crypto';
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { limits, ProblemError } from '@watch-and-learn/contracts';
 import type { FastifyRequest } from 'fastify';
 import { EncryptJWT, jwtDecrypt } from 'jose';
 import type { Services } from './services.ts';
+import { inFuture } from '../in-future.ts';
 
 const keptHours = 24;
 const keyCharacters = 255;
 /** After this, a first request that left no reply is taken to have died with its replica. */
 const servingMilliseconds = 3 * 60_000;
 const pollMilliseconds = 100;
-
-function inFuture(milliseconds: number): string {
-  return new Date(Date.now() + milliseconds).toISOString();
-}
 
 /** Calls `create` once per `Idempotency-Key`; a repeat gets the first result. A failure frees the key. */
 export async function createOnce<Result>(
@@ -45,7 +42,7 @@ export async function createOnce<Result>(
     if (Date.now() > deadline) {
       throw new ProblemError('request_in_progress', 'The first request with this Idempotency-Key has not finished.');
     }
-    await delay(pollMilliseconds);
+    await sleep(pollMilliseconds);
   }
 
   let result: Result;

@@ -27,6 +27,7 @@ import type { RunInbox } from '../runs/run-inbox.ts';
 import type { RunRecords } from '../runs/run-records.ts';
 import type { Runs } from '../runs/runs.ts';
 import type { Scheduling } from '../schedules/index.ts';
+import type { Concealer } from '../secrets/concealer.ts';
 import type { SavedSecrets } from '../secrets/saved-secrets.ts';
 import type { EventLog } from '../sessions/event-log.ts';
 import type { SessionRecords } from '../sessions/session-records.ts';
@@ -64,6 +65,7 @@ export interface Services extends Accounts, Scheduling {
   batches: Batches;
   library: Library;
   teaching: Teaching;
+  concealer: Concealer;
   trails: RunTrails;
   secrets: SavedSecrets;
   usage: ModelUsage;

@@ -1,4 +1,4 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isBatchAtRest } from '@watch-and-learn/contracts';
 import type { Background } from '../background.ts';
 import type { Bus } from '../bus/bus.ts';
@@ -34,7 +34,7 @@ export class Drivers {
   /** Takes no new row, and waits for those under way. */
   async drain(seconds: number, hurry: AbortSignal): Promise<void> {
     this.#draining.abort();
-    const timeUp = delay(seconds * 1000, undefined, { signal: hurry, ref: false }).catch(() => undefined);
+    const timeUp = sleep(seconds * 1000, undefined, { signal: hurry, ref: false }).catch(() => undefined);
     await Promise.race([Promise.allSettled(this.#pending), timeUp]);
   }
 

@@ -1,4 +1,4 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isBatchAtRest, type StoredBatch } from '@watch-and-learn/contracts';
 import type { BatchChange, BatchRecords } from './batch-records.ts';
 
@@ -58,7 +58,7 @@ export class Shift {
   }
 
   async pause(): Promise<void> {
-    await delay(momentMilliseconds, undefined, { signal: this.leaving }).catch(() => undefined);
+    await sleep(momentMilliseconds, undefined, { signal: this.leaving }).catch(() => undefined);
   }
 
   end(): void {

@@ -1,4 +1,4 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type * as Kubernetes from '@kubernetes/client-node';
 import {
   type BrowserSession,
@@ -161,7 +161,7 @@ class KubernetesHost implements BrowserHost {
   async #watchAgain(err: unknown): Promise<void> {
     if (this.#closed) return;
     this.#log.warn({ err }, 'Cannot watch BrowserSessions. Trying again.');
-    await delay(rewatchMilliseconds * (1 + Math.random()));
+    await sleep(rewatchMilliseconds * (1 + Math.random()));
     if (!this.#closed) await this.#informer.start().catch((error: unknown) => void this.#watchAgain(error));
   }
 }

@@ -1,4 +1,4 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Action, CommandTask, Failure, PageElement, PageInfo } from '@watch-and-learn/contracts';
 import { captionOf, quote, summarizeStep } from '../routines/step-summary.ts';
 import { isRefusal } from '../routines/wording/english.ts';
@@ -127,7 +127,7 @@ async function lookFor(command: AimedCommand, waits: number[], context: RunConte
   let found = await look();
   for (const wait of waits) {
     if (found.some(({ disabled }) => !disabled)) break;
-    await delay(wait, undefined, { signal: context.signal });
+    await sleep(wait, undefined, { signal: context.signal });
     found = await look();
   }
   return found;

@@ -1,4 +1,4 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   isSessionOver,
   ProblemError,
@@ -128,7 +128,7 @@ export class ProfileKeeping {
         if (signal.aborted || isSessionOver(await records.get(sessionKey))) return;
         // The first is usually a browser that has ended, a moment before its session does.
         if (++failures === 3) log.warn({ err, sessionId: session.name }, 'Could not save a profile. Still trying.');
-        await delay(retryMilliseconds);
+        await sleep(retryMilliseconds);
       }
     }
   }

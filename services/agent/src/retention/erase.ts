@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { StoredRun } from '@watch-and-learn/contracts';
 import type { Store } from '../store/store.ts';
 
@@ -38,7 +39,7 @@ export async function eraseBatch(store: Store, batchId: string): Promise<void> {
   for (const { id } of await store.sessions.find({ where: { batchId, status: ['ended', 'failed'] } })) {
     await eraseSession(store, id);
     // SQLite answers without giving the event loop a turn.
-    await new Promise(setImmediate);
+    await nextTurn();
   }
   await store.batchRows.remove({ batchId });
   await store.batches.remove({ id: batchId });

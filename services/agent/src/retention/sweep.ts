@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Settings, StoredSession } from '@watch-and-learn/contracts';
 import type { Store, Where } from '../store/store.ts';
 import { eraseFile, eraseBatch, erasePicturesOfSession, eraseSession } from './erase.ts';
@@ -20,7 +21,7 @@ async function eraseAll(
     if (sessions.length === 0) return;
     for (const { id } of sessions) await erase(id);
     // SQLite answers without giving the event loop a turn.
-    await new Promise(setImmediate);
+    await nextTurn();
   }
 }
 
@@ -31,7 +32,7 @@ export async function sweepFiles(store: Store, keepDays: number, stopping: Abort
     for (const { id } of await store.files.find({ where })) {
       if (stopping.aborted) return;
       await eraseFile(store, id);
-      await new Promise(setImmediate);
+      await nextTurn();
     }
   }
 }

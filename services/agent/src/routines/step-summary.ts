@@ -1,4 +1,4 @@
-import type { Action, ActionOf, Step, Target } from '@watch-and-learn/contracts';
+import type { Action, ActionOf, ShownStep, Step, Target } from '@watch-and-learn/contracts';
 
 const longestQuotation = 60;
 
@@ -171,4 +171,8 @@ function summarizeTab({ operation, title }: ActionOf<'tab'>): string {
 function shorten(text: string, length: number): string {
   const characters = [...text.replace(/\s+/g, ' ').trim()];
   return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : characters.join('');
+}
+
+export function showStep(step: Step, frameId?: string): ShownStep {
+  return { ...step, summary: summarizeStep(step.action), frameId };
 }

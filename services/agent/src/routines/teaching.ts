@@ -1,6 +1,5 @@
 import {
   type Demonstration,
-  type EditRoutineRequest,
   type Lesson,
   type MarkedOutput,
   type MarkOutputRequest,
@@ -12,18 +11,18 @@ import {
   type Recording,
   type Routine,
   type SaveRecordingRequest,
-  secretMask,
   type StoredSession,
 } from '@watch-and-learn/contracts';
 import type { PodClient } from '../browsers/pod-client.ts';
 import type { Bus } from '../bus/bus.ts';
 import { withLease } from '../bus/lease.ts';
+import type { Concealer } from '../secrets/concealer.ts';
 import type { SavedSecrets } from '../secrets/saved-secrets.ts';
 import type { EventLog } from '../sessions/event-log.ts';
-import { recordedFrameId, showStep } from '../sessions/pod-follower.ts';
-import { logAddress } from '../sessions/session-records.ts';
+import { logAddress, recordedFrameId } from '../sessions/session-records.ts';
 import { learnRoutine } from './learning/index.ts';
 import type { Library } from './library.ts';
+import { showStep } from './step-summary.ts';
 import { secretsToSave, withSavedNames } from './taught-secrets.ts';
 
 export interface TeachingOptions {
@@ -32,7 +31,7 @@ export interface TeachingOptions {
   library: Library;
   bus: Bus;
   secrets: SavedSecrets;
-  readySessions: (ownerId: string) => Promise<StoredSession[]>;
+  concealer: Concealer;
   maxSteps: number;
 }
 
@@ -86,7 +85,7 @@ export class Teaching {
 
   save(session: StoredSession, request: SaveRecordingRequest): Promise<Routine> {
     const { description, required, saveSecrets = [] } = request;
-    const { library, secrets, pod } = this.#options;
+    const { library, secrets, pod, concealer } = this.#options;
     return this.keep(session, description, async (demonstration, frames) => {
       if (demonstration.steps.length === 0) {
         throw new ProblemError(
@@ -98,7 +97,12 @@ export class Teaching {
       for (const secret of await secretsToSave(await pod(session), demonstration, lesson, saveSecrets)) {
         await secrets.createOrReplace(session.ownerId, secret);
       }
-      return library.add(session.ownerId, lesson, await this.concealed(session.ownerId, request.tags ?? []), frames);
+      return library.add(
+        session.ownerId,
+        lesson,
+        await concealer.concealed(session.ownerId, request.tags ?? []),
+        frames,
+      );
     });
   }
 
@@ -126,21 +130,6 @@ export class Teaching {
     return routine;
   }
 
-  /** An edit with the owner's known secrets taken out. In a description, one stands for the routine's own. */
-  async withoutSecrets<Edit extends EditRoutineRequest>({ ownerId, parameters }: Routine, edit: Edit): Promise<Edit> {
-    const { description, tags } = edit;
-    const [only, another] = parameters.filter(({ secret }) => secret);
-    const [concealed] = await this.concealed(ownerId, description === undefined ? [] : [description]);
-    return {
-      ...edit,
-      ...(concealed !== undefined &&
-        concealed !== description && {
-          description: concealed.replaceAll(secretMask, `{${only && !another ? only.name : 'secret'}}`),
-        }),
-      ...(tags && { tags: await this.concealed(ownerId, tags) }),
-    };
-  }
-
   /** A recording lives in its browser, and ends with it. Its steps stay in the session's history. */
   async endWithSession(session: StoredSession): Promise<void> {
     const { events } = this.#options;
@@ -161,20 +150,5 @@ export class Teaching {
   async #demonstration(session: StoredSession, request: ReadRecordingRequest): Promise<Demonstration> {
     const [pod, known] = await Promise.all([this.#options.pod(session), this.#options.secrets.known(session.ownerId)]);
     return known.readFrom(pod, () => pod.readRecording(request));
-  }
-
-  /** Without the saved secrets, and those that the user's browsers have seen. */
-  async concealed(ownerId: string, texts: string[]): Promise<string[]> {
-    if (texts.length === 0) return texts;
-    const { secrets, readySessions, pod } = this.#options;
-    let concealed = (await secrets.known(ownerId)).conceal(texts);
-    for (const session of await readySessions(ownerId)) {
-      const before = concealed;
-      // A browser that is going away takes its secrets with it.
-      concealed = await pod(session)
-        .then((browser) => Promise.all(before.map((text) => browser.redact(text, { lenient: true }))))
-        .catch(() => before);
-    }
-    return concealed;
   }
 }

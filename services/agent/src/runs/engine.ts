@@ -30,7 +30,7 @@ import { afterProgress, failed, onHold, personHasControls, succeeded, waiting, w
 export interface EngineOptions {
   bus: Bus;
   records: RunRecords;
-  sessions: SessionRecords;
+  sessionRecords: SessionRecords;
   events: EventLog;
   frames: Frames;
   usage: ModelUsage;
@@ -64,14 +64,14 @@ export class Engine {
   }
 
   async #drive(id: string, leaving: AbortSignal): Promise<void> {
-    const { records, sessions, bus } = this.#options;
+    const { records, sessionRecords, bus } = this.#options;
     const claimed = await records.update(id, (run) => (isRunActive(run) ? { epoch: run.epoch + 1 } : undefined));
     if (!claimed) return;
 
     let interruption = new AbortController();
     const unsubscribe = bus.subscribe(topics.interruption(claimed.sessionKey), () => interruption.abort());
     try {
-      const session = await sessions.whenStarted(claimed.sessionKey, leaving);
+      const session = await sessionRecords.whenStarted(claimed.sessionKey, leaving);
       if (leaving.aborted) return;
       const pod = await this.#options.pod(session);
       const memory: RunMemory = {};

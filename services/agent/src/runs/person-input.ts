@@ -25,7 +25,7 @@ function valuesOf(task: Task): string[] {
 }
 
 /** A known secret that a command types is handled as one, whatever the field is called. */
-export async function planDiscreetly(
+export async function planWithoutSecrets(
   text: string,
   routines: Routine[],
   sites: Sites,

@@ -4,12 +4,12 @@ import type { Sites } from '../commands/index.ts';
 import { filesOfUser } from '../files/run-files.ts';
 import type { UserFiles } from '../files/user-files.ts';
 import type { UserPreferences } from '../preferences/user-preferences.ts';
-import type { PlanMessage } from '../routines/message-planner.ts';
+import type { Precedence } from './precedence.ts';
 import { withFiles } from '../routines/replay/file-arguments.ts';
 import { type Arguments, planRoutine } from '../routines/replay/plan.ts';
 import type { SavedSecrets } from '../secrets/saved-secrets.ts';
 import type { Sessions } from '../sessions/sessions.ts';
-import { type Conceal, planDiscreetly, refuseSecretValues } from './person-input.ts';
+import { type Conceal, planWithoutSecrets, refuseSecretValues } from './person-input.ts';
 import type { Planned } from './planned.ts';
 
 export interface PlannerOptions {
@@ -17,7 +17,7 @@ export interface PlannerOptions {
   sites: Sites;
   secrets: SavedSecrets;
   files: UserFiles;
-  planMessage: PlanMessage;
+  byPrecedence: Precedence;
   preferences: Pick<UserPreferences, 'of'>;
 }
 
@@ -38,10 +38,12 @@ export class Planner {
   }
 
   async withoutModel(session: StoredSession, text: string): Promise<Planned<Task> | undefined> {
-    const { planMessage, sites, preferences } = this.#options;
+    const { byPrecedence, sites, preferences } = this.#options;
     const conceal = await this.#concealer(session.ownerId, session);
     const locale = await preferences.of(session.ownerId);
-    return planMessage(session.ownerId, text, (routines) => planDiscreetly(text, routines, sites, conceal, locale));
+    return byPrecedence(session.ownerId, text, (routines) =>
+      planWithoutSecrets(text, routines, sites, conceal, locale),
+    );
   }
 
   async routine(ownerId: string, routine: Routine, values: Arguments): Promise<Planned<RoutineTask>> {

@@ -52,7 +52,7 @@ export class RunInbox {
       text.trim() && run.waitingFor?.reason === 'value' ? await this.#asValue(session, run, text) : undefined;
     const resumed =
       !isRunOver(run) &&
-      (await (text.trim() && !said ? this.steer(session, run, text, false) : this.#tell(session, run, said)));
+      (await (text.trim() && !said ? this.receive(session, run, text, false) : this.#tell(session, run, said)));
     if (!resumed) throw new ProblemError('run_not_waiting', 'This run has ended. Send a new message instead.');
     return resumed;
   }
@@ -76,7 +76,12 @@ export class RunInbox {
   }
 
   /** Returns nothing if the run is over, so that the message starts the next. */
-  async steer(session: StoredSession, run: StoredRun, text: string, mayReplace = true): Promise<StoredRun | undefined> {
+  async receive(
+    session: StoredSession,
+    run: StoredRun,
+    text: string,
+    mayReplace = true,
+  ): Promise<StoredRun | undefined> {
     const { records, endings, planner } = this.#options;
     if (meansStop(run, text)) {
       await records.update(run.id, () => ({}), run.waitingFor?.secret ? hiddenSecret : text);

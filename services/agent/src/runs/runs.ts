@@ -58,7 +58,7 @@ export class Runs {
       const session = await sessionRecords.get(sessionKey);
       const active = await records.activeIn(session);
       const run = active
-        ? await inbox.steer(session, active, text)
+        ? await inbox.receive(session, active, text)
         : await this.#start(session, await planner.message(session, text), false);
       if (run) return run;
     }

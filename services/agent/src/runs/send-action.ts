@@ -1,4 +1,4 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type ActionRequest, type ActionResult, limits, ProblemError } from '@watch-and-learn/contracts';
 import type { PodClient } from '../browsers/pod-client.ts';
 
@@ -25,7 +25,7 @@ export async function sendAction(
       if (!(error instanceof ProblemError) || error.code !== 'browser_unreachable') throw error;
       await pod.state(AbortSignal.any([signal, AbortSignal.timeout(probeMilliseconds)])).catch(() => silences++);
       if (silences === mostSilences || signal.aborted || Date.now() > deadline) throw error;
-      await delay(resendMilliseconds);
+      await sleep(resendMilliseconds);
     }
   }
 }

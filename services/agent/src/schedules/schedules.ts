@@ -13,7 +13,7 @@ import {
 } from '@watch-and-learn/contracts';
 import { v7 as uuid } from 'uuid';
 import type { Bus } from '../bus/bus.ts';
-import { InTurn } from '../bus/in-turn.ts';
+import { OneAtATime } from '../bus/one-at-a-time.ts';
 import { pageOf } from '../list-pages.ts';
 import type { Library } from '../routines/library.ts';
 import type { Collection } from '../store/store.ts';
@@ -42,11 +42,11 @@ function missing(id: string): ProblemError {
 export class Schedules {
   readonly #parts: SchedulesParts;
   /** One at a time, so that a burst cannot pass the limit. */
-  readonly #additions: InTurn;
+  readonly #additions: OneAtATime;
 
   constructor(parts: SchedulesParts) {
     this.#parts = parts;
-    this.#additions = new InTurn(parts.bus, 'add-schedule');
+    this.#additions = new OneAtATime(parts.bus, 'add-schedule');
   }
 
   async owned(ownerId: string, id: string): Promise<StoredSchedule> {

@@ -1,17 +1,17 @@
 import { on } from 'node:events';
-import { setTimeout as delay } from 'node:timers/promises';
-import { isSessionOver, PodEvent, type ShownStep, type Step, type StoredSession } from '@watch-and-learn/contracts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isSessionOver, PodEvent, type StoredSession } from '@watch-and-learn/contracts';
 import type { Logger } from 'pino';
 import type { PodClient } from '../browsers/pod-client.ts';
 import type { Bus } from '../bus/bus.ts';
 import { withLease } from '../bus/lease.ts';
 import { topics } from '../bus/topics.ts';
 import type { SessionFiles } from '../files/session-files.ts';
-import { summarizeStep } from '../routines/step-summary.ts';
+import { showStep } from '../routines/step-summary.ts';
 import type { SavedSecrets } from '../secrets/saved-secrets.ts';
 import type { Store } from '../store/store.ts';
 import type { EventLog } from './event-log.ts';
-import { logAddress, type SessionRecords } from './session-records.ts';
+import { logAddress, recordedFrameId, type SessionRecords } from './session-records.ts';
 
 const reconnectMilliseconds = 500;
 
@@ -24,14 +24,6 @@ export interface PodFollowerOptions {
   secrets: SavedSecrets;
   sessionFiles: Pick<SessionFiles, 'copy'>;
   log: Logger;
-}
-
-export function recordedFrameId(session: StoredSession, stepId: string): string {
-  return `${session.id}.${stepId}`;
-}
-
-export function showStep(step: Step, frameId?: string): ShownStep {
-  return { ...step, summary: summarizeStep(step.action), frameId };
 }
 
 /** Copies what a browser process reports into its session's record and event log. One replica at a time does. */
@@ -52,7 +44,7 @@ export class PodFollower {
       records.whenOver(key, signal).then(stop, stop);
       while (!signal.aborted) {
         await this.#copyEvents(key, signal).catch((err: unknown) => log.debug({ err }, 'Lost the browser events.'));
-        if (!signal.aborted) await delay(reconnectMilliseconds);
+        if (!signal.aborted) await sleep(reconnectMilliseconds);
       }
     });
   }

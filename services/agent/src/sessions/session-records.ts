@@ -19,6 +19,10 @@ export function publicSession(session: StoredSession): Session {
   return Session.parse({ ...session, id: session.name });
 }
 
+export function recordedFrameId(session: StoredSession, stepId: string): string {
+  return `${session.id}.${stepId}`;
+}
+
 export function logAddress(session: StoredSession): LogAddress {
   return { sessionKey: session.id, ownerId: session.ownerId };
 }

@@ -11,7 +11,7 @@ import type { Background } from '../background.ts';
 import { type BrowserHost, deleted, markInUseMilliseconds } from '../browsers/host.ts';
 import { PodClient } from '../browsers/pod-client.ts';
 import type { Bus } from '../bus/bus.ts';
-import { InTurn } from '../bus/in-turn.ts';
+import { OneAtATime } from '../bus/one-at-a-time.ts';
 import { hostedIdOf, keyOf, type SessionMirror } from './session-mirror.ts';
 import type { SessionRecords } from './session-records.ts';
 
@@ -36,11 +36,11 @@ export function sessionOverProblem(session: StoredSession): ProblemError {
 export class Sessions {
   readonly #options: SessionsOptions;
   /** One at a time, so that a burst cannot pass the limit. */
-  readonly #admissions: InTurn;
+  readonly #admissions: OneAtATime;
 
   constructor(options: SessionsOptions) {
     this.#options = options;
-    this.#admissions = new InTurn(options.bus, 'admit-session');
+    this.#admissions = new OneAtATime(options.bus, 'admit-session');
   }
 
   create(user: User, profile?: string): Promise<StoredSession> {

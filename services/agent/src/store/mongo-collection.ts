@@ -1,5 +1,5 @@
 import { hash, randomUUID } from 'node:crypto';
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ProblemError } from '@watch-and-learn/contracts';
 import type { Collection as DriverCollection, Document, MongoBulkWriteError } from 'mongodb';
 import { type AnyDocument, type Format, lastChangeOf, upgraded } from './formats.ts';
@@ -135,7 +135,7 @@ export class MongoCollection<Doc extends { id: string }> implements Collection<D
       const changed = row && change(this.#read(row));
       if (!changed) return undefined;
       if (await this.#replace(row, changed)) return changed;
-      await delay(Math.random() * Math.min(2 ** conflicts, 20));
+      await sleep(Math.random() * Math.min(2 ** conflicts, 20));
     }
   }
 

@@ -1,4 +1,4 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ProblemError, SettingsError } from '@watch-and-learn/contracts';
 import type * as Driver from 'mongodb';
 import type { Logger } from 'pino';
@@ -87,7 +87,7 @@ export class MongoConnection {
         }
         if (error.message !== logged) this.#log.warn(`Waiting for MongoDB (MONGODB_URI): ${error.message}`);
         logged = error.message;
-        await delay(retryMilliseconds);
+        await sleep(retryMilliseconds);
       }
     }
   }

@@ -1,4 +1,5 @@
 import type { List, ListQuery } from '@watch-and-learn/contracts';
+import { firstPage } from '../list-pages.ts';
 import type { Collection, Where } from './store.ts';
 
 /** One page, newest first. Filters that the caller left out are `undefined` in `filters`. */
@@ -11,6 +12,5 @@ export async function listOwned<Doc extends { id: string; ownerId: string }>(
   const given = Object.entries(filters).filter(([, match]) => match !== undefined);
   const where = { ...Object.fromEntries(given), ownerId } as Where<Doc>;
   const found = await collection.find({ where, newestFirst: true, after: cursor || undefined, limit: limit + 1 });
-  const items = found.slice(0, limit);
-  return { items, next: found.length > limit ? (items.at(-1)?.id ?? null) : null };
+  return firstPage(found, limit);
 }

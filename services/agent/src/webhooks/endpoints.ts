@@ -7,7 +7,7 @@ import {
 } from '@watch-and-learn/contracts';
 import { v7 as uuid } from 'uuid';
 import type { Bus } from '../bus/bus.ts';
-import { InTurn } from '../bus/in-turn.ts';
+import { OneAtATime } from '../bus/one-at-a-time.ts';
 import type { Keyring } from '../secrets/keyring.ts';
 import { reseal } from '../secrets/rotation.ts';
 import type { Store } from '../store/store.ts';
@@ -29,13 +29,13 @@ export class Endpoints {
   readonly #keyring: Keyring;
   readonly #courier: Courier;
   /** One at a time, so that a burst cannot pass the limit. */
-  readonly #additions: InTurn;
+  readonly #additions: OneAtATime;
 
   constructor(store: Store, bus: Bus, keyring: Keyring, courier: Courier) {
     this.#store = store;
     this.#keyring = keyring;
     this.#courier = courier;
-    this.#additions = new InTurn(bus, 'add-webhook');
+    this.#additions = new OneAtATime(bus, 'add-webhook');
   }
 
   of(ownerId: string): Promise<StoredWebhook[]> {

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { spawn, type ChildProcess } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -107,7 +108,7 @@ export class Programs {
     } catch (error) {
       // A broken pipe is noticed before the exit that explains it.
       await within(1_000, closed);
-      await new Promise(setImmediate);
+      await nextTurn();
       throw ended.signal.aborted ? ended.signal.reason : error;
     } finally {
       clearTimeout(tooSlow);

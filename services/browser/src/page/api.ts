@@ -115,7 +115,7 @@ export const api = {
     listenForRejections();
     report({ kind: 'ready', url: location.href, origin });
   },
-  watchTexts(recording: boolean): void {
+  setRecording(recording: boolean): void {
     forgetTyping();
     watchHovers(recording);
     watchTexts(recording);

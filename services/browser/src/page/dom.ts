@@ -83,3 +83,7 @@ export function pathOf(element: Element, counted: Counted = new Map()): string {
   }
   return parts.join(' > ');
 }
+
+export function floats(element: Element): boolean {
+  return /absolute|fixed/.test(getComputedStyle(element).position);
+}

@@ -18,14 +18,14 @@ export interface Overlay extends Notice<NoticeControl & { handle: number }> {
 const mostControls = 40;
 const shares = [0.02, 0.2, 0.35, 0.5, 0.65, 0.8, 0.98];
 
-function floats(element: Element): boolean {
+function staysOnTop(element: Element): boolean {
   return element.matches(`${dialogs}, :popover-open`) || /fixed|sticky/.test(getComputedStyle(element).position);
 }
 
 /** What floats with `hit` in it, and not `below`. */
 function layerOf(hit: Element, below: Element[]): Element | undefined {
   const line = lineage(hit).filter((each) => !below.includes(each) && !each.matches('html, body'));
-  return line.findLast(floats) ?? line.findLast((each) => getComputedStyle(each).position === 'absolute');
+  return line.findLast(staysOnTop) ?? line.findLast((each) => getComputedStyle(each).position === 'absolute');
 }
 
 function controlOf(element: Element): Overlay['controls'] {
@@ -118,7 +118,7 @@ export function dismissesNotice(element: Element): boolean {
   const line = lineage(element)
     .slice(1)
     .filter((each) => each.getElementsByTagName('*').length < 300);
-  const floating = line.find((each) => floats(each) || (top !== self && each.matches('body')));
+  const floating = line.find((each) => staysOnTop(each) || (top !== self && each.matches('body')));
   // A cookie bar may also stand in the page's flow.
   const notice = floating ?? line.slice(0, 4).find((each) => isAboutCookies(each.textContent));
   if (!notice) return false;

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { limits, type List, type Run, type Session } from '@watch-and-learn/contracts';
 import { type Method, request, type RequestOptions, Unreachable } from './client.ts';
 import type { Connection } from './connect.ts';
@@ -44,7 +44,7 @@ export class Api {
         if (deadline === undefined) onOutage?.();
         deadline ??= performance.now() + outageSeconds * 1000;
         if (performance.now() >= deadline) throw error;
-        await delay(1000, undefined, { signal }).catch(() => {});
+        await sleep(1000, undefined, { signal }).catch(() => {});
       }
     }
   }

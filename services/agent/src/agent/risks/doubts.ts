@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { Intent, RoutineTask, Trigger } from '@watch-and-learn/contracts';
+import { type Intent, type RoutineTask, targetOf, type Trigger } from '@watch-and-learn/contracts';
 import { captionOf, quote, summarizeStep } from '../../routines/step-summary.ts';
 import { clausesOf, looksUp, ordersIn } from './clauses.ts';
 import type { Declaration } from './declaration.ts';
@@ -45,7 +45,7 @@ function detailsOf({ fields, inDialog, around }: Trigger): string[] {
 }
 
 function circumstancesOf({ action, trigger }: Intent): Pick<Deed, 'subjects' | 'caption'> {
-  const target = 'target' in action ? action.target : undefined;
+  const target = targetOf(action);
   const caption = action.type === 'dialog' ? (action.message ?? '') : (trigger?.captions.join(' ') ?? '');
   const row = target?.row?.identity;
   return { caption, subjects: row && target && row !== captionOf(target) && action.type === 'click' ? [row] : [] };

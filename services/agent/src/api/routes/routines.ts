@@ -23,7 +23,7 @@ export const IfMatch = z.looseObject({
 });
 
 export function routineRoutes(api: Api, services: Services): void {
-  const { library, teaching, retrieval, embedSoon, audit, store } = services;
+  const { library, concealer, retrieval, embedSoon, audit, store } = services;
 
   api.get(
     '/routines',
@@ -87,7 +87,7 @@ export function routineRoutes(api: Api, services: Services): void {
     async (request, reply) => {
       const { user, params, body, headers } = request;
       const before = await library.owned(user.id, params.id);
-      const change = await teaching.withoutSecrets(before, body);
+      const change = await concealer.withoutSecrets(before, body);
       const routine = await library.edit(user.id, params.id, change, headers['if-match']);
       embedSoon();
       const fields = Object.keys(body).filter((field) => field !== 'visibility');

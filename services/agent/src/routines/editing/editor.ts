@@ -16,7 +16,7 @@ import { rangeOf, reteach, roundAt } from './reteach.ts';
 import { refusal } from './soundness.ts';
 import type { NamedFile } from './uploads.ts';
 
-type Parts = Pick<Services, 'library' | 'teaching' | 'runs' | 'sessionRecords' | 'files'>;
+type Parts = Pick<Services, 'library' | 'teaching' | 'concealer' | 'runs' | 'sessionRecords' | 'files'>;
 
 function newTextsIn(edit: RoutineEdit): string[] {
   return [
@@ -48,7 +48,7 @@ export async function editRoutine(
   parts: Parts,
 ): Promise<Routine> {
   const texts = edits.flatMap(newTextsIn);
-  const concealed = await parts.teaching.concealed(routine.ownerId, texts);
+  const concealed = await parts.concealer.concealed(routine.ownerId, texts);
   if (concealed.some((text, index) => text !== texts[index]))
     throw refusal('That holds one of your secrets, and a secret is never kept as text in a routine.');
   const files = await filesNamedIn(edits, routine, parts);

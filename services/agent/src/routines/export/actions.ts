@@ -1,5 +1,5 @@
 /** Each action as an expression that gives a promise. */
-import type { ActionOf, Step } from '@watch-and-learn/contracts';
+import { type ActionOf, type Step, targetOf } from '@watch-and-learn/contracts';
 import { parametersIn } from '../wording/template.ts';
 import { locatorOf } from './locators.ts';
 import { addressFrom, piecesAt, type Scene, slotAt, textAt, valueOf } from './scene.ts';
@@ -76,7 +76,7 @@ function scroll({ direction, amount }: ActionOf<'scroll'>): string {
 }
 
 export function expressionOf(scene: Scene, action: Deed, next: Step | undefined): string {
-  const target = 'target' in action ? action.target : undefined;
+  const target = targetOf(action);
   const locator = target ? locatorOf({ scene, root: 'action.target', target }) : 'page.keyboard';
   switch (action.type) {
     case 'navigate':

@@ -1,5 +1,5 @@
 /** The body of a script's `run`. */
-import type { ActionOf, Step } from '@watch-and-learn/contracts';
+import { type ActionOf, type Step, targetOf } from '@watch-and-learn/contracts';
 import { writePath } from '../learning/paths.ts';
 import { summarizeRoutineStep } from '../step-summary.ts';
 import { type Deed, expressionOf } from './actions.ts';
@@ -72,7 +72,7 @@ function statementsOf(scenes: [Scene, ...Scene[]], previous: Step | undefined, f
     const held = scene.held.get(`@${action.name}`);
     return [reading ? `${held} = ${reading};` : failingStatement(scene, 'reads something that has no lasting mark.')];
   }
-  const target = 'target' in action ? action.target : undefined;
+  const target = targetOf(action);
   if (target?.calendar !== undefined && !target.date)
     return [failingStatement(scene, 'picks a day of an unknown month.')];
   return deedStatements(scenes, action, following);

@@ -21,11 +21,11 @@ export async function saveRun(
   request: SaveRunRequest,
   {
     trails,
-    teaching,
+    concealer,
     library,
     store,
     secrets,
-  }: Pick<Services, 'trails' | 'teaching' | 'library' | 'store' | 'secrets'>,
+  }: Pick<Services, 'trails' | 'concealer' | 'library' | 'store' | 'secrets'>,
 ): Promise<Routine> {
   if (finished.status !== 'succeeded') throw cannotSave(`It is ${finished.status}, and has not succeeded.`);
   const run = await trails.settle(finished);
@@ -38,10 +38,13 @@ export async function saveRun(
     throw new ProblemError('invalid_request', detail);
   }
 
-  const [given] = await teaching.concealed(run.ownerId, request.description === undefined ? [] : [request.description]);
+  const [given] = await concealer.concealed(
+    run.ownerId,
+    request.description === undefined ? [] : [request.description],
+  );
   const lesson = learnRoutine({ ...demonstration, description: describeRun(demonstration, run.text, given) });
   const redact = redactor([...secretsIn(run.text, demonstration.description).keys()]);
-  const tags = (await teaching.concealed(run.ownerId, request.tags ?? [])).map((tag) => redact(tag));
+  const tags = (await concealer.concealed(run.ownerId, request.tags ?? [])).map((tag) => redact(tag));
   const frames = new Map<string, string | undefined>();
   for (const { id } of lesson.steps) {
     const jpeg = await store.frames.read(run.ownerId, trailFrameId(run, id));

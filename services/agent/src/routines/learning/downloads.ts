@@ -1,5 +1,5 @@
 /** What a demonstration downloaded becomes its routine's file outputs. */
-import type { Effect, Lesson, Output, ShownStep, Step } from '@watch-and-learn/contracts';
+import { type Effect, type Lesson, type Output, type ShownStep, type Step, targetOf } from '@watch-and-learn/contracts';
 import { slotName } from '../replay/reads.ts';
 import { captionOf, summarizeRoutineStep } from '../step-summary.ts';
 import { functionWords, wordSet } from '../wording/english.ts';
@@ -27,7 +27,7 @@ function fileOutputsOf(steps: Step[]): Output[] {
 
 /** What kind of file it is, by its control, the description or its own name, less what is this run's alone. */
 function hintsFor({ action }: Step, { name }: Download, lesson: Lesson): string[] {
-  const target = 'target' in action ? action.target : undefined;
+  const target = targetOf(action);
   const particulars = new Set(
     [...lesson.parameters.map(({ example }) => example), target?.row?.identity].flatMap((text) => wordsOf(text ?? '')),
   );

@@ -1,4 +1,12 @@
-import type { ActionOf, Lesson, Output, ShownStep, Step, Template } from '@watch-and-learn/contracts';
+import {
+  type ActionOf,
+  type Lesson,
+  type Output,
+  type ShownStep,
+  type Step,
+  targetOf,
+  type Template,
+} from '@watch-and-learn/contracts';
 import { isReadSlot, slotName } from '../replay/reads.ts';
 import { readInWords, summarizeStep } from '../step-summary.ts';
 import { fillTemplate, parametersIn } from '../wording/template.ts';
@@ -139,7 +147,7 @@ function echoPaths({ action, effects }: Step, example: string, wasEntered: boole
   );
   const isCode = /\d/.test(example) && !/^\D{0,3}\d+[.,]\d\d\D{0,4}$/.test(example);
   if (!wasEntered && !isCode) return inEffects.filter((path) => !path.endsWith('.url'));
-  const target = 'target' in action ? action.target : undefined;
+  const target = targetOf(action);
   const isChoice = action.type === 'click' || action.type === 'check' || action.type === 'hover';
   const captions =
     isChoice && target?.role !== 'textbox' && (isCode || target?.role !== 'button') ? ['name', 'label', 'text'] : [];

@@ -1,7 +1,7 @@
 import type { Target } from '@watch-and-learn/contracts';
 import { clickedElement, isField } from '../controls.ts';
 import { describe } from '../describe.ts';
-import { allElements, boundsOf, eventTarget, isVisible, lineage } from '../dom.ts';
+import { allElements, boundsOf, eventTarget, floats, isVisible, lineage } from '../dom.ts';
 import { entryOf, titleOf } from '../widgets/entries.ts';
 import { gestureOf, reportGesture } from './report.ts';
 
@@ -36,10 +36,6 @@ function shows(element: Element): boolean {
 function isBeside(one: Element, other: Element): boolean {
   const [a, b] = [one.getBoundingClientRect(), other.getBoundingClientRect()];
   return a.left < b.right + gap && b.left < a.right + gap && a.top < b.bottom + gap && b.top < a.bottom + gap;
-}
-
-function floats(element: Element): boolean {
-  return /absolute|fixed/.test(getComputedStyle(element).position);
 }
 
 /** Whether pointing at `element` may be what brought up `revealed`. */

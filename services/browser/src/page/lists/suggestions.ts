@@ -1,6 +1,6 @@
 import type { Target } from '@watch-and-learn/contracts';
 import { controlAround, controlSelector, isField } from '../controls.ts';
-import { allElements, closest, focusedElement, isVisible, lineage } from '../dom.ts';
+import { allElements, closest, floats, focusedElement, isVisible, lineage } from '../dom.ts';
 import { handleOf } from '../handles.ts';
 import { tidy } from '../matching/words.ts';
 import { atBlocks, textOf, textRuns } from '../texts.ts';
@@ -15,10 +15,6 @@ function touches(box: Element, field: Element): boolean {
   const [list, input] = [box.getBoundingClientRect(), field.getBoundingClientRect()];
   const gaps = [list.top - input.bottom, input.top - list.bottom];
   return list.left < input.right && list.right > input.left && gaps.some((gap) => gap > -8 && gap < widestGap);
-}
-
-function floats(element: Element): boolean {
-  return /absolute|fixed/.test(getComputedStyle(element).position);
 }
 
 /** What opened at the field for its text, unlike a list that was there already and has only been narrowed. */

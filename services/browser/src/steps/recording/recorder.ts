@@ -49,7 +49,7 @@ export class Recorder {
     this.#tab = this.#senses.tabs.current();
     this.#order = new TabOrder(this.#tab);
     this.#log.restart(recordingId, kept);
-    for (const world of this.#senses.worlds.all()) world.tell('watchTexts', this.#recording);
+    for (const world of this.#senses.worlds.all()) world.tell('setRecording', this.#recording);
   }
 
   /** The agent reports its own steps, so the input that it makes meanwhile is not taken for the person's. */
@@ -124,7 +124,7 @@ export class Recorder {
   }
 
   #hear(world: World, message: PageMessage): void {
-    if (message.kind === 'ready' && this.#recording) world.tell('watchTexts', true);
+    if (message.kind === 'ready' && this.#recording) world.tell('setRecording', true);
     if (message.kind === 'scripted-traversal') this.#scriptedTraversals.push(Date.now());
     if (message.kind === 'withdrawn') this.#enqueue(() => this.#log.withdraw(`${world.serial} ${message.key}`));
     if (message.kind === 'gesture' && this.#actorAt(message.gesture.time) === 'person')

@@ -78,7 +78,7 @@ export class StepLog {
   put(draft: Draft): void {
     const last = this.#entries.at(-1);
     const replacesTab = last?.leavesField === true && (fillsForm(draft) || draft.needsFocus) && last.tab === draft.tab;
-    if (replacesTab) this.#remove(last);
+    if (replacesTab) this.drop(last);
     const entry = this.corrects(draft);
     if (entry) {
       Object.assign(entry, { action: draft.action, secret: draft.secret, time: draft.time });
@@ -93,11 +93,7 @@ export class StepLog {
   withdraw(key: string): void {
     const index = this.#entries.findLastIndex((entry) => entry.key === key);
     const entry = this.#entries[index];
-    if (entry && this.#entries.slice(index + 1).every(fillsForm)) this.#remove(entry);
-  }
-
-  drop(entry: Entry): void {
-    this.#remove(entry);
+    if (entry && this.#entries.slice(index + 1).every(fillsForm)) this.drop(entry);
   }
 
   amend(entry: Entry, action: Action, time = entry.time): void {
@@ -138,7 +134,7 @@ export class StepLog {
     else this.#send(entry, entry.frame);
   }
 
-  #remove(entry: Entry): void {
+  drop(entry: Entry): void {
     this.#entries = this.#entries.filter((other) => other !== entry);
     if (this.#unsent?.entry === entry && this.#unsent.isNew) {
       this.#unsent = undefined;

@@ -1,11 +1,11 @@
 import type { Routine, StoredRun, Task } from '@watch-and-learn/contracts';
-import type { Planned } from '../runs/planned.ts';
+import type { Planned } from './planned.ts';
 import type { Collection } from '../store/store.ts';
-import type { Library } from './library.ts';
-import { matchEach, startOrigin } from './wording/index.ts';
+import type { Library } from '../routines/library.ts';
+import { matchEach, startOrigin } from '../routines/wording/index.ts';
 
 /** `planWith` reads the message as one of the given routines, or else as commands. */
-export type PlanMessage = (
+export type Precedence = (
   userId: string,
   text: string,
   planWith: (routines: Routine[]) => Promise<Planned<Task> | undefined>,
@@ -37,7 +37,7 @@ function askFirst(planned: Planned<Task> | undefined, routines: Routine[]): Plan
  * own routines first, then to shared ones that they have chosen to run before, then to commands, and to any other
  * shared routine only after a question. One that was handed over or imported counts as shared until it is edited.
  */
-export function createMessagePlanner(library: Library, runs: Collection<StoredRun>): PlanMessage {
+export function createPrecedence(library: Library, runs: Collection<StoredRun>): Precedence {
   async function hasChosen(ownerId: string, { id, version }: Routine): Promise<boolean> {
     const where = { ownerId, routineId: id, via: 'routine' };
     const [last] = await runs.find({ where, newestFirst: true, limit: 1 });

@@ -1,4 +1,4 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ProblemError } from '@watch-and-learn/contracts';
 import type { Bus } from './bus.ts';
 import { withLease } from './lease.ts';
@@ -8,7 +8,7 @@ const patienceMilliseconds = 30_000;
 const pollMilliseconds = 10;
 
 /** Does short pieces of work one at a time across all replicas. */
-export class InTurn {
+export class OneAtATime {
   readonly #bus: Bus;
   readonly #name: string;
   #last: Promise<unknown> = Promise.resolve();
@@ -29,7 +29,7 @@ export class InTurn {
     while (Date.now() < deadline) {
       let result: Result | undefined;
       if (await withLease(this.#bus, this.#name, async () => void (result = await work()))) return result as Result;
-      await delay(pollMilliseconds * (1 + Math.random()));
+      await sleep(pollMilliseconds * (1 + Math.random()));
     }
     throw new ProblemError('unavailable', 'Too many requests are ahead of this one. Try again soon.');
   }

@@ -1,0 +1,4 @@
+/** As times are stored. */
+export function inFuture(milliseconds: number): string {
+  return new Date(Date.now() + milliseconds).toISOString();
+}
