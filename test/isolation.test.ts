@@ -116,8 +116,8 @@ function pathTo(url: string, ann: Ann) {
   });
 }
 
-/** For the routes that refuse `{}`. */
-const bodies: Record<string, (ann: Ann) => object> = {
+/** For the routes that refuse `{}`. A text is a CSV file. */
+const bodies: Record<string, (ann: Ann) => object | string> = {
   'POST /sessions/:id/messages': () => ({ text: 'Scroll down' }),
   'POST /sessions/:id/recording/outputs': () => ({ name: 'total' }),
   'POST /sessions/:id/recording/preview': () => ({ description: 'Scroll down' }),
@@ -126,6 +126,7 @@ const bodies: Record<string, (ann: Ann) => object> = {
   'PUT /sessions/:id/profile': () => ({ name: 'Work' }),
   'POST /routines/:id/runs': () => ({ arguments: { name: 'Grace' } }),
   'POST /routines/:id/batches': () => ({ rows: [{ name: 'Grace' }] }),
+  'POST /routines/:id/batches/preview': () => 'name\nGrace',
   'POST /routines/:id/edits': () => ({ edits: [{ type: 'add_check', condition: 'text', value: 'Fed' }] }),
   'POST /routines/:id/reteaching/approach': (ann) => ({
     sessionId: ann.session.name,
@@ -153,10 +154,12 @@ async function send(route: (typeof routes)[number], ann: Ann, headers: Record<st
     socket.terminate();
     return { status, text: '' };
   }
+  const given = bodies[route.name]?.(ann) ?? {};
+  const [type, body] = typeof given === 'string' ? ['text/csv', given] : ['application/json', JSON.stringify(given)];
   const response = await fetch(address, {
     method: route.method,
-    headers: { ...headers, 'content-type': 'application/json', ...(origin && { origin }) },
-    body: route.method === 'GET' ? undefined : JSON.stringify(bodies[route.name]?.(ann) ?? {}),
+    headers: { ...headers, 'content-type': type, ...(origin && { origin }) },
+    body: route.method === 'GET' ? undefined : body,
   });
   return { status: response.status, text: await response.text() };
 }

@@ -10,7 +10,7 @@ import { openBrowser } from '../replay/browser.ts';
 import { addSupplier } from '../replay/script.ts';
 import { type Saving, type Supplier, supplierTask } from '../replay/task.ts';
 
-const savings: Record<string, Saving> = { replay: 'by posting', replay_in_place: 'in place' };
+const savings: Record<string, Saving> = { replay: 'by posting', replay_saving_in_place_ms: 'in place' };
 const steps = 10;
 const warmUps = 2;
 /** So that one replay's after-work, such as drawing its last page, is not charged to the next. */
@@ -51,7 +51,7 @@ async function time(replay: Replay, stage: Stage, count: number): Promise<number
 
 /** A taught routine through the API, beside a script for the same task. Both browsers are open already. */
 export const contest: Contest = {
-  goals: Object.fromEntries(Object.keys(savings).map((name) => [name, { unit: 'ms', atMost: 1.25 }])),
+  goals: { replay: { unit: 'ms', atMost: 1.25 } },
   async open({ changes }): Promise<Arena> {
     await using stack = new AsyncDisposableStack();
     const product = stack.adopt(await startProduct({ WL_LOG_LEVEL: 'warn' }), (each) => each.stop());

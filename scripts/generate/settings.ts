@@ -3,20 +3,17 @@ import { Settings } from '@watch-and-learn/contracts';
 interface Setting {
   name: string;
   expects: string;
-  /** Absent for a name that is refused. */
-  description: string | undefined;
+  description: string;
   fallback: string;
 }
 
-const all: Setting[] = Object.entries(Settings.shape).map(([name, schema]) => {
-  const { expects, description } = schema.meta() as { expects: string; description?: string };
+const settings: Setting[] = Object.entries(Settings.shape).map(([name, schema]) => {
+  const { expects, description } = schema.meta() as { expects: string; description: string };
   return { name, expects, description, fallback: String(schema.parse(undefined) ?? '') };
 });
-const usable = all.filter((setting): setting is Setting & { description: string } => Boolean(setting.description));
-const refused = all.filter(({ description }) => !description);
 
 export function envExample(): string {
-  const entries = usable.map(
+  const entries = settings.map(
     ({ name, expects, description, fallback }) =>
       `# ${description.replaceAll('`', '')}\n# Takes ${expects}.${fallback && ` Default: ${fallback}`}\n${name}=\n`,
   );
@@ -26,7 +23,7 @@ export function envExample(): string {
 }
 
 export function settingsPage(): string {
-  const rows = usable.map(
+  const rows = settings.map(
     ({ name, expects, description, fallback }) =>
       `| \`${name}\` | ${description} | ${expects} | ${fallback && `\`${fallback}\``} |`,
   );
@@ -41,9 +38,5 @@ stops the start with the setting's name and what is expected.
 | Name | Meaning | Takes | Default |
 | --- | --- | --- | --- |
 ${rows.join('\n')}
-
-These names are reserved, and stop the start if they are set:
-
-${refused.map(({ name, expects }) => `- \`${name}\` takes ${expects}.`).join('\n')}
 `;
 }

@@ -1,6 +1,7 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Observation } from '@watch-and-learn/contracts';
 import { expect, test } from 'vitest';
-import { pod, sharePod, show } from './shared-pod.ts';
+import { pod, sharePod, show, site } from './shared-pod.ts';
 
 sharePod();
 
@@ -60,6 +61,29 @@ test.each([
   await pod.tool('click', { target: 'button' });
   const { snapshot: shown, screenshot } = await pod.json<Observation>('GET', '/observation?screenshot=false');
   expect({ shown, screenshot }).toEqual({ shown: expect.stringContaining('Answered') });
+});
+
+test('the look waits for the read that follows a write whose answer is left unread', async () => {
+  site.route('/write', () => sleep(200, 'Written'));
+  site.route('/read', () => sleep(300, 'Answered'));
+  await show(`<button onclick="save()">Go</button><p id="told"></p><script>
+    const read = () => fetch('/read').then((answer) => answer.text()).then(() => (told.textContent = 'Answered'));
+    const save = () => fetch('/write', { method: 'POST' }).then(() => setTimeout(read, 20));
+  </script>`);
+  await pod.tool('click', { target: 'button' });
+  expect(await snapshot()).toContain('Answered');
+});
+
+test('Enter after slow typing comes once the suggestions have', async () => {
+  site.route('/suggest', () => sleep(500, 'Oslo'));
+  const { evaluate } = await show(`<input><script>
+    let suggested = 'nothing';
+    const field = document.querySelector('input');
+    field.oninput = () => field.value === 'Os' && fetch('/suggest').then((each) => each.text()).then(() => (suggested = 'Oslo'));
+    field.onkeydown = ({ key }) => key === 'Enter' && (document.title = suggested);
+  </script>`);
+  await pod.tool('type', { target: 'input', text: 'Os', slowly: true, submit: true });
+  expect(await evaluate('document.title')).toBe('Oslo');
 });
 
 test('no description speaks of selectors or permission', async () => {

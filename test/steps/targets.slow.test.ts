@@ -62,7 +62,11 @@ test('a table that lays the page out has no records, but a list in it and a tabl
   expect([link.row, link.item, (await taught(list, '#invoice')).row]).toEqual([undefined, undefined, undefined]);
   expect((await taught(list, 'button')).row?.identity).toBe('Ann');
   expect(await clickOn(page('Purchasing 4.3', ''), link)).toBe('new');
-  for (const rows of ['<tr><td><h2>Members</h2><tr><td>Ann', '<tr><td><b>Results</b><tr><td><h2>Ann</h2>']) {
+  for (const rows of [
+    '<tr><td><h2>Members</h2><tr><td>Ann',
+    '<tr><td><b>Results</b><tr><td><h2>Ann</h2>',
+    '<tr><td>Results <a href="#sort">Sort</a><tr><td><h2>Ann</h2>',
+  ]) {
     expect((await taught(`<table>${rows} <button>Remove</button></table>`, 'button')).row?.identity, rows).toBe('Ann');
   }
 });

@@ -91,7 +91,7 @@ export async function startApp({ settings, programs, assets, onLost }: AppOption
     emit: (event) => events.add(event),
   });
   const tools = new BrowserTools(await PlaywrightMcp.connect(tabs, join(programs.folder, 'mcp')), tabs, files.choosers);
-  const observer = new Observer(tabs, screen, steps);
+  const observer = new Observer(tabs, steps);
   const performers = { tabs, screen, steps, tools, observer, aftermath: new FileAftermath(files) };
   const actions: ActionQueue = new ActionQueue({
     perform: (request, signal): Promise<ActionResult> => perform(request, signal, performers),

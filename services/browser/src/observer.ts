@@ -9,7 +9,6 @@ import {
 } from '@watch-and-learn/contracts';
 import { ActionFailure } from './action-failure.ts';
 import type { Steps } from './parts.ts';
-import type { LiveScreen } from './screen/live-screen.ts';
 import type { BrowserTabs } from './tabs/browser-tabs.ts';
 import { capped } from './tools/capped.ts';
 import { withLineBreaks } from './tools/line-breaks.ts';
@@ -25,13 +24,11 @@ function redactPage<Page extends PageInfo>(page: Page, redact: Redact): Page {
 /** What the process tells others about the browser, with secrets removed. */
 export class Observer {
   readonly #tabs: BrowserTabs;
-  readonly #screen: LiveScreen;
   readonly #steps: Steps;
   #last: { raw: PageInfo; redacted: Promise<PageInfo> } | undefined;
 
-  constructor(tabs: BrowserTabs, screen: LiveScreen, steps: Steps) {
+  constructor(tabs: BrowserTabs, steps: Steps) {
     this.#tabs = tabs;
-    this.#screen = screen;
     this.#steps = steps;
   }
 
@@ -63,7 +60,7 @@ export class Observer {
     const [redact, picture] = await Promise.all([
       this.#steps.redactor(),
       // A page that does not answer cannot say where its secret fields are.
-      screenshot && !failure ? this.#screen.catchUp().then(() => this.#steps.maskedScreenshot()) : undefined,
+      screenshot && !failure ? this.#steps.maskedScreenshot() : undefined,
     ]);
     return {
       page: redactPage(page, redact),

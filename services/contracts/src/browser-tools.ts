@@ -58,7 +58,7 @@ export const browserTools = {
   }),
   browser_tabs: tool('List the tabs, or open, close or switch to one.', {
     action: z.enum(['list', 'new', 'close', 'select']),
-    index: z.number().optional().describe('By default the current tab.'),
+    index: z.number().optional().describe('Close defaults to the current tab.'),
     url: z.string().optional(),
   }),
   browser_wait_for: tool('Wait until a text shows, until one has gone, or for a time.', {

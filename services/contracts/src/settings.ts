@@ -170,6 +170,10 @@ export const Settings = z.object({
     expects: 'the path of a Chromium executable',
     description: 'The browser. By default `chromium` on the `PATH`.',
   }),
+  WL_CHROMIUM_SANDBOX: z.enum(['auto', 'required', 'off']).default('auto').meta({
+    expects: 'auto, required or off',
+    description: "Chromium's own sandbox. `auto` runs without it where it cannot start, and as root.",
+  }),
   WL_SITES_FILE: z.string().optional().meta({
     expects: 'the path of a JSON file',
     description: 'Replaces the site names and the search engine that commands know.',

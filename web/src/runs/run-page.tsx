@@ -35,7 +35,7 @@ function RunDetails({ run }: { run: Run }): ReactNode {
     <Page>
       <ItemHeader
         back={{ href: back, label: run.batchId ? 'Its batch' : 'History' }}
-        title={run.text}
+        title={<span className="line-clamp-4">{run.text}</span>}
         facts={
           <>
             <RunStatusBadge status={run.status} />

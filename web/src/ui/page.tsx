@@ -28,7 +28,7 @@ export function ItemHeader({ back, title, facts, children }: ItemHeaderProps): R
         <ChevronLeft />
         {back.label}
       </Link>
-      <h1 className="line-clamp-4 text-xl leading-normal font-semibold tracking-tight wrap-anywhere">{title}</h1>
+      <h1 className="text-xl leading-normal font-semibold tracking-tight wrap-anywhere">{title}</h1>
       <div className="mt-2 flex flex-wrap items-center gap-x-6 gap-y-3">
         <p className="flex min-w-0 flex-1 basis-64 flex-wrap items-center gap-x-2 gap-y-1 text-[13px] wrap-anywhere text-muted">
           {facts}

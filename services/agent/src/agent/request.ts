@@ -172,7 +172,7 @@ function endWith(message: UserMessage, parts: Part[]): UserMessage {
   return { ...message, results: message.results.with(-1, { ...last, parts: [...last.parts, ...parts] }) };
 }
 
-/** Only the end differs from the request before, so the provider's cache serves the rest. */
+/** Unless a tool has come into use, only the end differs from the request before, so the provider's cache serves the rest. */
 export function buildRequest(task: AgentTask, surroundings: Surroundings): ModelRequest {
   const { demoImages, history, similar, observation, savedSecrets, files } = surroundings;
   const mark = task.id.slice(-12);

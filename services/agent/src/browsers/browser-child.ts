@@ -1,6 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { createInterface } from 'node:readline';
+import { BrowsingSettings, type Settings } from '@watch-and-learn/contracts';
 import type { Logger } from 'pino';
 import type { Route } from '../bus/bus.ts';
 
@@ -13,6 +14,12 @@ const inheritedVariables = /^(PATH|HOME|TMPDIR|TZ|LANG|LANGUAGE|LC_\w+|FONTCONFI
 export interface BrowserCommand {
   entry: string;
   settings: Record<string, string | undefined>;
+}
+
+/** Those of the service's settings that a browser process reads. */
+export function passedOn(settings: Settings): BrowserCommand['settings'] {
+  const names = [...BrowsingSettings.keyof().options, 'WL_CHROMIUM_PATH', 'WL_CHROMIUM_SANDBOX'] as const;
+  return Object.fromEntries(names.map((name) => [name, settings[name]?.toString()]));
 }
 
 /** One browser process on this machine. */

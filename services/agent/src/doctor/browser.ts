@@ -1,7 +1,7 @@
 import { generateKeyPairSync } from 'node:crypto';
-import { BrowsingSettings, type Finding, type Settings } from '@watch-and-learn/contracts';
+import type { Finding, Settings } from '@watch-and-learn/contracts';
 import { pino } from 'pino';
-import { BrowserChild } from '../browsers/browser-child.ts';
+import { BrowserChild, passedOn } from '../browsers/browser-child.ts';
 
 /** Starts the process that a session would get, with its screen and Chromium, and ends it. */
 export async function checkBrowser(settings: Settings, entry: string): Promise<Finding> {
@@ -9,8 +9,7 @@ export async function checkBrowser(settings: Settings, entry: string): Promise<F
   const { publicKey } = generateKeyPairSync('ed25519');
   const given = {
     WL_POD_PUBLIC_KEY: publicKey.export({ type: 'spki', format: 'der' }).toString('base64'),
-    ...Object.fromEntries(BrowsingSettings.keyof().options.map((name) => [name, settings[name]?.toString()])),
-    WL_CHROMIUM_PATH: settings.WL_CHROMIUM_PATH,
+    ...passedOn(settings),
   };
   const began = performance.now();
   const browser = new BrowserChild({ entry, settings: given }, pino({ level: settings.WL_LOG_LEVEL }, process.stderr));

@@ -1,9 +1,9 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
-import { BrowsingSettings, EncryptionKeys, type Settings, SettingsError } from '@watch-and-learn/contracts';
+import { EncryptionKeys, type Settings, SettingsError } from '@watch-and-learn/contracts';
 import type { Logger } from 'pino';
-import type { BrowserCommand } from '../browsers/browser-child.ts';
+import { type BrowserCommand, passedOn } from '../browsers/browser-child.ts';
 import { LocalHost } from '../browsers/local-host.ts';
 import { MemoryBus } from '../bus/memory-bus.ts';
 import { openRedisBus } from '../bus/redis-bus.ts';
@@ -36,8 +36,7 @@ export async function openOneMachine(settings: Settings, browserEntry: string, l
       ...Object.fromEntries(
         Object.entries(ownNetwork(settings, address)).map(([name, value]) => [name, String(value)]),
       ),
-      ...Object.fromEntries(BrowsingSettings.keyof().options.map((name) => [name, settings[name]?.toString()])),
-      WL_CHROMIUM_PATH: settings.WL_CHROMIUM_PATH,
+      ...passedOn(settings),
     },
   });
   const host = new LocalHost(browserCommand, settings, log);

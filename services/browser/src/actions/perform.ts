@@ -64,14 +64,11 @@ async function pictureAfter(
   action: PodAction,
   { failure }: Performed,
   signal: AbortSignal,
-  { screen, steps }: Performers,
+  { steps }: Performers,
 ): Promise<string | undefined> {
   const isWanted = failure ? !pageFaults.includes(failure.code) : action.kind === 'step' && action.last;
   if (!isWanted || signal.aborted) return undefined;
-  return screen
-    .catchUp()
-    .then(() => steps.maskedScreenshot())
-    .catch(() => undefined);
+  return steps.maskedScreenshot().catch(() => undefined);
 }
 
 /** Does one action, whatever the page does meanwhile, and tells the outcome without secrets. */

@@ -5,7 +5,7 @@ import type { Download } from './downloads.ts';
 import type { Files } from './index.ts';
 
 const asksForFile =
-  'The page asks for a file. To give one, call browser_upload_file on the element that asks, in place of clicking it.';
+  'The page asks for a file. To give one, call browser_upload_file on the element that asks, in place of clicking it. With no file to give, ask for one.';
 
 function sentenceFor({ name, file, failure }: Download, forModel: boolean): string {
   if (failure) return failure;

@@ -58,10 +58,20 @@ function saysMore(row: Element, element: Element): boolean {
   return lastingRuns(row).some(({ holder }) => !element.contains(holder) && !closest(holder, 'button, [role=button]'));
 }
 
+/** Under a linked bar, a lone result looks like a page's own part. Its "Remove" must still be tied to it. */
+function mayActOnHeading(element: Element): boolean {
+  const heading = closest(element, tableRows)?.querySelector(headings);
+  return (
+    !element.matches('a, select, textarea, input:not([type=submit], [type=button])') && heading?.matches('h1') === false
+  );
+}
+
 /** A row that holds the element and none of its twins. */
 function ownRow(element: Element, twins: Element[]): Element | undefined {
   // Even a part of the layout tells twins apart.
-  const line = (twins.length > 1 ? lineage : contentLineage)(element).filter((each) => !each.matches('html, body'));
+  const line = (twins.length > 1 || mayActOnHeading(element) ? lineage : contentLineage)(element).filter(
+    (each) => !each.matches('html, body'),
+  );
   const shared = new Set(twins.flatMap((twin) => (twin === element ? [] : lineage(twin))));
   const tableRow = line.find((each) => each.matches(tableRows));
   if (tableRow && !tableRow.querySelector('table') && !shared.has(tableRow)) return tableRow;

@@ -71,6 +71,6 @@ export async function createSteps({ tabs, screen, hands, files, emit }: StepsOpt
     keepSecrets: (secrets) => vault.keep(secrets),
     redact: async (text, options) => vault.redactor(await secretsInFields(), options)(text),
     redactor: async () => vault.redactor(await secretsInFields()),
-    maskedScreenshot: () => pictures.at(Date.now()),
+    maskedScreenshot: async () => (await pictures.now()).frame,
   };
 }

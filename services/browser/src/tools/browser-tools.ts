@@ -24,6 +24,7 @@ type Arguments = TabsArguments &
     target: string;
     fileIds: string[];
     doubleClick: boolean;
+    submit: boolean;
   }>;
 
 const keyboardTools = new Set(['browser_type', 'browser_fill_form', 'browser_press_key']);
@@ -95,8 +96,12 @@ export class BrowserTools {
     }
     const page = this.#tabs.current();
     let said = '';
-    for (const [index, stage] of stagesOf(name, given).entries()) {
-      const { text, isError } = await this.#mcp.call(...stage, signal);
+    for (const [index, [tool, part]] of stagesOf(name, given).entries()) {
+      const call = (): ReturnType<PlaywrightMcp['call']> => this.#mcp.call(tool, part, signal);
+      // Enter may take the first of the suggestions that the keys asked for.
+      const { text, isError } = await (part.slowly && given.submit
+        ? actAndLetSettle(this.#tabs, call, 'keys')
+        : call());
       // A click that closes its own popup is gone before the page can confirm it.
       if (isError && page.isClosed() && !readingTools.has(name)) {
         return { acted: true, text: 'The tab closed during this action. Check that it had its effect.' };

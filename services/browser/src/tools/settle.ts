@@ -12,7 +12,8 @@ const stillnessAfterKeys = { ...stillness, stillMilliseconds: 350 };
 const animationMilliseconds = 1_000;
 const requestMilliseconds = 5_000;
 /** A body that streams, or that the page never reads, does not finish. */
-const bodyMilliseconds = 300;
+const bodyMilliseconds = 1_000;
+const mostRounds = 3;
 const loadMilliseconds = 2_000;
 const awaitedResources = new Set(['document', 'script', 'xhr', 'fetch']);
 
@@ -93,11 +94,15 @@ export async function actAndLetSettle<Result>(
     const url = page.url();
     const still = stillnessOf(page, input === 'keys' ? stillnessAfterKeys : stillness);
     if (!(await Promise.race([still, answer ?? still])) || requested.size > 0) await still;
-    const wasLoading = pending.size > 0;
-    await pollUntil(() => pending.size === 0, requestMilliseconds);
+    // A write is often followed by a read, or by a new page. A page that never stops asking gets no more than that.
+    const deadline = Date.now() + requestMilliseconds;
+    for (let round = 0; round < mostRounds && pending.size > 0; round += 1) {
+      await pollUntil(() => pending.size === 0, deadline - Date.now());
+      await stillnessOf(tabs.current());
+    }
     await tabs.awaitNewTabs();
     if (requested.has('document')) await within(loadMilliseconds, tabs.current().waitForLoadState('load'));
-    if (wasLoading || tabs.current() !== page || page.url() !== url) await stillnessOf(tabs.current());
+    if (tabs.current() !== page || page.url() !== url) await stillnessOf(tabs.current());
     const animated = tabs.current().evaluate(untilAnimated, animationMilliseconds);
     if (await within(animationMilliseconds, animated)) await stillnessOf(tabs.current());
     return result;

@@ -61,6 +61,7 @@ test('says nothing twice, and keeps a sentence on one line', () => {
   expect(tidySnapshot(snapshot)).toBe(`- form [ref=e1]:
   - textbox "City" [ref=e2]
   - checkbox "Tell Ann now" [ref=e3]
+  - generic [ref=e4]: Tell Ann now
   - paragraph [ref=e6]:
     - text: "Due:"
     - text: on Monday or

@@ -77,15 +77,17 @@ function asSentences(entries: Entry[]): Entry[] {
   return joined;
 }
 
-/** A label's words are in its field's name already. */
+/** A label's words are in its field's name already. That of a box keeps its reference, since it may cover the box. */
+function isLabelOf(control: Entry | undefined, label: Entry): boolean {
+  if (!label.text || control?.name !== label.text || !isPlain(label)) return false;
+  if (ticks.test(control.role)) return label.role === 'text';
+  return fields.test(control.role) && /^(text|generic)$/.test(label.role);
+}
+
 function withoutLabels(entries: Entry[]): Entry[] {
-  const isNamed = (entry: Entry | undefined, text: string): boolean =>
-    entry?.name === text && (fields.test(entry.role) || ticks.test(entry.role));
-  return entries.filter((entry, index) => {
-    const { role, text } = entry;
-    const mayBeLabel = /^(text|generic)$/.test(role) && text !== '' && isPlain(entry);
-    return !mayBeLabel || !(isNamed(entries[index - 1], text) || isNamed(entries[index + 1], text));
-  });
+  return entries.filter(
+    (entry, index) => !isLabelOf(entries[index - 1], entry) && !isLabelOf(entries[index + 1], entry),
+  );
 }
 
 function onlyRepeats(name: string, { role, text }: Entry): boolean {

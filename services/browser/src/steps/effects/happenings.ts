@@ -34,8 +34,6 @@ export interface Exchange extends Base {
   status?: number;
   verdict?: Verdict;
   error?: string;
-  /** When the last of the answer came that is known to have come. */
-  answeredAt?: number;
   endedAt?: number;
 }
 

@@ -157,7 +157,6 @@ export class Journal {
     // Word of a request can come after the next step has begun; the browser knows when it was sent.
     const { startTime } = request.timing();
     if (startTime > exchange.time - 1000) exchange.time = Math.min(exchange.time, Math.ceil(startTime));
-    exchange.answeredAt = Date.now();
     // A body that streams, or that the page never reads, does not finish.
     exchange.endedAt = Date.now() + 300;
     this.events.emit('changed');
@@ -183,14 +182,14 @@ export class Journal {
     );
     const exchange = open.find((each) => !each.verdict);
     if (!exchange || (open.length > 1 && (exchange.endedAt ?? 0) < Date.now())) return;
-    Object.assign(exchange, { verdict: verdictOf(answer, exchange.body), answeredAt: Date.now(), endedAt: Date.now() });
+    Object.assign(exchange, { verdict: verdictOf(answer, exchange.body), endedAt: Date.now() });
     this.events.emit('changed');
   }
 
   #end(request: Request, error?: string): void {
     const exchange = this.#exchanges.get(request);
     if (!exchange) return;
-    exchange.answeredAt = exchange.endedAt = Date.now();
+    exchange.endedAt = Date.now();
     if (exchange.status === undefined) exchange.error = error;
     // A navigation that is answered and then given up has become a download.
     if (exchange.document && exchange.status === 200 && error === 'net::ERR_ABORTED') {

@@ -42,7 +42,7 @@ function watchedUntil({ last }: Attempt, outcome: Outcome): number {
     (each) => isSentWrite(each) && each.sameSite && !isTelemetry(each),
   );
   const own = writes.filter((each) => writes.find(({ signature }) => signature === each.signature) === each);
-  const answeredAt = Math.max(0, ...own.map((each) => each.answeredAt ?? each.endedAt ?? Date.now()));
+  const answeredAt = Math.max(0, ...own.map(({ endedAt = Infinity }) => Math.min(endedAt, Date.now())));
   return (
     answeredAt +
     lateErrorWatch[isConfirmed(outcome) || own.some(isAffirmed) ? 'confirmed' : 'unconfirmed'][

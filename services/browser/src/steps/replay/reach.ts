@@ -93,8 +93,9 @@ export async function find(sought: Sought, attempt: Attempt): Promise<Located> {
 async function pictureAndMoveTo(located: Located, centre: boolean, attempt: Attempt): Promise<Aim> {
   const picture = takePicture(attempt);
   const move = async (): Promise<Aim> => {
-    const isHover = attempt.step.action.type === 'hover';
-    if (isHover || (await located.world.call('needsScrolling', located.handle))) await picture;
+    // Pointing can also move a secret out from under its cover.
+    const mustBeStill = attempt.step.action.type === 'hover' || !attempt.vault.isEmpty();
+    if (mustBeStill || (await located.world.call('needsScrolling', located.handle))) await picture;
     return moveTo(located, centre, attempt);
   };
   return (await Promise.all([move(), picture]))[0];

@@ -85,8 +85,12 @@ export class Pictures {
   /** Resolves once the page may be changed again, which is before the picture has been encoded. */
   async now(): Promise<{ frame: Promise<string | undefined> }> {
     await this.#drawn;
-    const [isSafe] = await Promise.all([this.#findSecrets(), this.#screen.catchUp()]);
-    return { frame: isSafe ? this.#masked(Date.now()).catch(() => undefined) : Promise.resolve(undefined) };
+    await this.#screen.catchUp();
+    // Chosen first: a later frame could show a secret that came after the search.
+    const time = Date.now();
+    const encoded = this.#frameAt(time);
+    const isSafe = await this.#findSecrets();
+    return { frame: isSafe ? this.#masked(time, encoded).catch(() => undefined) : Promise.resolve(undefined) };
   }
 
   /** In base64; nothing if a secret may show in it uncovered. `seen` is a document's layout at that time, which it may no longer be there to tell. */
@@ -117,7 +121,7 @@ export class Pictures {
     return !unsafe;
   }
 
-  async #masked(time: number, encoded = this.#frameAt(time)): Promise<string | undefined> {
+  async #masked(time: number, encoded: Promise<Frame | undefined>): Promise<string | undefined> {
     const frame = await encoded;
     const lastShown = ({ world, replacedAt }: Sighting): number => replacedAt ?? world.endedAt ?? Infinity;
     this.#sightings = this.#sightings.filter((sighting) => lastShown(sighting) > Date.now() - 60_000);
