@@ -38,6 +38,13 @@ export default defineConfig(
     rules: {
       // Vitest reads a fixture's dependencies from its first parameter, which may be `{}`.
       'no-empty-pattern': 'off',
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: "ExpressionStatement > CallExpression[callee.object.name='fc'][callee.property.name='assert']",
+          message: 'Await it, or the test ends before the property has been tried.',
+        },
+      ],
       // Tests are not type-checked, and a JSON reply has no better type.
       '@typescript-eslint/no-explicit-any': 'off',
     },

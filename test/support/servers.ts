@@ -1,10 +1,11 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
@@ -12,6 +13,11 @@ async function freePort() {
   const { port } = server.address() as AddressInfo;
   await once(server.close(), 'close');
   return port;
+}
+
+function hasStopped(pid: number) {
+  const states = execFileSync('ps', ['-L', '-o', 'state=', '-p', String(pid)], { encoding: 'utf8' });
+  return /^[TZ\s]*$/.test(states);
 }
 
 async function startServer(program: string, args: (port: string, folder: string) => string[], ready: string) {
@@ -51,7 +57,11 @@ async function startServer(program: string, args: (port: string, folder: string)
     start,
     stop,
     /** Its connections stay open, but nothing answers. */
-    freeze: () => running?.child.kill('SIGSTOP'),
+    async freeze() {
+      running?.child.kill('SIGSTOP');
+      // Its threads stop one by one, and the last may still answer.
+      while (running && !hasStopped(running.child.pid!)) await sleep(5);
+    },
     thaw: () => running?.child.kill('SIGCONT'),
     async remove() {
       await stop();

@@ -3,9 +3,9 @@ import { expect, test } from 'vitest';
 import { Interjections } from './interjections.ts';
 import { fenceMessage } from './rfb-messages.ts';
 
-test('each message takes the place of its echo, however the stream is cut up', () => {
+test('each message takes the place of its echo, however the stream is cut up', async () => {
   const bytes = fc.uint8Array({ maxLength: 60 }).map((each) => Buffer.from(each));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.tuple(bytes, bytes)), bytes, fc.integer({ min: 1, max: 80 }), (pairs, last, size) => {
       const interjections = new Interjections();
       const echoOf = (message: Buffer) => fenceMessage(interjections.add(message).subarray(9), false);

@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { impostureOf } from '../steps/effects/downloads.ts';
 import { mediaTypeOf, nameFor, safeName } from './kinds.ts';
 
-test('any name becomes one that is short, visible and in no folder', () => {
-  fc.assert(
+test('any name becomes one that is short, visible and in no folder', async () => {
+  await fc.assert(
     fc.property(
       fc.string({ unit: 'binary', maxLength: 400, size: 'max' }),
       fc.constantFrom('', '../', '. '),

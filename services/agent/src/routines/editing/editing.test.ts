@@ -319,7 +319,7 @@ it('tells versions apart', () => {
   expect(differences(later, later)).toEqual([]);
 });
 
-it('leaves a routine that can be planned and played, after any edits', () => {
+it('leaves a routine that can be planned and played, after any edits', async () => {
   const texts = ['Paris', 'a, b', '', '2027-05-06', '{x} "q"', 'London', '7'];
 
   function changed(lesson: Lesson, [kind, a, b]: [number, number, number], turn: number): Lesson {
@@ -383,7 +383,7 @@ it('leaves a routine that can be planned and played, after any edits', () => {
 
   let applied = 0;
   const moves = fc.array(fc.tuple(fc.nat(9), fc.nat(40), fc.nat(40)), { minLength: 1, maxLength: 8 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom(0, 1, 2, 3), moves, (start, all) => {
       let lesson = [contact, order, tagged, trip][start]!;
       for (const [turn, move] of all.entries()) {

@@ -1,6 +1,14 @@
 /** What every edit ends with: mending what has only one sensible mend, and refusing what would leave a routine broken. */
 import { isDeepStrictEqual } from 'node:util';
-import { type Lesson, limits, type Output, ProblemError, type ShownStep, type Step } from '@watch-and-learn/contracts';
+import {
+  type Action,
+  type Lesson,
+  limits,
+  type Output,
+  ProblemError,
+  type ShownStep,
+  type Step,
+} from '@watch-and-learn/contracts';
 import { keepEffects } from '../learning/rounds.ts';
 import { isReadSlot, slotName } from '../replay/reads.ts';
 import { quote } from '../step-summary.ts';
@@ -68,6 +76,10 @@ export function mended(lesson: Lesson): Lesson {
   return inRounds.length < lesson.steps.length ? mended(result) : result;
 }
 
+export function opensNoWebAddress(action: Action): boolean {
+  return action.type === 'navigate' && !/^(?:https?:\/\/|about:blank$)/i.test(action.url);
+}
+
 function faultsOfStep(step: ShownStep, index: number, { steps }: Lesson): string[] {
   const { action, summary } = step;
   const before = steps[index - 1];
@@ -76,6 +88,7 @@ function faultsOfStep(step: ShownStep, index: number, { steps }: Lesson): string
   const value = unread?.startsWith('@_') ? 'what was copied' : quote(unread?.slice(1) ?? '');
   const faults = [
     unread && `uses ${value}, which no step before it would fetch`,
+    opensNoWebAddress(action) && 'would open an address that is not http or https',
     action.type === 'tab' &&
       action.operation !== 'open' &&
       (action.tab ?? 0) > tabsOpenedBy(steps.slice(0, index)) &&

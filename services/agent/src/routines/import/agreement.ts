@@ -1,5 +1,6 @@
 /** What learning guarantees of a lesson, and a file only claims. */
 import { type Lesson, limits, OutputName, type Slot, type Step, type Template } from '@watch-and-learn/contracts';
+import { opensNoWebAddress } from '../editing/soundness.ts';
 import { readPath } from '../learning/paths.ts';
 import { fillTemplate, parametersIn } from '../wording/template.ts';
 
@@ -52,8 +53,7 @@ function secretFault({ action, slots = [] }: Step, { parameters }: Lesson): stri
 function actionFault({ action, each, slots = [] }: Step, { parameters }: Lesson): string | undefined {
   if (each !== undefined && !parameters.some(({ name, kind }) => name === each && kind === 'list'))
     return `is repeated for “${each}”, which is no list`;
-  if (action.type === 'navigate' && !/^(?:https?:\/\/|about:blank$)/i.test(action.url))
-    return 'opens an address that is not http or https';
+  if (opensNoWebAddress(action)) return 'opens an address that is not http or https';
   if (action.type === 'read' && action.output && !OutputName.safeParse(action.name).success)
     return 'gives its output a name that none can have';
   if (slots.length > mostSlots) return `has more than ${mostSlots} slots`;
