@@ -1,4 +1,4 @@
-import { done, startGemini } from '../../test/stand-ins/gemini.ts';
+import { done, type Reply, startGemini } from '../../test/stand-ins/gemini.ts';
 import { tiddlyWiki } from '../../test/routines/apps/sites/tiddlywiki.ts';
 import { Design } from '../../test/routines/harness/design.ts';
 import type { App } from '../../test/routines/harness/task.ts';
@@ -34,7 +34,7 @@ async function sentByOurs(wiki: App): Promise<Sent[]> {
   await using held = new AsyncDisposableStack();
   const model = held.adopt(await startGemini(), (each) => each.close());
   const { api } = held.adopt(await startProduct({ ...model.settings, WL_LOG_LEVEL: 'warn' }), (each) => each.stop());
-  const replies = stepsAt(wiki.url).map((step) => ({ page }: { page: string }) => ({ calls: [callFor(step, page)] }));
+  const replies = stepsAt(wiki.url).map((step) => ({ page }: { page: string }): Reply => ({ calls: [callFor(step, page)] }));
   model.script([...replies, done('It is all done.')]);
   let run = await api.send((await api.startSession()).id, goalAt(wiki.url));
   while (run.status === 'queued' || run.status === 'running') run = await api.settled(run);

@@ -4,7 +4,6 @@ import {
   invalidArguments,
   type Output,
   OutputValue,
-  ProblemError,
   type Routine,
   type RunArguments,
   type StoredRun,
@@ -51,7 +50,7 @@ export function tablesOfRoutine({ outputs = [] }: Routine): Table[] {
 export function tablesOfRun({ outputs }: StoredRun): Table[] {
   return Object.entries(outputs).flatMap(([name, value]) => {
     if (!Array.isArray(value)) return [];
-    const [first]: unknown[] = value;
+    const first: unknown = value[0];
     return { name, columns: first && typeof first === 'object' ? Object.keys(first) : undefined };
   });
 }
