@@ -37,7 +37,7 @@ test('a model’s reply is Markdown that loads and runs nothing, and its cost is
   gemini.script([{ text: `A **form**. ![chart](${picture}) <img src="${picture}"> [here](javascript:alert(1))` }]);
   expect(await ui.say("What's on the screen?")).toMatch(/^DoneAgent · 1 model call · 1,025 tokens/);
   expect(await ui.chat.locator('strong').textContent()).toBe('form');
-  expect(await ui.chat.locator('img, a').count()).toBe(0);
+  expect(await ui.chat.locator('img, a').allTextContents()).toEqual(['Timeline']);
   expect(site.requests).toEqual([]);
 });
 

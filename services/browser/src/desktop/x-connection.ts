@@ -1,6 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import { connect, type Socket } from 'node:net';
-import { readBytes } from '../read-bytes.ts';
+import { readBytes, StreamEnded } from '../read-bytes.ts';
 
 const authorization = 'MIT-MAGIC-COOKIE-1';
 const opcodes = {
@@ -32,7 +32,8 @@ export function padded(bytes: Buffer): Buffer {
 
 export function words(...values: number[]): Buffer {
   const bytes = Buffer.alloc(values.length * 4);
-  values.forEach((value, index) => bytes.writeUInt32LE(value, index * 4));
+  // A shift into the top bit, as of a long request's length, gives a negative number.
+  values.forEach((value, index) => bytes.writeUInt32LE(value >>> 0, index * 4));
   return bytes;
 }
 
@@ -54,7 +55,11 @@ export class XConnection {
     this.#socket = socket;
     this.root = root;
     this.#nextId = firstId;
-    this.#readPackets().catch((error: unknown) => this.#awaited.forEach(({ reject }) => reject(error)));
+    this.#readPackets().catch((error: unknown) => {
+      // Swallowed, a listener's fault would freeze the screen and the clipboard with no word of why.
+      if (!(error instanceof StreamEnded)) throw error;
+      this.#awaited.forEach(({ reject }) => reject(error));
+    });
   }
 
   static async open(display: string, cookie: Buffer): Promise<XConnection> {
