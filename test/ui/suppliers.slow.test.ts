@@ -151,7 +151,7 @@ test('history shows what a halted step expected beside what it saw, and steps th
   await ui.page.keyboard.press('ArrowRight');
   await ui.page.getByRole('heading', { name: 'How it left the page' }).waitFor();
   await product.api.call('POST', `/runs/${run.id}/stop`);
-  await product.api.call('POST', '/schedules', { routineId: routine.id, cron: '0 9 29 2 *', arguments: values });
+  await product.api.call('POST', `/routines/${routine.id}/schedules`, { cron: '0 9 29 2 *', arguments: values });
 });
 
 test('the API reference shows a route, and leads to its schema', async () => {
