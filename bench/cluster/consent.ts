@@ -1,12 +1,17 @@
-import { networkInterfaces } from 'node:os';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import type { V1Node } from '@kubernetes/client-node';
 import { isOnPath } from '../../services/cli/src/system/programs.ts';
 import { context, image } from '../../test/cluster/support/environment.ts';
 import { kubectl, list } from '../../test/cluster/support/kubectl.ts';
 
-function isThisMachine(server: string): boolean {
-  const own = Object.values(networkInterfaces()).flatMap((addresses) => addresses?.map(({ address }) => address));
-  return ['localhost', ...own].includes(new URL(server).hostname.replace(/^\[|]$/g, ''));
+/** By listening there: Node's list of interfaces lacks a bridge until it has its first pod. */
+async function isThisMachine(server: string): Promise<boolean> {
+  const listener = createServer().listen(0, new URL(server).hostname.replace(/^\[|]$/g, ''));
+  return once(listener, 'listening').then(
+    () => Boolean(listener.close()),
+    () => false,
+  );
 }
 
 /** No registry has it, so someone has put it there for the cluster tests. */
@@ -24,6 +29,6 @@ export async function whyNoCluster(): Promise<string | undefined> {
   if (named) return named === context ? undefined : `WL_BENCH_CONTEXT is ${named}, but the kube context is ${context}.`;
   const server = await kubectl('config', 'view', '--minify', '--output=jsonpath={.clusters[0].cluster.server}');
   // A tunnel to a real cluster is on this machine too.
-  if (isThisMachine(server) && (await holdsTestImage())) return undefined;
+  if ((await isThisMachine(server)) && (await holdsTestImage())) return undefined;
   return `${context} is not a cluster on this machine with the tests' images. To install there, set WL_BENCH_CONTEXT=${context}.`;
 }
