@@ -62,7 +62,6 @@ export async function agentCommand(args: string[], input?: Buffer) {
     encoding: 'buffer',
     maxBuffer: 2 ** 28,
   });
-  // A restore that is refused stops reading.
-  running.child.stdin!.on('error', () => undefined).end(input);
+  running.child.stdin!.end(input);
   return (await running).stdout;
 }

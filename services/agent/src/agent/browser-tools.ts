@@ -40,12 +40,14 @@ export function describeResult(call: ToolCall, { failure, acted, text }: ActionR
     const quoted = text && clip(text, returnsPageText(call) ? longestPageText : longestRemark);
     return { status: 'done', text: 'Done.', quoted };
   }
-  const advice =
-    failure.code === 'stale_reference'
-      ? 'That reference is no longer on the page. Take one from the newest snapshot.'
-      : acted
-        ? 'It may have taken effect all the same: check the page before you repeat it.'
-        : 'The page was left alone.';
+  if (failure.code === 'stale_reference') {
+    const text =
+      'Failed (stale_reference). That reference is no longer on the page. Take one from the newest snapshot.';
+    return { status: 'failed', text };
+  }
+  const advice = acted
+    ? 'It may have taken effect all the same: check the page before you repeat it.'
+    : 'The page was left alone.';
   return {
     status: 'failed',
     text: `Failed (${failure.code}). ${advice}`,

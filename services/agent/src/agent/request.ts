@@ -131,7 +131,9 @@ export function pageText({ page, tabs, dialog, snapshot }: Observation): string 
 
 export function pageParts(observation: Observation, mark: string): Part[] {
   const { dialog, screenshot } = observation;
-  const text = dialog ? 'The page now. A dialog is open, and must be answered first.' : 'The page now:';
+  const text = dialog
+    ? 'The page now. A dialog is open, and must be answered first, with browser_handle_dialog.'
+    : 'The page now:';
   return [remark({ text, quoted: pageText(observation) }, mark), ...(screenshot ? [{ jpeg: screenshot }] : [])];
 }
 

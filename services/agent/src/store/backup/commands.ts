@@ -2,6 +2,8 @@ import { createWriteStream, existsSync } from 'node:fs';
 import { open, rename, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { PassThrough } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import { parseArgs } from 'node:util';
 import { dataFolderPath, ProblemError, type Settings } from '@watch-and-learn/contracts';
 import { pino } from 'pino';
@@ -60,7 +62,7 @@ async function backUpCommand(settings: Settings, file: string): Promise<string> 
 }
 
 async function restoreCommand(settings: Settings, file: string, replace: boolean): Promise<string> {
-  const input = file === '-' ? process.stdin : (await open(file)).createReadStream();
+  const input = file === '-' ? process.stdin.pipe(new PassThrough()) : (await open(file)).createReadStream();
   // Its lock keeps the service out meanwhile.
   const folder = settings.MONGODB_URI ? undefined : new DataFolder(settings);
   try {
@@ -73,6 +75,11 @@ async function restoreCommand(settings: Settings, file: string, replace: boolean
   } finally {
     folder?.release();
   }
+}
+
+/** `kubectl exec -i` never returns if much of its input is left unread. */
+async function readToEnd(input: NodeJS.ReadStream): Promise<void> {
+  if (!input.isTTY) await finished(input.unpipe().resume());
 }
 
 /** Returns the exit code. It speaks on standard error, since standard output may carry the backup. */
@@ -96,6 +103,7 @@ export async function runBackupCommand(args: string[], settings: Settings): Prom
       error instanceof BackupError || error instanceof ProblemError || (error instanceof Error && 'code' in error);
     if (!explained) throw error;
     console.error(error.message);
+    if (args[0] === 'restore' && args.includes('-')) await readToEnd(process.stdin);
     return 1;
   }
 }
