@@ -130,7 +130,7 @@ agent:
   resources:
     requests:
       cpu: 50m
-      memory: 256Mi
+      memory: 320Mi
     limits:
       memory: 1Gi
   # Labels that its nodes must have.

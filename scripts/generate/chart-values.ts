@@ -97,7 +97,7 @@ const agent = group('The agent service: the API, runs and streams.', {
   drainSeconds: count(5, 0, 'How long a stopping pod still serves while the ingress learns that it is leaving.'),
   service,
   ...extras,
-  ...pod('50m', '256Mi', '1Gi'),
+  ...pod('50m', '320Mi', '1Gi'),
 });
 
 const browser = group('Browser pods: one for each session, and the warm pool. A change leaves live sessions alone.', {
