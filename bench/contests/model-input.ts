@@ -34,7 +34,9 @@ async function sentByOurs(wiki: App): Promise<Sent[]> {
   await using held = new AsyncDisposableStack();
   const model = held.adopt(await startGemini(), (each) => each.close());
   const { api } = held.adopt(await startProduct({ ...model.settings, WL_LOG_LEVEL: 'warn' }), (each) => each.stop());
-  const replies = stepsAt(wiki.url).map((step) => ({ page }: { page: string }): Reply => ({ calls: [callFor(step, page)] }));
+  const replies = stepsAt(wiki.url).map((step) => ({ page }: { page: string }): Reply => ({
+    calls: [callFor(step, page)],
+  }));
   model.script([...replies, done('It is all done.')]);
   let run = await api.send((await api.startSession()).id, goalAt(wiki.url));
   while (run.status === 'queued' || run.status === 'running') run = await api.settled(run);

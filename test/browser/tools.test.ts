@@ -80,7 +80,7 @@ test('Enter after slow typing comes once the suggestions have', async () => {
     let suggested = 'nothing';
     const field = document.querySelector('input');
     field.oninput = () => field.value === 'Os' && fetch('/suggest').then((each) => each.text()).then(() => (suggested = 'Oslo'));
-    field.onkeydown = ({ key }) => key === 'Enter' && (document.title = suggested);
+    field.addEventListener('keydown', ({ key }) => key === 'Enter' && (document.title = suggested));
   </script>`);
   await pod.tool('type', { target: 'input', text: 'Os', slowly: true, submit: true });
   expect(await evaluate('document.title')).toBe('Oslo');

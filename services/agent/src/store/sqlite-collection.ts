@@ -38,7 +38,10 @@ export class SqliteCollection<Doc extends { id: string }> implements Collection<
   readonly #db: DatabaseSync;
   readonly #table: CollectionName;
   readonly #format: Format;
-  readonly #statements = new LRUCache<string, StatementSync>({ max: 50, memoMethod: (sql): StatementSync => this.#db.prepare(sql) });
+  readonly #statements = new LRUCache<string, StatementSync>({
+    max: 50,
+    memoMethod: (sql): StatementSync => this.#db.prepare(sql),
+  });
 
   constructor(db: DatabaseSync, table: CollectionName, format: Format) {
     this.#db = db;
