@@ -171,7 +171,12 @@ test('a name means nothing to another user, and a bad name is refused', async ()
 
 test('a sign-in outlasts a lost browser, a stopped service and a change of key', async () => {
   const lost = await api.startSession('lasting');
-  await (await sites.open(api, lost, 'first')).setCookie('token=before-the-loss');
+  // The page stores nothing else, so its site is listed only once the cookie has been saved.
+  sites.route('/cookie', (_request, response) => {
+    response.setHeader('set-cookie', 'token=before-the-loss');
+    return 'Signed in';
+  });
+  await api.say(lost.id, `Go to ${sites.url('first', '/cookie')}`);
   await expect.poll(() => sitesOf('lasting')).toEqual(['first']);
   const browsers = execFileSync('ps', ['-o', 'pid=', '--sort=start_time', '--ppid', String(product.pid)]);
   process.kill(Number(String(browsers).trim().split('\n').at(-1)), 'SIGKILL');

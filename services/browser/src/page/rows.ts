@@ -60,7 +60,7 @@ function saysMore(row: Element, element: Element): boolean {
 
 /** Under a linked bar, a lone result looks like a page's own part. Its "Remove" must still be tied to it. */
 function mayActOnHeading(element: Element): boolean {
-  const heading = closest(element, tableRows)?.querySelector(headings);
+  const heading = closest(element, `${tableRows}, ${listRows}`)?.querySelector(headings);
   return (
     !element.matches('a, select, textarea, input:not([type=submit], [type=button])') && heading?.matches('h1') === false
   );
