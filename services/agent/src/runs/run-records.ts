@@ -24,8 +24,10 @@ const RunWithoutSteps = Run.omit({ steps: true });
 
 export type RunChange = (run: StoredRun) => Partial<StoredRun> | undefined;
 
+const activeStatuses: Run['status'][] = ['queued', 'running'];
+
 export function isRunActive(run: StoredRun): boolean {
-  return run.status === 'queued' || run.status === 'running';
+  return activeStatuses.includes(run.status);
 }
 
 /** The events that tell a client how to get from one state of a run to the next. */
@@ -100,7 +102,7 @@ export class RunRecords {
   }
 
   whenSettled(run: StoredRun, signal: AbortSignal): Promise<StoredRun> {
-    return this.whenNoLonger(['queued', 'running'], run, signal);
+    return this.whenNoLonger(activeStatuses, run, signal);
   }
 
   /** `claim` makes it its session's one run; if that fails, or its id is taken, nothing is kept. */

@@ -14,6 +14,10 @@ const patience = 500;
 /** For the page in front, once there is a secret that it might show. */
 const longPatience = 5000;
 
+interface Begun {
+  frame: Promise<string | undefined>;
+}
+
 interface Seen {
   world: World;
   view: View;
@@ -83,20 +87,23 @@ export class Pictures {
   }
 
   /** Resolves once the page may be changed again, which is before the picture has been encoded. */
-  async now(): Promise<{ frame: Promise<string | undefined> }> {
+  async now(): Promise<Begun> {
     await this.#drawn;
     await this.#screen.catchUp();
-    // Chosen first: a later frame could show a secret that came after the search.
-    const time = Date.now();
-    const encoded = this.#frameAt(time);
-    const isSafe = await this.#findSecrets();
-    return { frame: isSafe ? this.#masked(time, encoded).catch(() => undefined) : Promise.resolve(undefined) };
+    const { frame } = await this.#begin(Date.now());
+    return { frame: frame.catch(() => undefined) };
   }
 
   /** In base64; nothing if a secret may show in it uncovered. `seen` is a document's layout at that time, which it may no longer be there to tell. */
   async at(time: number, seen?: Seen): Promise<string | undefined> {
-    const frame = this.#frameAt(time);
-    return (await this.#findSecrets(seen)) ? this.#masked(time, frame) : undefined;
+    return (await this.#begin(time, seen)).frame;
+  }
+
+  async #begin(time: number, seen?: Seen): Promise<Begun> {
+    // Chosen first: a later frame could show a secret that came after the search.
+    const encoded = this.#frameAt(time);
+    const isSafe = await this.#findSecrets(seen);
+    return { frame: isSafe ? this.#masked(time, encoded) : Promise.resolve(undefined) };
   }
 
   async #frameAt(time: number): Promise<Frame | undefined> {
