@@ -55,7 +55,7 @@ export async function startApp({ settings, programs, assets, onLost }: AppOption
     authorities,
     sandbox: settings.WL_CHROMIUM_SANDBOX,
   });
-  const setup = new Setup(chromium.pipe);
+  const setup = new Setup(chromium.channel);
   const tabs = await BrowserTabs.open(chromium, port.guard, settings.WL_MAX_TABS);
   const screen = new LiveScreen(await Framebuffer.open(desktop));
   screen.events.once('failed', (cause) => {
@@ -85,6 +85,7 @@ export async function startApp({ settings, programs, assets, onLost }: AppOption
   });
   const steps: Steps = await createSteps({
     tabs,
+    channel: chromium.channel,
     files,
     screen,
     hands: controls,

@@ -26,6 +26,7 @@ export class Observer {
   readonly #tabs: BrowserTabs;
   readonly #steps: Steps;
   #last: { raw: PageInfo; redacted: Promise<PageInfo> } | undefined;
+  #listener: ((page: PageInfo) => void) | undefined;
 
   constructor(tabs: BrowserTabs, steps: Steps) {
     this.#tabs = tabs;
@@ -34,26 +35,19 @@ export class Observer {
 
   async page(): Promise<PageInfo> {
     await this.#tabs.refresh();
-    return this.#redacted(this.#tabs.currentInfo());
+    return redactPage(await this.#look(), (text) => this.#steps.redactKnown(text));
   }
 
   /** Tells `listener` of the page in front, now and whenever its address or title changes. */
   followPage(listener: (page: PageInfo) => void): void {
-    const look = (): void => {
-      const raw = this.#tabs.currentInfo();
-      const last = this.#last;
-      if (last?.raw.url === raw.url && last.raw.title === raw.title) return;
-      const redacted = Promise.resolve(last?.redacted).then(() => this.#redacted(raw));
-      this.#last = { raw, redacted };
-      void redacted.then(listener);
-    };
-    this.#tabs.changes.on('refreshed', look);
-    look();
+    this.#listener = listener;
+    this.#tabs.changes.on('refreshed', () => void this.#look());
+    void this.#look();
   }
 
   async observe({ screenshot }: { screenshot: boolean }): Promise<Observation> {
-    await this.#tabs.refresh();
-    const read = await this.#unlessBroken(() => this.#snapshot());
+    await this.#tabs.findFront();
+    const [read] = await Promise.all([this.#unlessBroken(() => this.#snapshot()), this.#tabs.refresh()]);
     const failure = read instanceof ActionFailure ? { code: read.code, message: read.message } : undefined;
     const snapshot = read instanceof ActionFailure ? `[${read.message}]` : read;
     const [page, tabs, dialog] = [this.#tabs.currentInfo(), this.#tabs.list(), this.#tabs.dialog()];
@@ -110,7 +104,14 @@ export class Observer {
     return dialog ? '[The page cannot be read until its dialog is answered.]' : snapshot;
   }
 
-  async #redacted(page: PageInfo): Promise<PageInfo> {
-    return redactPage(page, await this.#steps.redactor());
+  /** The fields are searched for secrets only when the address or the title has changed. */
+  #look(): Promise<PageInfo> {
+    const raw = this.#tabs.currentInfo();
+    const last = this.#last;
+    if (last?.raw.url === raw.url && last.raw.title === raw.title) return last.redacted;
+    const redacted = Promise.resolve(last?.redacted).then(async () => redactPage(raw, await this.#steps.redactor()));
+    this.#last = { raw, redacted };
+    void redacted.then(this.#listener);
+    return redacted;
   }
 }

@@ -22,6 +22,7 @@ import type {
   SurveyRequest,
 } from '@watch-and-learn/contracts';
 import type { BrowserContext, Page } from 'playwright-core';
+import type { SideChannel } from './chromium/side-channel.ts';
 import type { Files } from './files/index.ts';
 
 export interface OpenDialog {
@@ -78,6 +79,7 @@ export interface Hands {
 
 export interface StepsOptions {
   tabs: Tabs;
+  channel: SideChannel;
   screen: Screen;
   hands: Hands;
   files: Files;
@@ -116,6 +118,8 @@ export interface Steps {
   redact(text: string, options?: { lenient?: boolean }): Promise<string>;
   /** The same for several texts, with one look at the fields. Take it after the texts have been read. */
   redactor(): Promise<Redact>;
+  /** Without a look at the fields: for text that has been through `redact` before. */
+  redactKnown(text: string): string;
   /** The screen now, with secret fields masked, in base64. */
   maskedScreenshot(): Promise<string | undefined>;
 }

@@ -44,6 +44,8 @@ import type { Route } from '../bus/bus.ts';
 
 /** Longer than any deadline inside the browser process, so this only catches one that hangs. */
 const requestMilliseconds = 120_000;
+/** A token lasts two minutes, most of which is left for clocks that differ. */
+const tokenReuseMilliseconds = 15_000;
 
 /** Node's `fetch` takes a stream, though the web's types do not say so. */
 function streamed(body: Readable): object {
@@ -54,6 +56,7 @@ function streamed(body: Readable): object {
 export class PodClient {
   readonly #route: Route;
   readonly #signingKey: KeyObject;
+  #token: { signed: Promise<string>; renewAt: number } | undefined;
 
   constructor(route: Route, signingKey: KeyObject) {
     this.#route = route;
@@ -195,12 +198,16 @@ export class PodClient {
   }
 
   async #authorization(): Promise<string> {
-    const token = new SignJWT({ protocol: podProtocolVersion })
-      .setProtectedHeader({ alg: podTokenAlgorithm })
-      .setAudience(this.#route.uid)
-      .setIssuedAt()
-      .setExpirationTime('2m');
-    return `Bearer ${await token.sign(this.#signingKey)}`;
+    if (!this.#token || Date.now() > this.#token.renewAt) {
+      const signed = new SignJWT({ protocol: podProtocolVersion })
+        .setProtectedHeader({ alg: podTokenAlgorithm })
+        .setAudience(this.#route.uid)
+        .setIssuedAt()
+        .setExpirationTime('2m')
+        .sign(this.#signingKey);
+      this.#token = { signed, renewAt: Date.now() + tokenReuseMilliseconds };
+    }
+    return `Bearer ${await this.#token.signed}`;
   }
 
   async #json(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<unknown> {

@@ -7,6 +7,7 @@ import {
   type StoredSession,
   type User,
 } from '@watch-and-learn/contracts';
+import { LRUCache } from 'lru-cache';
 import type { Background } from '../background.ts';
 import { type BrowserHost, deleted, markInUseMilliseconds } from '../browsers/host.ts';
 import { PodClient } from '../browsers/pod-client.ts';
@@ -37,6 +38,8 @@ export class Sessions {
   readonly #options: SessionsOptions;
   /** One at a time, so that a burst cannot pass the limit. */
   readonly #admissions: OneAtATime;
+  /** Kept for their tokens. */
+  readonly #clients = new LRUCache<string, PodClient>({ max: 1000 });
 
   constructor(options: SessionsOptions) {
     this.#options = options;
@@ -81,7 +84,10 @@ export class Sessions {
       if (!route) throw new ProblemError('browser_unreachable', "The session's browser is gone.");
       await bus.setRoute(session.id, route);
     }
-    return new PodClient(route, signingKey);
+    const address = `${route.uid} ${route.url}`;
+    const client = this.#clients.get(address) ?? new PodClient(route, signingKey);
+    this.#clients.set(address, client);
+    return client;
   }
 
   /** For a browser that has stopped answering: gives the host time to say that it is lost, and why. */

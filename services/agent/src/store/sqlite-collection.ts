@@ -75,8 +75,9 @@ export class SqliteCollection<Doc extends { id: string }> implements Collection<
   async find({ where, newestFirst, after, limit }: Query<Doc>): Promise<Doc[]> {
     const cursor = after === undefined ? [] : [{ sql: newestFirst ? 'id < ?' : 'id > ?', values: [after] }];
     const { sql, values } = allOf(where, ...cursor);
+    // Without the plus, SQLite would plan the statement again each time that the limit is bound.
     return this.#statements
-      .memo(`SELECT format, doc FROM ${this.#table} WHERE ${sql} ORDER BY id ${newestFirst ? 'DESC' : 'ASC'} LIMIT ?`)
+      .memo(`SELECT format, doc FROM ${this.#table} WHERE ${sql} ORDER BY id ${newestFirst ? 'DESC' : 'ASC'} LIMIT +?`)
       .all(...values, limit ?? -1)
       .map((row) => this.#parse(row));
   }

@@ -46,7 +46,7 @@ async function attempt(
 ): Promise<Performed> {
   const { tabs, screen, steps, tools } = parts;
   if (action.kind === 'step' && action.afresh) await startAfresh(tabs);
-  await Promise.all([tabs.refresh(), action.kind === 'tool' && screen.catchUp()]);
+  await Promise.all([tabs.findFront(), action.kind === 'tool' && screen.catchUp()]);
   const dialog = tabs.dialog();
   if (dialog && !answersDialog(action)) return { acted: false, failure: failureOf(dialogInTheWay(dialog)) };
   const obstacle = await unlessAborted(

@@ -41,9 +41,12 @@ export class DevToolsPipe implements ConnectOverCDPTransport {
   }
 
   #receive(json: string): void {
-    const message = JSON.parse(json) as { method?: string; params?: unknown };
+    const message = JSON.parse(json) as { method?: string; params?: object; sessionId?: string };
     // Playwright gives a crashed tab up for good, though Chromium can load another page in it.
     if (message.method === 'Inspector.targetCrashed') message.method = crashEvent;
+    // Playwright keeps a session's id to itself, and the side channel needs it to answer on that session.
+    if (message.method === 'Runtime.bindingCalled')
+      message.params = { ...message.params, sessionId: message.sessionId };
     if (message.method === 'Page.javascriptDialogClosed') {
       this.events.emit('dialogAnswered', message.params as DialogAnswer);
     }

@@ -8,12 +8,14 @@ import { ProgramEnded, type Programs } from '../desktop/programs.ts';
 import { DevToolsPipe } from './devtools-pipe.ts';
 import { lockDown, lockedPreferences } from './lockdown.ts';
 import { chromiumFlags, preferences } from './options.ts';
+import { SideChannel } from './side-channel.ts';
 
 export interface Chromium {
   context: BrowserContext;
   /** A session with the browser itself, which answers whatever its pages are doing. */
   session: CDPSession;
   pipe: DevToolsPipe;
+  channel: SideChannel;
 }
 
 interface LaunchOptions {
@@ -55,7 +57,8 @@ export async function launchChromium(programs: Programs, options: LaunchOptions)
           artifactsDir: programs.folder,
           timeout: 0,
         });
-        return { context: browser.contexts()[0]!, session: await browser.newBrowserCDPSession(), pipe };
+        const session = await browser.newBrowserCDPSession();
+        return { context: browser.contexts()[0]!, session, pipe, channel: new SideChannel(pipe) };
       },
     });
 

@@ -18,6 +18,8 @@ const disabledFeatures = [
   'OptimizationHints',
   'PreconnectToSearch',
   'Translate',
+  // Gives each page of a site a new frame and compositor, to which DevTools then sends all its scripts again.
+  'RenderDocument',
   // Each of these keeps a renderer process in memory.
   'InitialWebUI',
   'PreloadTopChromeWebUI',

@@ -121,7 +121,7 @@ export class Choosers {
     const labels = files.map(({ name, mediaType }) => ({ name, mediaType }));
     if (!(await world.call('expectFiles', handle, labels))) throw notTaken;
     const paths = files.map(({ path }) => path);
-    const setting = world.context.session.send('DOM.setFileInputFiles', { backendNodeId, files: paths });
+    const setting = world.send('DOM.setFileInputFiles', { backendNodeId, files: paths });
     await this.#tabs.untilDialog(setting).catch(() => Promise.reject(notTaken));
     // A page that gives no answer has reacted to them, by leaving or with a dialog.
     if ((await world.call('tookFiles')) === false) throw notTaken;

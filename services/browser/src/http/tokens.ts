@@ -1,4 +1,4 @@
-import { createPublicKey, type KeyObject } from 'node:crypto';
+import { createPublicKey, hash, type KeyObject } from 'node:crypto';
 import { podProtocolVersion, podTokenAlgorithm, ProblemError, type PodSettings } from '@watch-and-learn/contracts';
 import { jwtVerify } from 'jose';
 
@@ -23,11 +23,16 @@ function checkProtocol(callers: number): void {
 export function tokenCheck({ WL_POD_PUBLIC_KEY, WL_POD_UID }: PodSettings): TokenCheck {
   const key = readKey(WL_POD_PUBLIC_KEY);
   const rules = { algorithms: [podTokenAlgorithm], audience: WL_POD_UID, requiredClaims: ['exp'] };
+  // The service uses a token for many requests, and a signature takes a millisecond to check.
+  let last = { digest: '', expiresAt: 0 };
   return async (authorization) => {
     const token = /^Bearer (\S+)$/i.exec(authorization ?? '')?.[1] ?? '';
+    const digest = hash('sha256', token);
+    if (digest === last.digest && Date.now() < last.expiresAt) return;
     const { payload } = await jwtVerify<{ protocol?: number }>(token, key, rules).catch((cause: unknown) => {
       throw new ProblemError('unauthenticated', 'This needs an unexpired token made out to this browser.', { cause });
     });
     checkProtocol(payload.protocol ?? podProtocolVersion);
+    last = { digest, expiresAt: payload.exp! * 1000 };
   };
 }

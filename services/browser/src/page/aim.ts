@@ -68,16 +68,32 @@ function surfaceOf(element: Element): Element {
   return [element, ...labelsOf(element)].find(isVisible) ?? element;
 }
 
-export function needsScrolling(element: Element): boolean {
+function needsScrolling(element: Element): boolean {
   const { top, bottom } = surfaceOf(element).getBoundingClientRect();
   const cutOff = (top < 0 || bottom > innerHeight) && bottom - top < innerHeight;
   return cutOff || !freePoint(element);
 }
 
+function unusable(element: Element): Aim | undefined {
+  if (!isShown(element)) return { obstacle: 'it is hidden' };
+  return isDisabled(element) ? { obstacle: 'it is disabled' } : undefined;
+}
+
+function aimNow(element: Element): Aim {
+  if (isSliding(element)) return { obstacle: 'it is still moving' };
+  const point = freePoint(element);
+  return point ? { point } : obstacleAt(pointsOn(surfaceOf(element))[0]);
+}
+
+/** As `aim`, if that would leave the page as it is. */
+export function aimInPlace(element: Element): Aim | undefined {
+  return needsScrolling(element) ? undefined : (unusable(element) ?? aimNow(element));
+}
+
 /** Brings the element into view and finds a point on it that nothing covers. */
 export async function aim(element: Element, centre: boolean): Promise<Aim> {
-  if (!isShown(element)) return { obstacle: 'it is hidden' };
-  if (isDisabled(element)) return { obstacle: 'it is disabled' };
+  const refusal = unusable(element);
+  if (refusal) return refusal;
   const surface = surfaceOf(element);
   if (centre || needsScrolling(element)) {
     surface.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
@@ -87,10 +103,7 @@ export async function aim(element: Element, centre: boolean): Promise<Aim> {
   for (const block of ['start', 'end', 'center'] as const) {
     if (!freePoint(element)) surface.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
   }
-  if (!element.isConnected) return { gone: true };
-  if (isSliding(element)) return { obstacle: 'it is still moving' };
-  const point = freePoint(element);
-  return point ? { point } : obstacleAt(pointsOn(surface)[0]);
+  return element.isConnected ? aimNow(element) : { gone: true };
 }
 
 /** Editors lay their own drawing over the field that takes the keys, so such a field cannot be clicked. */

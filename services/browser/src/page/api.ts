@@ -1,4 +1,4 @@
-import { aim, aimThrough, drawn, isBehindItsEditor, needsScrolling, reaches } from './aim.ts';
+import { aim, aimInPlace, aimThrough, drawn, isBehindItsEditor, reaches } from './aim.ts';
 import { findDay } from './calendar/days.ts';
 import { reportAppearances, watchTexts } from './capture/appearances.ts';
 import { watchHovers } from './capture/hovers.ts';
@@ -83,7 +83,7 @@ export const api = {
   ...{ enteredSoFar, findDay, findInEntry, lastEnteredAt, notHeld, readLeaf, readOffers, scrollList },
   aim: byHandle(aim),
   aimThrough: byHandle(aimThrough),
-  needsScrolling: byHandle(needsScrolling),
+  aimInPlace: byHandle(aimInPlace),
   approachOnto: byHandle(approachOnto),
   awaitsHover: byHandle(awaitsHover),
   beginDrag: byHandle(beginDrag),

@@ -1,7 +1,7 @@
 import { fieldValue, isChecked, isEditable, isField, isPicker, isToggle } from './controls.ts';
 import { focusedElement, lineage } from './dom.ts';
 import { fold, goesOnToDetail, tidy } from './matching/words.ts';
-import { isSecretField } from './secret-fields.ts';
+import { codeBoxes, isSecretField } from './secret-fields.ts';
 import { isCodeEditor, isPartlyDrawn, keyTakerOf } from './widgets/editors.ts';
 import { isSlider } from './widgets/sliders.ts';
 
@@ -15,6 +15,8 @@ export interface ControlState {
   /** Then `value` is only the part that is drawn. */
   partlyDrawn: boolean;
   secret: boolean;
+  /** One of a row of boxes, each for a character of a code. */
+  codeBox: boolean;
   focused: boolean;
   value?: string;
   checked?: boolean;
@@ -38,6 +40,7 @@ export function stateOf(element: Element): ControlState {
     codeEditor: isCodeEditor(element),
     partlyDrawn: isPartlyDrawn(element),
     secret: isSecretField(element),
+    codeBox: codeBoxes(element) !== undefined,
     focused: hasFocus(element),
     value: isField(element) ? fieldValue(element) : undefined,
     checked: isToggle(element) ? isChecked(element) : undefined,

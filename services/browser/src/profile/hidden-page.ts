@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { CDPSession } from 'playwright-core';
 import { unlessAborted } from '../waiting.ts';
 import { makeCodec, type Codec } from './in-page/values.ts';
-import type { SideChannel } from './side-channel.ts';
+import type { SideChannel } from '../chromium/side-channel.ts';
 
 const answerMilliseconds = 15_000;
 /** It costs a renderer process while open, and the start of one to open again. */

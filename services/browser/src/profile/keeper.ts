@@ -4,7 +4,7 @@ import type { ProfileChange, ProfileChangesRequest, ProfileEntry } from '@watch-
 import { pollUntil, within } from '../waiting.ts';
 import { cookieScope, readCookies, writeCookies } from './cookies.ts';
 import { Ledger } from './ledger.ts';
-import type { SideChannel } from './side-channel.ts';
+import type { SideChannel } from '../chromium/side-channel.ts';
 import { SiteStorage } from './site-storage.ts';
 import type { Visits } from './visits.ts';
 

@@ -1,5 +1,5 @@
 import type { PodSetup } from '@watch-and-learn/contracts';
-import type { DevToolsEvent, SideChannel, Target } from './side-channel.ts';
+import type { DevToolsEvent, SideChannel, Target } from '../chromium/side-channel.ts';
 
 /** A page is unloaded a moment after the one that replaces it is reported. */
 const unloadMilliseconds = 250;

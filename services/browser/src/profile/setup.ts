@@ -4,10 +4,9 @@ import {
   type ProfileChange,
   type ProfileChangesRequest,
 } from '@watch-and-learn/contracts';
-import type { ConnectOverCDPTransport } from 'playwright-core';
+import type { SideChannel } from '../chromium/side-channel.ts';
 import { Keeper } from './keeper.ts';
 import { LocaleKeeper } from './locale.ts';
-import { SideChannel } from './side-channel.ts';
 import { Visits } from './visits.ts';
 
 /** Leaves time to end the programs before whoever asked for the end loses patience. */
@@ -21,9 +20,9 @@ export class Setup {
   #keeper: Promise<Keeper> | undefined;
 
   /** Must be made before the first tab is. */
-  constructor(pipe: ConnectOverCDPTransport) {
-    this.#channel = new SideChannel(pipe);
-    this.#visits = new Visits(this.#channel);
+  constructor(channel: SideChannel) {
+    this.#channel = channel;
+    this.#visits = new Visits(channel);
   }
 
   /** Only the first call counts; later ones share its outcome. */

@@ -3,7 +3,7 @@ import type { CDPSession } from 'playwright-core';
 import { HiddenPage } from './hidden-page.ts';
 import { readStorage, writeStorage, type Stored } from './in-page/storage.ts';
 import type { Ledger } from './ledger.ts';
-import type { SideChannel } from './side-channel.ts';
+import type { SideChannel } from '../chromium/side-channel.ts';
 import { siteOf } from './site.ts';
 
 type EntryId = [origin: string, kind: Stored['kind'], name: string];

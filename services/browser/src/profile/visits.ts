@@ -1,5 +1,5 @@
 import { startPageUrl } from '@watch-and-learn/contracts';
-import type { DevToolsEvent, SideChannel } from './side-channel.ts';
+import type { DevToolsEvent, SideChannel } from '../chromium/side-channel.ts';
 import { siteOf } from './site.ts';
 
 /** Knows which origins' storage may have changed. What a frame stores inside another site's page is not followed. */

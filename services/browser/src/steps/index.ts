@@ -20,8 +20,8 @@ import { Layout } from './worlds/layout.ts';
 import { within } from '../waiting.ts';
 import { Worlds } from './worlds/worlds.ts';
 
-export async function createSteps({ tabs, screen, hands, files, emit }: StepsOptions): Promise<Steps> {
-  const worlds = new Worlds(tabs, await readPageScript());
+export async function createSteps({ tabs, channel, screen, hands, files, emit }: StepsOptions): Promise<Steps> {
+  const worlds = new Worlds(tabs, channel, await readPageScript());
   const layout = new Layout(worlds);
   const vault = new Vault();
   const pictures = new Pictures(screen, { tabs, worlds, layout, vault });
@@ -71,6 +71,7 @@ export async function createSteps({ tabs, screen, hands, files, emit }: StepsOpt
     keepSecrets: (secrets) => vault.keep(secrets),
     redact: async (text, options) => vault.redactor(await secretsInFields(), options)(text),
     redactor: async () => vault.redactor(await secretsInFields()),
+    redactKnown: (text) => vault.redactor()(text),
     maskedScreenshot: async () => (await pictures.now()).frame,
   };
 }

@@ -22,7 +22,7 @@ export class BrowserTabs implements Tabs {
   /** The address or title of the tab in front may have changed. */
   readonly changes = new EventEmitter<{ refreshed: [] }>();
   readonly limit: TabLimit;
-  readonly #session: CDPSession;
+  readonly #toBrowser: CDPSession['send'];
   readonly #guard: AddressGuard;
   readonly #dialogs: Dialogs;
   /** The open tabs, the one last in front first. */
@@ -36,7 +36,7 @@ export class BrowserTabs implements Tabs {
     this.limit = limit;
     limit.events.on('refused', (refusal) => void this.#afterRefusal(refusal));
     this.context = chromium.context;
-    this.#session = chromium.session;
+    this.#toBrowser = chromium.channel.to();
     this.#guard = guard;
     this.#dialogs = new Dialogs(chromium, this.events, () => this.current());
     this.#current = this.#track(first);
@@ -118,6 +118,11 @@ export class BrowserTabs implements Tabs {
     }
   }
 
+  /** The part of `refresh` that an action needs. With one tab it asks nothing. Never rejects. */
+  findFront(): Promise<void> {
+    return this.#inTurn(() => this.#findFront()).catch(() => undefined);
+  }
+
   /** Finds out what is in front, and every tab's title. Chromium has no event for either. Never rejects. */
   refresh(): Promise<void> {
     this.#nextRefresh ??= this.#inTurn(async () => {
@@ -149,7 +154,7 @@ export class BrowserTabs implements Tabs {
   }
 
   async #targets(): Promise<(PageInfo & { targetId: string })[]> {
-    return (await this.#session.send('Target.getTargets', { filter: [{ type: 'page' }] })).targetInfos;
+    return (await this.#toBrowser('Target.getTargets', { filter: [{ type: 'page' }] })).targetInfos;
   }
 
   async #findFront(): Promise<void> {

@@ -24,12 +24,21 @@ export function spacedWords(text: string): string[] {
 }
 
 class Senses {
-  readonly #lines = new Map<string, number[]>();
+  readonly #list: () => string[][];
+  #index: Map<string, number[]> | undefined;
 
-  constructor(lines: string[][]) {
-    for (const [line, phrases] of lines.entries()) {
-      for (const phrase of phrases) this.#lines.set(phrase, [...(this.#lines.get(phrase) ?? []), line]);
+  constructor(list: () => string[][]) {
+    this.#list = list;
+  }
+
+  /** Made on first use: this code loads in every document, and most never need it. */
+  get #lines(): Map<string, number[]> {
+    if (this.#index) return this.#index;
+    const index = new Map<string, number[]>();
+    for (const [line, phrases] of this.#list().entries()) {
+      for (const phrase of phrases) index.set(phrase, [...(index.get(phrase) ?? []), line]);
     }
+    return (this.#index = index);
   }
 
   has(term: string): boolean {
@@ -62,12 +71,12 @@ class Senses {
   }
 }
 
-const nouns = new Senses(lexicon.nouns);
-const verbs = new Senses([...lexicon.lightVerbs, ...lexicon.weightyVerbs]);
-const weighty = new Senses(lexicon.weightyVerbs);
-const turning = new Senses(lexicon.turningWords);
-const others = new Senses(lexicon.otherWords);
-const kin = new Senses(
+const nouns = new Senses(() => lexicon.nouns);
+const verbs = new Senses(() => [...lexicon.lightVerbs, ...lexicon.weightyVerbs]);
+const weighty = new Senses(() => lexicon.weightyVerbs);
+const turning = new Senses(() => lexicon.turningWords);
+const others = new Senses(() => lexicon.otherWords);
+const kin = new Senses(() =>
   lexicon.kindredNouns.map((line) => lexicon.nouns.filter((sense) => sense.some((each) => line.includes(each))).flat()),
 );
 

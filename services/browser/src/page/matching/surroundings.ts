@@ -19,7 +19,7 @@ function hasLikeHeading(target: Target, candidate: Target): boolean {
 function fieldsKept({ group: taught }: Target, { group: found }: Target): number | undefined {
   if (!taught?.fields.length || !found?.fields.length) return undefined;
   const isKept = (one: string): boolean =>
-    found.fields.some((other) => one === other || relateLabels(one, other).likeness === 'same');
+    found.fields.includes(one) || found.fields.some((other) => relateLabels(one, other).likeness === 'same');
   return taught.fields.filter(isKept).length / taught.fields.length;
 }
 

@@ -84,8 +84,9 @@ async function pointAt(reference: string | undefined, senses: Senses): Promise<S
   worlds.events.on('message', hear);
   try {
     const locator = locatorOf(tabs.current(), reference);
-    if ((await within(pointPatience, locator.count())) !== 1) return undefined;
-    await within(500, Promise.all(worlds.of(tabs.current()).map((world) => world.call('awaitPoint', event))));
+    const listening = Promise.all(worlds.of(tabs.current()).map((world) => world.call('awaitPoint', event)));
+    const [count] = await Promise.all([within(pointPatience, locator.count()), within(500, listening)]);
+    if (count !== 1) return undefined;
     await within(pointPatience, locator.locator(`${pointer}=${event}`).count());
     return await subjectOf(await within(pointPatience, pointed.promise), senses);
   } catch {

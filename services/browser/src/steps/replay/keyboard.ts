@@ -37,6 +37,12 @@ async function current({ world, handle }: Located): Promise<number | undefined> 
   return (await world.call('stateOf', handle)) ? handle : world.call('focused');
 }
 
+async function selectContent({ world, handle }: Located): Promise<boolean | undefined> {
+  const selected = await world.call('selectContent', handle);
+  const successor = selected === undefined ? await world.call('focused') : undefined;
+  return successor === undefined ? selected : world.call('selectContent', successor);
+}
+
 async function heldIn({ world, handle }: Located): Promise<string | undefined> {
   const state = await world.call('stateOf', handle);
   const successor = state ? undefined : await world.call('focused');
@@ -94,12 +100,10 @@ function notHeld(name: string, held: string | undefined, { done }: Attempt): Act
 }
 
 async function fill(field: Located, value: string, name: string, attempt: Attempt): Promise<void> {
-  const { world } = field;
   let held: string | undefined;
   // A mask may accept text only key by key.
   for (const byKeys of value.length > longestByKeys ? [false] : [false, true]) {
-    const handle = await current(field);
-    if (handle === undefined || !(await world.call('selectContent', handle))) throw takesNoKeys(name);
+    if (!(await selectContent(field))) throw takesNoKeys(name);
     await (isSecretStep(attempt)
       ? enterSecret(field, value, byKeys, name, attempt)
       : enter(field, value, byKeys, attempt));
@@ -154,7 +158,7 @@ export async function type(action: ActionOf<'type'>, attempt: Attempt): Promise<
   }
   if (state.codeEditor) return typeCode(field, { ...action, value }, name, attempt);
   if (field.point && !state.focused) await clickHere(field, attempt);
-  const boxes = value.length > 1 ? await world.call('codeBoxes', handle) : undefined;
+  const boxes = state.codeBox && value.length > 1 ? await world.call('codeBoxes', handle) : undefined;
   if (boxes) return fillBoxes(field, boxes, value, name, attempt);
   await (action.placement ? add(field, { ...action, value }, name, attempt) : fill(field, value, name, attempt));
 }

@@ -2,10 +2,10 @@ import type { ActionOf, Target } from '@watch-and-learn/contracts';
 import { ActionFailure } from '../../action-failure.ts';
 import type { Point } from '../../page/protocol.ts';
 import { within } from '../../waiting.ts';
-import { type Attempt, commit, pause } from './attempt.ts';
+import { type Attempt, commit, pause, takePicture } from './attempt.ts';
 import { moveIn, noteHover } from './hovering.ts';
 import { type Located, nameOf, soughtIn } from './locate.ts';
-import { find, reach } from './reach.ts';
+import { identify, reach } from './reach.ts';
 
 type Manner = Partial<ActionOf<'click'>>;
 
@@ -42,9 +42,9 @@ async function moveWithin({ world, handle }: Located, offset: Point, attempt: At
   await moveIn(world, point, attempt);
 }
 
-async function clickOn(target: Target, attempt: Attempt, how?: Manner): Promise<Located> {
+async function clickOn(target: Target, attempt: Attempt, how?: Manner, found?: Located): Promise<Located> {
   for (let tries = 0; tries < mostClickTries; tries += 1) {
-    const reached = await reach(target, attempt);
+    const reached = await reach(target, attempt, tries === 0 ? found : undefined);
     if (how?.offset) await moveWithin(reached, how.offset, attempt);
     if (await clickHere(reached, attempt, how)) return reached;
   }
@@ -65,12 +65,13 @@ export async function hover({ target }: ActionOf<'hover'>, attempt: Attempt): Pr
 export async function check({ target, checked }: ActionOf<'check'>, attempt: Attempt): Promise<void> {
   const sought = soughtIn(attempt, 'target', target);
   const wanted = checked ? 'ticked' : 'unticked';
-  const found = await find(sought, attempt);
+  const found = await identify(sought, attempt);
   if ((await found.world.call('stateOf', found.handle))?.checked === checked) {
+    await takePicture(attempt);
     attempt.remark = `It was already ${wanted}.`;
     return;
   }
-  const { world, handle } = await clickOn(target, attempt);
+  const { world, handle } = await clickOn(target, attempt, undefined, found);
   // A page may show the new state only when its server has agreed, and may replace or remove the box.
   const deadline = Date.now() + 2000;
   while ((await world.call('stateOf', handle))?.checked === !checked) {

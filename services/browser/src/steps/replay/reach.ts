@@ -23,8 +23,7 @@ async function outOfFrames(world: World, aim: Aim | undefined, attempt: Attempt)
 }
 
 /** Moving the pointer can open a menu or a tooltip over the target, so the point is checked again afterwards. */
-async function moveTo({ world, handle }: Held, centre: boolean, attempt: Attempt): Promise<Aim> {
-  const inner = await world.call('aim', handle, centre);
+async function pointAt({ world, handle }: Held, inner: Aim | undefined, attempt: Attempt): Promise<Aim> {
   const aim = await outOfFrames(world, inner, attempt);
   if (!inner || !('point' in inner) || !('point' in aim)) return aim;
   attempt.signal.throwIfAborted();
@@ -34,6 +33,10 @@ async function moveTo({ world, handle }: Held, centre: boolean, attempt: Attempt
   const after = await outOfFrames(world, inner, attempt);
   const stayed = 'point' in after && after.point.x === aim.point.x && after.point.y === aim.point.y;
   return stayed ? aim : { obstacle: 'its frame is still moving' };
+}
+
+async function moveTo(held: Held, centre: boolean, attempt: Attempt): Promise<Aim> {
+  return pointAt(held, await held.world.call('aim', held.handle, centre), attempt);
 }
 
 /** A cover that goes by itself, such as a spinner's, gets this long to do so. */
@@ -71,7 +74,7 @@ async function locateForKeys(sought: Sought, attempt: Attempt): Promise<Located>
 }
 
 /** Notes the target as it was found, before anything is done to it. */
-async function identify(sought: Sought, attempt: Attempt): Promise<Located> {
+export async function identify(sought: Sought, attempt: Attempt): Promise<Located> {
   const located = await (attempt.step.action.type === 'press' ? locateForKeys : locateBehindWalls)(sought, attempt);
   const { action } = attempt.done;
   const identity = located.target.row?.identity ?? sought.target.row?.identity;
@@ -95,19 +98,21 @@ async function pictureAndMoveTo(located: Located, centre: boolean, attempt: Atte
   const move = async (): Promise<Aim> => {
     // Pointing can also move a secret out from under its cover.
     const mustBeStill = attempt.step.action.type === 'hover' || !attempt.vault.isEmpty();
-    if (mustBeStill || (await located.world.call('needsScrolling', located.handle))) await picture;
+    const inPlace = mustBeStill || centre ? undefined : await located.world.call('aimInPlace', located.handle);
+    if (inPlace) return pointAt(located, inPlace, attempt);
+    await picture;
     return moveTo(located, centre, attempt);
   };
   return (await Promise.all([move(), picture]))[0];
 }
 
-/** Finds the target, scrolls to it and puts the pointer on a part of it that nothing covers. */
-export async function reach(target: Target, attempt: Attempt): Promise<Reached> {
+/** Finds the target, unless it has just been `found`, scrolls to it and puts the pointer where nothing covers it. */
+export async function reach(target: Target, attempt: Attempt, found?: Located): Promise<Reached> {
   const sought = soughtIn(attempt, 'target', target);
   let rested = restClock(attempt, attempt.previousAt);
   let blurred = false;
   for (let round = 0; ; round += 1) {
-    const located = await identify(sought, attempt);
+    const located = (round === 0 && found) || (await identify(sought, attempt));
     const { world, handle } = located;
     const aim = await pictureAndMoveTo(located, round % 4 === 1, attempt);
     if ('point' in aim) return { ...located, point: aim.point };

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { CDPSession, Frame, Page } from 'playwright-core';
+import type { SideChannel } from '../../chromium/side-channel.ts';
 import { type PageMessage, reportBinding } from '../../page/protocol.ts';
 import type { Tabs } from '../../parts.ts';
 import { World, type WorldContext } from './world.ts';
@@ -24,13 +25,15 @@ interface FrameTree {
 export class Worlds {
   readonly events = new EventEmitter<WorldEvents>();
   readonly #tabs: Tabs;
+  readonly #channel: SideChannel;
   readonly #source: string;
   readonly #byFrame = new Map<string, World>();
   readonly #parents = new Map<string, string>();
   readonly #attached = new WeakMap<Page | Frame, Promise<void>>();
 
-  constructor(tabs: Tabs, source: string) {
+  constructor(tabs: Tabs, channel: SideChannel, source: string) {
     this.#tabs = tabs;
+    this.#channel = channel;
     this.#source = source;
   }
 
@@ -122,23 +125,24 @@ export class Worlds {
     });
     session.on('Runtime.executionContextCreated', ({ context: { id, uniqueId, name, auxData } }) => {
       if (name === worldName && auxData?.frameId) {
-        contexts.set(id, { page, session, id, uniqueId, frameId: auxData.frameId });
+        contexts.set(id, { page, id, uniqueId, frameId: auxData.frameId });
       }
     });
     session.on('Runtime.executionContextDestroyed', ({ executionContextId }) => end(executionContextId));
     session.on('Runtime.executionContextsCleared', endAll);
     session.on('close', endAll);
-    session.on('Runtime.bindingCalled', ({ name, executionContextId, payload }) => {
+    session.on('Runtime.bindingCalled', (call) => {
+      const { name, executionContextId, payload, sessionId } = call as typeof call & { sessionId: string };
       const context = contexts.get(executionContextId);
-      if (name === reportBinding && context) this.#receive(context, JSON.parse(payload) as PageMessage);
+      if (name === reportBinding && context) this.#receive(context, JSON.parse(payload) as PageMessage, sessionId);
     });
   }
 
-  #receive(context: WorldContext, message: PageMessage): void {
+  #receive(context: WorldContext, message: PageMessage, sessionId: string): void {
     if (message.kind === 'ready') {
       const replaced = this.#byFrame.get(context.frameId);
       if (replaced) replaced.endedAt = Date.now();
-      this.#byFrame.set(context.frameId, new World(context, message, this.#tabs));
+      this.#byFrame.set(context.frameId, new World(context, message, this.#tabs, this.#channel.to(sessionId)));
     }
     const world = this.#byFrame.get(context.frameId);
     if (world?.context === context) this.events.emit('message', world, message);

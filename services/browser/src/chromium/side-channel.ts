@@ -32,7 +32,7 @@ interface Call extends PromiseWithResolvers<unknown> {
 /**
  * Speaks on Playwright's own DevTools sessions. A new target is paused until Playwright has prepared it, so a command
  * sent on `starting` comes after Playwright's, and before the target's first request and script. Playwright's API has
- * no such moment.
+ * no such moment. A command sent here also costs a fraction of one sent through Playwright's layers.
  */
 export class SideChannel {
   readonly events = new EventEmitter<{ starting: [Target]; detached: [Target]; event: [DevToolsEvent] }>();
