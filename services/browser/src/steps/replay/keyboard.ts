@@ -28,7 +28,7 @@ async function enter(field: Located, value: string, byKeys: boolean, attempt: At
   if (bulk) await keyboard.insertText(bulk);
   for (const key of keys) {
     commit(attempt);
-    await (key === '\n' || key === '\t' ? keyboard.insertText(key) : keyboard.type(key));
+    await (/[ -~]/.test(key) ? Promise.all([keyboard.down(key), keyboard.up(key)]) : keyboard.insertText(key));
   }
 }
 
