@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { startPageUrl, type ActionResult, type PodSettings } from '@watch-and-learn/contracts';
+import { ActionRequest, startPageUrl, type ActionResult, type PodSettings } from '@watch-and-learn/contracts';
 import { ActionQueue } from './actions/action-queue.ts';
 import { perform } from './actions/perform.ts';
 import { launchChromium } from './chromium/launch.ts';
@@ -40,6 +40,14 @@ export interface RunningApp {
   port: number;
   /** For an orderly end: lets the agent service save what it has not yet. */
   handOver: () => Promise<void>;
+}
+
+/** As any step is done, so that a session's first command finds that code and its schemas compiled. */
+async function openStartPage(actions: ActionQueue): Promise<void> {
+  const step = { id: 'start', action: { type: 'navigate', url: startPageUrl }, effects: [] };
+  const request = ActionRequest.parse({ id: 'start', runId: 'start', epoch: 0, action: { kind: 'step', step } });
+  const { failure } = await actions.submit(request);
+  if (failure) throw new Error(failure.message);
 }
 
 /** Starts everything, and returns once the browser is usable. */
@@ -103,7 +111,7 @@ export async function startApp({ settings, programs, assets, onLost }: AppOption
 
   const [api] = await Promise.all([
     apiServer({ ...performers, actions, controls, events, files, setup }, checkToken),
-    tabs.current().goto(startPageUrl),
+    openStartPage(actions),
   ]);
   // Until this, keys go to the address bar.
   await tabs.select(tabs.current());
