@@ -6,9 +6,9 @@ import { Pupil } from '../../test/routines/harness/pupil.ts';
 import type { Stage } from '../../test/routines/harness/stage.ts';
 import { startProduct } from '../../test/support/product.ts';
 import type { Arena, Contest, Side } from '../contest.ts';
-import { openBrowser } from '../replay/browser.ts';
 import { addSupplier } from '../replay/script.ts';
 import { type Saving, type Supplier, supplierTask } from '../replay/task.ts';
+import { launchBareChromium } from '../stacks/bare-chromium.ts';
 
 const savings: Record<string, Saving> = { replay: 'by posting', replay_saving_in_place_ms: 'in place' };
 const steps = 10;
@@ -55,7 +55,7 @@ export const contest: Contest = {
   async open({ changes }): Promise<Arena> {
     await using stack = new AsyncDisposableStack();
     const product = stack.adopt(await startProduct({ WL_LOG_LEVEL: 'warn' }), (each) => each.stop());
-    const { page } = stack.use(await openBrowser());
+    const page = await stack.use(await launchBareChromium()).browser.newPage({ viewport: null });
     const races: ({ name: string; stage: Stage } & Record<Side, Replay>)[] = [];
     for (const [name, saving] of Object.entries(savings)) {
       const pupil = stack.use(await Pupil.start(product.api, supplierTask(saving)));

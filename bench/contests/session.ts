@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { ensureInstalled } from '../../services/cli/src/system/install.ts';
 import type { Arena, Contest, Effort, Side } from '../contest.ts';
 import { idleCpu } from '../measures/idle-cpu.ts';
-import { localStart } from '../measures/local-start.ts';
+import { localStart, timeFirstPageAlone } from '../measures/local-start.ts';
 import type { Turn } from '../measures/measure.ts';
 import { memory } from '../measures/memory.ts';
 import { sizing } from '../measures/sizing.ts';
@@ -26,8 +26,9 @@ async function takeMeasures(stack: Stack, site: Site, effort: Effort): Promise<R
 async function takeTurn(side: Side, effort: Effort): Promise<Record<string, number[]>> {
   await using site = await startSite();
   if (side === 'peer') {
+    const alone = await timeFirstPageAlone(site.stillUrl);
     await using reference = await startReference();
-    return await takeMeasures(reference, site, effort);
+    return { first_page_in_bare_chromium_ms: [alone], ...(await takeMeasures(reference, site, effort)) };
   }
   await using ours = await startOurs();
   // A service's very first session also pays, once, for compiling the service's code.

@@ -1,14 +1,10 @@
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Browser, type BrowserContext, chromium, type Page } from 'playwright-core';
+import type { Browser, BrowserContext, Page } from 'playwright-core';
 import { WebSocketServer } from 'ws';
-import { root } from '../../scripts/root.js';
 import type { PageInput } from '../../services/browser/src/controls/page-input.ts';
 import { VncLink } from '../../services/browser/src/controls/vnc-link.ts';
-import { screenSize, startDesktop } from '../../services/browser/src/desktop/desktop.ts';
-import { Programs } from '../../services/browser/src/desktop/programs.ts';
 import { Design } from '../../test/routines/harness/design.ts';
 import { type Ending, judge, type Result, type Round } from '../../test/routines/harness/judge.ts';
 import { Person } from '../../test/routines/harness/person.ts';
@@ -16,6 +12,7 @@ import { demonstrate } from '../../test/routines/harness/pupil.ts';
 import { type Stage, startStage } from '../../test/routines/harness/stage.ts';
 import type { Task } from '../../test/routines/harness/task.ts';
 import { connectVnc } from '../../test/support/vnc-client.ts';
+import { launchBareChromium } from '../stacks/bare-chromium.ts';
 import { keep } from './evidence.ts';
 import type { Player } from './player.ts';
 import { withValues } from './script-values.ts';
@@ -94,22 +91,10 @@ function inputTo(browser: Browser): PageInput {
 
 async function play(task: Task, rounds: Round[]): Promise<Result[]> {
   await using stack = new AsyncDisposableStack();
-  const programs = stack.adopt(new Programs(() => undefined), (each) => each.stop());
   const stage = stack.adopt(await startStage(await task.start()), (each) => each.stop());
-  const desktop = await startDesktop(programs, join(root, 'services/browser/assets'));
+  const { browser, desktop } = stack.use(await launchBareChromium());
   const bridge = stack.adopt(new WebSocketServer({ host: '127.0.0.1', port: 0 }), (each) => each.close());
   await once(bridge, 'listening');
-  const browser = stack.use(
-    await chromium.launch({
-      executablePath: process.env.WL_CHROMIUM_PATH || '/usr/bin/chromium',
-      headless: false,
-      env: { ...process.env, ...desktop.env },
-      args: [
-        ...['--window-position=0,0', `--window-size=${screenSize.width},${screenSize.height}`, '--no-proxy-server'],
-        '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
-      ],
-    }),
-  );
 
   // The bare VNC server drops keys that its keyboard lacks, so the peer's input takes our way in.
   const link = { desktop, page: inputTo(browser), redact: async (text: string): Promise<string> => text };

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { ActionRequest, startPageUrl, type ActionResult, type PodSettings } from '@watch-and-learn/contracts';
+import type { ActionResult, PodSettings } from '@watch-and-learn/contracts';
 import { ActionQueue } from './actions/action-queue.ts';
 import { perform } from './actions/perform.ts';
 import { launchChromium } from './chromium/launch.ts';
@@ -18,6 +18,7 @@ import { startPageServer } from './network/start-page.ts';
 import { Observer } from './observer.ts';
 import type { Steps } from './parts.ts';
 import { Setup } from './profile/setup.ts';
+import { askOwnApi, openStartPageAsStep } from './rehearsal.ts';
 import { Framebuffer } from './screen/framebuffer.ts';
 import { LiveScreen } from './screen/live-screen.ts';
 import { createSteps } from './steps/index.ts';
@@ -42,14 +43,6 @@ export interface RunningApp {
   handOver: () => Promise<void>;
 }
 
-/** As any step is done, so that a session's first command finds that code and its schemas compiled. */
-async function openStartPage(actions: ActionQueue): Promise<void> {
-  const step = { id: 'start', action: { type: 'navigate', url: startPageUrl }, effects: [] };
-  const request = ActionRequest.parse({ id: 'start', runId: 'start', epoch: 0, action: { kind: 'step', step } });
-  const { failure } = await actions.submit(request);
-  if (failure) throw new Error(failure.message);
-}
-
 /** Starts everything, and returns once the browser is usable. */
 export async function startApp({ settings, programs, assets, onLost }: AppOptions): Promise<RunningApp> {
   const checkToken = tokenCheck(settings);
@@ -59,7 +52,7 @@ export async function startApp({ settings, programs, assets, onLost }: AppOption
   const chromium = await launchChromium(programs, {
     command: settings.WL_CHROMIUM_PATH ?? 'chromium',
     env: desktop.env,
-    proxy: port.proxyUrl,
+    proxy: `socks5://${port.address}`,
     authorities,
     sandbox: settings.WL_CHROMIUM_SANDBOX,
   });
@@ -111,12 +104,13 @@ export async function startApp({ settings, programs, assets, onLost }: AppOption
 
   const [api] = await Promise.all([
     apiServer({ ...performers, actions, controls, events, files, setup }, checkToken),
-    openStartPage(actions),
+    openStartPageAsStep(actions),
   ]);
   // Until this, keys go to the address bar.
   await tabs.select(tabs.current());
   await Promise.all([tabs.refresh(), screen.catchUp()]);
   observer.followPage((page) => events.add({ type: 'page', page }));
   port.serve(api);
+  await askOwnApi(port.address);
   return { port: port.number, handOver: () => setup.handOver() };
 }

@@ -4,6 +4,9 @@ import type { ToolCall } from './agent-task.ts';
 import { limits } from './limits.ts';
 import type { Tool } from './pod.ts';
 
+/** How a snapshot names an element, after its frame if it is in one. */
+export const referencePattern = /^(f\d+)?e\d+$/;
+
 const target = z.string().describe('A reference from the newest snapshot, such as f7e12.');
 const element = z.string().optional().describe('A few words for the element, which label this step for the person.');
 

@@ -37,10 +37,11 @@ export class Port {
     return (this.#server.address() as AddressInfo).port;
   }
 
-  get proxyUrl(): string {
+  /** Its host and number, for a client on this machine. */
+  get address(): string {
     const { address } = this.#server.address() as AddressInfo;
     const host = address === '0.0.0.0' || address === '::' ? '127.0.0.1' : address;
-    return `socks5://${isIPv6(host) ? `[${host}]` : host}:${this.number}`;
+    return `${isIPv6(host) ? `[${host}]` : host}:${this.number}`;
   }
 
   /** Requests that came earlier have waited for this. */

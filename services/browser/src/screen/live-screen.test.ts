@@ -64,3 +64,14 @@ test('catching up does not wait for the encoding, and what is drawn meanwhile is
   encoding.resolve();
   expect(String((await frame)?.jpeg)).toBe('before the click');
 });
+
+test('a look that finds nothing changed counts as a frame, and the next comes at the usual pace', async () => {
+  const { screen, draw } = await openScreen();
+  await vi.advanceTimersByTimeAsync(5000);
+  await screen.catchUp();
+  draw('loading');
+  await vi.advanceTimersByTimeAsync(299);
+  expect(String(screen.latest?.jpeg)).toBe('start');
+  await vi.advanceTimersByTimeAsync(1);
+  expect(String(screen.latest?.jpeg)).toBe('loading');
+});

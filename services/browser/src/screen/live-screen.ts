@@ -67,8 +67,9 @@ export class LiveScreen implements Screen {
   }
 
   async #readIfChanged(): Promise<number | undefined> {
-    if (!this.#framebuffer.hasChanged) return undefined;
+    // To find nothing changed is as good as a frame.
     this.#lastBeganAt = performance.now();
+    if (!this.#framebuffer.hasChanged) return undefined;
     const capturedAt = Date.now();
     await this.#framebuffer.read();
     return capturedAt;

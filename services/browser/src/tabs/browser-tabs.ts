@@ -202,6 +202,7 @@ export class BrowserTabs implements Tabs {
     explainFailures(page, this.#guard);
     tab.pulse.events.once('stuck', (next) => void this.#replaceStuckTab(page, next).catch(() => undefined));
     page.on('framenavigated', (frame) => frame === page.mainFrame() && void this.refresh());
+    page.on('domcontentloaded', () => void this.refresh());
     page.once('close', () => {
       this.#tabs = this.#tabs.filter((each) => each !== tab);
       this.#dialogs.forget(page);

@@ -1,4 +1,10 @@
-import { describeTool, type Observation, type RoutineTask, type Step } from '@watch-and-learn/contracts';
+import {
+  describeTool,
+  type Observation,
+  referencePattern,
+  type RoutineTask,
+  type Step,
+} from '@watch-and-learn/contracts';
 import { z } from 'zod';
 import { clip } from '../../agent/clip.ts';
 import { pageParts, remark } from '../../agent/request.ts';
@@ -12,7 +18,7 @@ const longestQuotation = 4_000;
 
 const Reference = z
   .string()
-  .regex(/^(f\d+)?e\d+$/)
+  .regex(referencePattern)
   .describe('A reference from the snapshot: for [ref=f7e12], "f7e12".');
 
 export const answers = {
