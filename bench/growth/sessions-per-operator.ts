@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { browserSessionApi, browserSessionKind } from '@watch-and-learn/contracts';
 import { parse } from 'yaml';
 import { build } from '../../scripts/build/build.ts';
@@ -51,6 +52,15 @@ async function countWrites(): Promise<number> {
     .reduce((sum, line) => sum + Number(line.split(' ').at(-1)), 0);
 }
 
+/** A session's last event is written after its status. */
+async function countWritesOnceOver(): Promise<number> {
+  for (let before = -1; ; await sleep(1000)) {
+    const count = await countWrites();
+    if (count === before) return count;
+    before = count;
+  }
+}
+
 /** When each session first showed a pod, and which of them say that it fits no node. */
 function followSessions(scratch: Scratch): { gotPodAt: Map<string, number>; full: Set<string> } {
   const seen = { gotPodAt: new Map<string, number>(), full: new Set<string>() };
@@ -91,7 +101,7 @@ async function reconcile(size: number, template: string): Promise<Record<string,
   if (pods !== size) throw new Error(`${size} sessions have ${pods} pods.`);
   return {
     'until all have a pod, ms': [Math.max(...gotPodAt.values()) - began],
-    'API writes': [(await countWrites()) - writesBefore],
+    'API writes': [(await countWritesOnceOver()) - writesBefore],
     'operator CPU, ms': [cpu * 1000],
     'operator memory, MiB': [memoryKiB / 1024],
   };
