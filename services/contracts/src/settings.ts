@@ -133,7 +133,7 @@ export const Settings = z.object({
     }),
   WL_EXTRA_CA_FILE: z.string().optional().meta({
     expects: 'the path of a file of PEM certificates',
-    description: 'Certificate authorities that browsers trust besides the public ones.',
+    description: 'Certificate authorities that browsers and webhooks trust besides the public ones.',
   }),
   WL_MAX_TABS: limit(50, 1, 1000, 'How many tabs and popups one browser may have open.'),
   WL_MAX_SESSIONS: z.coerce

@@ -122,7 +122,7 @@ export class Sessions {
     const { records, mirror, host, settings } = this.#options;
     const [all, own] = await Promise.all([records.countLive(), records.countLive(user.id)]);
     if (own + spare >= settings.WL_MAX_SESSIONS_PER_USER) {
-      const detail = `You may have ${settings.WL_MAX_SESSIONS_PER_USER} live sessions (WL_MAX_SESSIONS_PER_USER). End one first.`;
+      const detail = `Your limit of live sessions is ${settings.WL_MAX_SESSIONS_PER_USER} (WL_MAX_SESSIONS_PER_USER), and it is reached. End one first.`;
       throw new ProblemError('too_many_sessions', detail);
     }
     if (all + spare >= settings.WL_MAX_SESSIONS) {

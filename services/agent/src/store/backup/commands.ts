@@ -17,7 +17,7 @@ import { backUp } from './back-up.ts';
 import { restore } from './restore.ts';
 
 const usage = 'Expected "backup FILE" or "restore [--replace] FILE". A FILE of - is standard output or input.';
-const keys = 'WL_SECRET and WL_ENCRYPTION_KEYS (on one machine, `secret` and `encryption-keys` in the data folder)';
+const keys = 'WL_SECRET, WL_ENCRYPTION_KEYS and WL_ADMIN_TOKEN (on one machine, `secret`, `encryption-keys` and `admin-token` in the data folder)';
 
 function storeFile(settings: Settings): string {
   return join(dataFolderPath(settings, process.env.XDG_DATA_HOME, homedir()), sqliteFileName);
@@ -68,7 +68,7 @@ async function restoreCommand(settings: Settings, file: string, replace: boolean
   try {
     const count = await withStore(settings, (store) => restore(store, accountsSchema, input, { replace }));
     return [
-      `Restored a backup of ${count} records. Now ${folder ? 'start the service' : 'restart every replica'}, with the backup's own ${keys}.`,
+      `Restored a backup of ${count} records. Now ${folder ? 'start the service' : 'start the service, or restart every replica'}, with the backup's own ${keys}.`,
       'Sign-ins, invitations and reset links are left out, so everyone signs in again.',
       'Accounts are as they were then: repeat any later token revocations, password changes and disablings.',
     ].join('\n');
