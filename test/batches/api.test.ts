@@ -195,3 +195,12 @@ test('a batch is erased once it has rested as long as runs are kept', async () =
   expect((await ann.api.call('GET', '/batches')).items).toMatchObject([{ id: recent.id }]);
   expect(await store.batchRows.count({ batchId: old.id })).toBe(0);
 });
+
+test('a file sent with curl’s default type is told which to give, as the reference does', async () => {
+  const ann = await addAnn();
+  const response = await ann.sendCsv('Name\nAda\n', { 'content-type': 'application/x-www-form-urlencoded' });
+  expect(await response.json()).toMatchObject({ status: 415, detail: expect.stringContaining('text/csv') });
+  const { paths } = await ann.api.call('GET', '/openapi.json');
+  const types = Object.keys(paths['/routines/{id}/batches'].post.requestBody.content);
+  expect(types).toEqual(['application/json', 'text/csv', 'application/octet-stream']);
+});

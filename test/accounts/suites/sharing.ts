@@ -34,6 +34,28 @@ export function sharingSuite(openStore: OpenStore) {
       (await byPrecedence(userId, text, async (routines) => planWithoutModel(text, routines, sites)))?.task;
   }
 
+  test.each([
+    ['list', 'Ann, Bob and Cy', 'Ann, Bob, Cy', 'Fay and Gus'],
+    ['date', '14 March 2027', '2027-03-14', '2 May 2027'],
+  ] as const)(
+    'a terse shared routine is offered for its own description, with a %s in it',
+    async (kind, written, example, other) => {
+      const [ann, bob] = await team();
+      const { steps } = await site.addRoutine(ann.id, 'Greet {name}');
+      const parameters = [{ name: 'name', label: 'Name', secret: false, required: true, kind, example }];
+      const lesson = {
+        description: `Welcome ${written}`,
+        wordings: [['Welcome ', { parameter: 'name' }]],
+        parameters,
+        steps,
+      };
+      await share(ann.api, (await site.services.library.add(ann.id, lesson, [], new Map())).id);
+      const plan = await plannerFor(bob.id);
+      expect(await plan(`welcome ${written}`)).toMatchObject({ kind: 'choice' });
+      expect(await plan(`Welcome ${other}`)).toBeUndefined();
+    },
+  );
+
   test('a shared routine can be read and found, without its pictures, and only its owner changes it', async () => {
     const [ann, bob] = await team();
     const own = await site.addRoutine(bob.id, 'Greet {name}');

@@ -36,7 +36,7 @@ interface AgentParts {
 function withoutModel(nearest: Routine[]): Progress<AgentTask> {
   const offer =
     nearest.length > 0
-      ? `The nearest routines are ${new Intl.ListFormat('en-GB').format(nearest.map(({ description }) => `“${description}”`))}.`
+      ? `The nearest ${nearest.length === 1 ? 'routine is' : 'routines are'} ${new Intl.ListFormat('en-GB').format(nearest.map(({ description }) => `“${description}”`))}.`
       : 'You can teach it to me by doing it once.';
   const message =
     `That fits no routine and no plain command, and I have no model to work it out with. ${offer} ` +

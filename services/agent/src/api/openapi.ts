@@ -23,6 +23,7 @@ const groups: [name: string, paths: RegExp][] = [
 ];
 
 interface Operation {
+  requestBody?: { content: Record<string, object> };
   responses?: Record<string, { description?: string }>;
 }
 
@@ -37,6 +38,13 @@ function operationId(method: string, path: string): string {
   return method + words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join('');
 }
 
+/** A route's schema can name only its JSON body. */
+function requestBodyOf({ requestBody }: Operation, path: string): Operation['requestBody'] {
+  if (!requestBody || !path.startsWith('/routines/{id}/batches')) return requestBody;
+  const file = { schema: { type: 'string', format: 'binary' } };
+  return { ...requestBody, content: { ...requestBody.content, 'text/csv': file, 'application/octet-stream': file } };
+}
+
 function completed(operation: Operation, method: string, path: string): object {
   const replies = Object.entries(operation.responses ?? {}).map(([status, reply]): [string, object] => [
     status,
@@ -46,6 +54,7 @@ function completed(operation: Operation, method: string, path: string): object {
   return {
     ...operation,
     operationId: operationId(method, path),
+    requestBody: requestBodyOf(operation, path),
     tags: [groups.findLast(([, paths]) => paths.test(path))?.[0]],
     responses: { ...Object.fromEntries(replies), default: { description: 'An error', content: problem } },
   };

@@ -3,6 +3,7 @@ import type { Planned } from './planned.ts';
 import type { Collection } from '../store/store.ts';
 import type { Library } from '../routines/library.ts';
 import { matchEach, startOrigin } from '../routines/wording/index.ts';
+import { fold } from '../routines/wording/tokens.ts';
 
 /** `planWith` reads the message as one of the given routines, or else as commands. */
 export type Precedence = (
@@ -56,7 +57,7 @@ export function createPrecedence(library: Library, runs: Collection<StoredRun>):
     for (const { routine, terse, asTaught } of matchEach(text, foreign)) {
       if (await hasChosen(userId, routine)) chosen.push(routine);
       // A wording such as `Find {thing}` would put its question before half of everyone's messages.
-      else if (!terse || asTaught) unknown.push(routine);
+      else if (!terse || asTaught || fold(text) === fold(routine.description)) unknown.push(routine);
     }
     const plan = chosen.length > 0 ? await planWith(chosen) : ownPlan;
     return plan || unknown.length === 0 ? plan : askFirst(await planWith(unknown), unknown);

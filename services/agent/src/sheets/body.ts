@@ -49,6 +49,10 @@ async function receiveForm(request: FastifyRequest, body: Readable): Promise<obj
 export function acceptSheets(api: Api): void {
   api.addContentTypeParser(mediaTypes, receive);
   api.addContentTypeParser('multipart/form-data', receiveForm);
+  api.addContentTypeParser('*', async () => {
+    const detail = "Send JSON as application/json, and a batch's file as text/csv or application/octet-stream.";
+    throw new ProblemError('unsupported_media_type', detail);
+  });
   api.addHook('preHandler', async (request) => {
     const bytes = sheetFiles.get(request);
     // An Idempotency-Key is tied to the body, which thus has to stand for the file and its options.

@@ -197,3 +197,12 @@ it('forgets the page after an earlier write once a later one was done by hand', 
   );
   expect(progress).toMatchObject({ task: { position: 2, urlAfterWrite: undefined } });
 });
+
+it.each([
+  [true, 'The site refused it'],
+  [undefined, 'It may have taken effect'],
+])('a write that failed with refused: %s says “%s”', async (refused, words) => {
+  const { world, start } = bench();
+  world.result = { refused, failure: { code: 'effect_missing', message: 'The site answered 422.' } };
+  expect(await start()).toMatchObject({ status: 'failed', error: { message: expect.stringContaining(words) } });
+});

@@ -47,14 +47,20 @@ function afterSuccess(task: RoutineTask, step: Step, result: ActionResult): Rout
   };
 }
 
-async function afterActing(task: RoutineTask, failure: Failure, context: RunContext): Promise<Progress<RoutineTask>> {
+async function afterActing(
+  task: RoutineTask,
+  failure: Failure,
+  refused: boolean,
+  context: RunContext,
+): Promise<Progress<RoutineTask>> {
   const wrote = writesAt(playedSteps(task), task.position);
   const halt = await diagnose(task, failure, true, context);
   const isGate = halt.cause === 'sign-in' || halt.cause === 'captcha';
   if (isGate || (!wrote && (interrupts(halt.cause) || failure.code === 'too_many_tabs'))) {
     return waitAtHalt({ ...task, ...(wrote && { inDoubt: task.position }) }, halt);
   }
-  const message = `${nameStep(task)} did not end as it was taught. ${failure.message} It may have taken effect, so I have not tried it again.`;
+  const outcome = refused ? 'The site refused it' : 'It may have taken effect';
+  const message = `${nameStep(task)} did not end as it was taught. ${failure.message} ${outcome}, so I have not tried it again.`;
   return { status: 'failed', error: { code: failure.code, message } };
 }
 
@@ -86,7 +92,7 @@ export async function playStep(task: RoutineTask, context: RunContext): Promise<
     ...(byModel && { insteadOf: steps[position] }),
   } as const;
   const result = refusingSecrets(await context.act(actionKey(task), summary, action, { repairedBy }));
-  const { failure, acted } = result;
+  const { failure, acted, refused = false } = result;
   if (!failure) {
     const done = afterSuccess(task, step, result);
     return movedOn(repairedBy ? withRepair(done, repairedBy, amendment) : done);
@@ -96,7 +102,7 @@ export async function playStep(task: RoutineTask, context: RunContext): Promise<
     return { status: 'failed', error: { ...failure, message: `${nameStep(task)} failed. ${failure.message}` } };
   }
   const again = { ...task, attempt: task.attempt + 1, saidDone: undefined };
-  if (acted) return afterActing(again, failure, context);
+  if (acted) return afterActing(again, failure, refused, context);
   if (isRepairing(again)) return withNote(again, `${summary}. It could not be done. ${failure.message}`);
   if (task.saidDone && notFound.includes(failure.code)) return { status: 'continue', task: skipHaltedStep(again) };
   return afterHalting(again, failure, context);
