@@ -12,11 +12,14 @@ export const contest: Contest = {
     await using held = new AsyncDisposableStack();
     const site = held.adopt(await startOrders(20), (each) => each.stop());
     const drivers = { peer: held.use(await drivePlaywrightMcp()), ours: held.use(await driveOurs()) };
+    // The least that a click through it can take. It then misses every effect that comes late.
+    const hasty = held.use(await drivePlaywrightMcp({ settle: 0 }));
     const lateClicks = Math.min(changes, mostLateClicks);
     const takeTurn = async (side: Side): Promise<Record<string, number[]>> => ({
       click_with_request_ms: await timeClicks(drivers[side], site, 'Fetch', lateClicks),
       click_with_timer_ms: await timeClicks(drivers[side], site, 'Delay', lateClicks),
       click: await timeClicks(drivers[side], site, 'Count', changes),
+      ...(side === 'peer' && { click_with_no_wait_ms: await timeClicks(hasty, site, 'Count', changes) }),
     });
     return Object.assign(held.move(), { takeTurn });
   },

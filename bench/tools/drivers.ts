@@ -43,7 +43,7 @@ export async function driveOurs(): Promise<Driver> {
 }
 
 /** Playwright MCP with its own defaults, on the same Chromium. Nothing else of the reference stack slows it. */
-export async function drivePlaywrightMcp(): Promise<Driver> {
+export async function drivePlaywrightMcp(timeouts?: { settle: number }): Promise<Driver> {
   await using held = new AsyncDisposableStack();
   const scratch = held.adopt(new Scratch(), (each) => each.clear());
   const xvfb = scratch.spawn('Xvfb', ['-displayfd', '1', '-screen', '0', '1280x720x24', '-nolisten', 'tcp'], {
@@ -56,7 +56,10 @@ export async function drivePlaywrightMcp(): Promise<Driver> {
     args: ['--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
   };
   const config = join(scratch.folder, 'config.json');
-  writeFileSync(config, JSON.stringify({ browser: { launchOptions, userDataDir: join(scratch.folder, 'profile') } }));
+  writeFileSync(
+    config,
+    JSON.stringify({ browser: { launchOptions, userDataDir: join(scratch.folder, 'profile') }, timeouts }),
+  );
   const client = held.adopt(new Client({ name: 'bench', version: '1' }), (each) => each.close());
   await client.connect(
     new StdioClientTransport({
