@@ -17,7 +17,8 @@ import { backUp } from './back-up.ts';
 import { restore } from './restore.ts';
 
 const usage = 'Expected "backup FILE" or "restore [--replace] FILE". A FILE of - is standard output or input.';
-const keys = 'WL_SECRET, WL_ENCRYPTION_KEYS and WL_ADMIN_TOKEN (on one machine, `secret`, `encryption-keys` and `admin-token` in the data folder)';
+const keys =
+  'WL_SECRET, WL_ENCRYPTION_KEYS and WL_ADMIN_TOKEN (on one machine, `secret`, `encryption-keys` and `admin-token` in the data folder)';
 
 function storeFile(settings: Settings): string {
   return join(dataFolderPath(settings, process.env.XDG_DATA_HOME, homedir()), sqliteFileName);
