@@ -37,16 +37,18 @@ async function current({ world, handle }: Located): Promise<number | undefined> 
   return (await world.call('stateOf', handle)) ? handle : world.call('focused');
 }
 
-async function selectContent({ world, handle }: Located): Promise<boolean | undefined> {
-  const selected = await world.call('selectContent', handle);
-  const successor = selected === undefined ? await world.call('focused') : undefined;
-  return successor === undefined ? selected : world.call('selectContent', successor);
+/** Asks that same element, with one round trip while the field is still there. */
+async function askCurrent<Answer>(
+  { world, handle }: Located,
+  ask: (handle: number) => Promise<Answer | undefined>,
+): Promise<Answer | undefined> {
+  const answer = await ask(handle);
+  const successor = answer === undefined ? await world.call('focused') : undefined;
+  return successor === undefined ? answer : ask(successor);
 }
 
-async function heldIn({ world, handle }: Located): Promise<string | undefined> {
-  const state = await world.call('stateOf', handle);
-  const successor = state ? undefined : await world.call('focused');
-  return (successor === undefined ? state : await world.call('stateOf', successor))?.value;
+async function heldIn(field: Located): Promise<string | undefined> {
+  return (await askCurrent(field, (handle) => field.world.call('stateOf', handle)))?.value;
 }
 
 function takesNoKeys(name: string): ActionFailure {
@@ -103,7 +105,8 @@ async function fill(field: Located, value: string, name: string, attempt: Attemp
   let held: string | undefined;
   // A mask may accept text only key by key.
   for (const byKeys of value.length > longestByKeys ? [false] : [false, true]) {
-    if (!(await selectContent(field))) throw takesNoKeys(name);
+    const selected = await askCurrent(field, (handle) => field.world.call('selectContent', handle));
+    if (!selected) throw takesNoKeys(name);
     await (isSecretStep(attempt)
       ? enterSecret(field, value, byKeys, name, attempt)
       : enter(field, value, byKeys, attempt));
